@@ -1,0 +1,1 @@
+"""Computation only: languages, problems, selection, measures and the generation loop."""

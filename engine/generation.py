@@ -1,0 +1,155 @@
+"""The immutable records that the loop hands to measures, run records and the app."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, Floats, Ints, Mask
+from .evaluation import totals
+from .population import Population
+
+STREAM_VERSION = 1
+"""Raised whenever a scenario and seed would give other programs than before."""
+
+
+class Origin(IntEnum):
+    """How a program was made. Records store these numbers."""
+
+    RANDOM = 0
+    SIMPLIFICATION = 1
+    REPRODUCTION = 2
+    OVERSIZE = 3
+    """The child was too large, so its first parent took its place."""
+    ULTRA = 4
+    MUTATION = 5
+    CROSSOVER = 6
+    UMAD = 7
+
+
+class Evaluations(NamedTuple):
+    """Runs of one program on one case, counted as the papers count them, whatever a shortcut saved."""
+
+    search: int = 0
+    simplification: int = 0
+    solution_check: int = 0
+    measurement: int = 0
+
+    @property
+    def charged(self) -> int:
+        return self.search + self.simplification
+
+    def plus(self, other: "Evaluations") -> "Evaluations":
+        return Evaluations(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Brood:
+    """A population before it is evaluated, and where each member came from."""
+
+    genomes: Population
+    origins: Array
+    parents: Ints
+    """Two columns of positions in the previous generation, -1 where there is no such parent."""
+    events: Ints
+    """The selections that chose those parents, numbered on through the previous generation's groups."""
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Programs that ran on the same cases and compete with each other."""
+
+    programs: Ints
+    cases: Ints
+    errors: Floats
+    selected: Ints
+    """The winner of each selection event, as a row of `errors`."""
+
+    @cached_property
+    def totals(self) -> Array:
+        return totals(self.errors)
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    generation: int
+    index: int
+    program: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """All that generation `number` depends on, besides the scenario and the seed."""
+
+    number: int
+    brood: Brood
+    evaluations: Evaluations = field(default_factory=Evaluations)
+    fingerprint: str = ""
+    solution: Solution | None = None
+    probe: Mask | None = None
+    """Informed down-sampling: which cases each probed program passed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Generation:
+    """One evaluated generation, with the selections and the offspring made from it."""
+
+    number: int
+    brood: Brood
+    programs: Population
+    sizes: Ints
+    groups: tuple[Group, ...]
+    training_size: int
+    next: State
+
+    @property
+    def offspring(self) -> Brood:
+        return self.next.brood
+
+    @property
+    def evaluations(self) -> Evaluations:
+        return self.next.evaluations
+
+    @property
+    def fingerprint(self) -> str:
+        """A running hash of every program and error so far."""
+        return self.next.fingerprint
+
+    @property
+    def solution(self) -> Solution | None:
+        """The run's first solution, from this generation or an earlier one."""
+        return self.next.solution
+
+    @property
+    def errors(self) -> Floats | None:
+        """Every program's error on every training case, or None where the search ran only a sample."""
+        first = self.groups[0]
+        return first.errors if first.errors.shape == (len(self.programs), self.training_size) else None
+
+    @cached_property
+    def sample_errors(self) -> Floats:
+        """Each program's mean error a case, on the cases that it ran."""
+        means = np.empty(len(self.programs))
+        for group in self.groups:
+            means[group.programs] = group.totals / len(group.cases)
+        return means
+
+    @cached_property
+    def selections(self) -> Ints:
+        """The program that won each selection event."""
+        return np.concatenate([group.programs[group.selected] for group in self.groups])
+
+    @cached_property
+    def children(self) -> Ints:
+        """How many times each program was selected as a parent."""
+        return np.bincount(self.selections, minlength=len(self.programs))
+
+    def locate(self, event: int) -> tuple[int, int]:
+        """The group in which a selection event happened, and the event's number there."""
+        for index, group in enumerate(self.groups):
+            if 0 <= event < len(group.selected):
+                return index, event
+            event -= len(group.selected)
+        raise IndexError("this generation has no such selection event")

@@ -1,0 +1,75 @@
+"""What the loop, the simplifier and the screens need from a programming language."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints, Mask
+from .population import Population
+from .problems.problem import Output
+from .problems.scoring import Answers, Outputs
+
+Variation = Callable[[Population, Ints, int, int], tuple[Population, Mask]]
+"""(genomes, a row of parents for each child, key, index of the first child) -> the children, and which were oversize.
+
+An oversize child comes back as a copy of its first parent.
+"""
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str
+    parents: int
+    vary: Variation
+
+
+class Language(ABC):
+    """Makes, runs, shrinks, prints and parses programs. Operators vary genomes, which `express` makes programs of."""
+
+    name: str
+    size_unit: str
+    step_limit: int
+    lanes: int
+    """How many cases run side by side."""
+
+    @abstractmethod
+    def random(self, count: int, key: int) -> Population:
+        """The genomes of generation 0."""
+
+    def express(self, genomes: Population) -> Population:
+        return genomes
+
+    @abstractmethod
+    def run(
+        self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
+    ) -> Outputs:
+        """Fill `errors[i, j]` for program `rows[i]` on `cases[j]`. Returns the outputs of the last lanes run."""
+
+    def list_output(self, items: Floats) -> Output:
+        listed: list[int] = items.astype(np.int64).tolist()
+        return listed
+
+    @abstractmethod
+    def sizes(self, programs: Population) -> Ints: ...
+
+    def size(self, program: Ints) -> int:
+        return int(self.sizes(Population.of([program]))[0])
+
+    @abstractmethod
+    def random_cuts(self, programs: Population, key: int) -> Mask:
+        """One simplification step's proposal for each program, as the codes to keep."""
+
+    def random_genome_cuts(self, genomes: Population, key: int) -> Mask:
+        return self.random_cuts(genomes, key)
+
+    @abstractmethod
+    def single_cuts(self, program: Ints, position: int) -> Iterator[Mask]:
+        """Every smallest deletion that starts at one code, as the codes to keep."""
+
+    @abstractmethod
+    def parse(self, text: str) -> Ints: ...
+
+    @abstractmethod
+    def text(self, program: Ints) -> str: ...

@@ -1,0 +1,1 @@
+"""Measures of a run. They read generations and never change them."""

@@ -1,0 +1,1 @@
+"""Cases and scoring, independent of the language."""

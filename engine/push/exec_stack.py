@@ -1,0 +1,138 @@
+"""The exec stack and its instructions. Lists are immutable cons cells, so cases that part ways share all of it."""
+
+from typing import Any, NamedTuple
+
+from ..arrays import Array, Ints
+from ..jit import inline
+from .instructions import BLOCKS, CLOSE, MAX_DEPTH, OP_BITS, OP_MASK, OPEN, Op
+
+# A cell's columns. Cell 0 is the empty list. POINTS and DEPTH describe the list from that cell on.
+ITEM, NEXT, POINTS, DEPTH = range(4)
+CELLS_PER_STEP = 8
+
+LIST, CAPTURED, ZERO = int(Op.LIST), int(Op.CAPTURED), int(Op.INTEGER)
+_Y, _WHILE, _RANGE, _POP = int(Op.EXEC_Y), int(Op.EXEC_WHILE), int(Op.EXEC_DO_RANGE), int(Op.INTEGER_POP)
+
+
+class Exec(NamedTuple):
+    cursor: Any
+    """The rest of the innermost open list."""
+    outer: Any
+    """A list of the rests of the lists around it."""
+    free: Any
+    """The first unused cell."""
+
+
+@inline
+def _cons(cells: Array, cell: int, item: Any, rest: Any) -> int:
+    is_list = item & OP_MASK == LIST
+    inner = item >> OP_BITS if is_list else 0
+    cells[cell, ITEM], cells[cell, NEXT] = item, rest
+    cells[cell, POINTS] = cells[rest, POINTS] + cells[inner, POINTS] + 1
+    cells[cell, DEPTH] = max(cells[rest, DEPTH], cells[inner, DEPTH] + 1)
+    return cell
+
+
+@inline
+def _as_list(cell: Any) -> Any:
+    return cell << OP_BITS | LIST
+
+
+@inline
+def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[Exec, int]:
+    """Put a program on exec. Returns the stack and the steps already accounted for."""
+    lists = controls = 0
+    for code in program:
+        lists += code == OPEN
+        controls += code & OP_MASK > Op.EXEC_NOOP
+    if not controls and len(program) - lists <= step_limit:
+        # Brackets change nothing here but the step count.
+        cell = 1
+        for code in program[::-1]:
+            cells[cell, ITEM], cells[cell, NEXT] = code, cell - 1
+            cell += (code != OPEN) & (code != CLOSE)
+        return Exec(cell - 1, 0, cell), lists
+    rest = depth = 0
+    free = 1
+    for code in program[::-1]:
+        if code == CLOSE:
+            pending[depth], depth, rest = rest, depth + 1, 0
+            continue
+        if code == OPEN:
+            code, depth, rest = _as_list(rest), depth - 1, pending[depth - 1]
+        rest, free = _cons(cells, free, code, rest), free + 1
+    return Exec(rest, 0, free), 0
+
+
+@inline
+def is_empty(stack: Exec) -> Any:
+    return stack.cursor | stack.outer == 0
+
+
+@inline
+def take(cells: Array, stack: Exec) -> tuple[Any, Exec]:
+    cursor, outer = stack.cursor, stack.outer
+    if cursor == 0:
+        cursor, outer = cells[outer, ITEM], cells[outer, NEXT]
+    return cells[cursor, ITEM], Exec(cells[cursor, NEXT], outer, stack.free)
+
+
+@inline
+def open_list(cells: Array, stack: Exec, first: int) -> Exec:
+    if stack.cursor == 0:
+        return Exec(first, stack.outer, stack.free)
+    cells[stack.free, ITEM], cells[stack.free, NEXT] = stack.cursor, stack.outer
+    return Exec(first, stack.free, stack.free + 1)
+
+
+@inline
+def apply_exec(op: int, cells: Array, stack: Exec, answer: bool, captured: int, max_points: int) -> tuple[Exec, bool]:
+    """Run an exec instruction, and say whether it acted. A loop's literals are in the rows from `captured` on."""
+    a = b = c = 0
+    rest = stack
+    for _ in range(BLOCKS[op]):
+        if is_empty(rest):
+            return stack, False
+        item, rest = take(cells, rest)
+        a, b, c = b, c, item
+    # The items taken are right-aligned: one item is c, two are b c, three are a b c.
+    free, first, second = rest.free, captured << OP_BITS | CAPTURED, (captured + 1) << OP_BITS | CAPTURED
+    count, built = 0, 0
+    then, elements = (0, 0, 0), (0, 0, 0, 0)
+    if op == Op.EXEC_DUP:
+        count, then = 2, (c, c, 0)
+    elif op == Op.EXEC_SWAP:
+        count, then = 2, (c, b, 0)
+    elif op == Op.EXEC_ROT:
+        count, then = 3, (c, a, b)
+    elif op == Op.EXEC_K or op == Op.EXEC_IF:
+        count, then = 1, (b if answer else c, 0, 0)
+    elif op == Op.EXEC_WHEN:
+        count, then = 1 if answer else 0, (c, 0, 0)
+    elif op == Op.EXEC_WHILE or op == Op.EXEC_DO_WHILE:
+        count, then = 3 if answer else 0, (c, _WHILE, c)
+    # The rest end in a list that they build from `elements`.
+    elif op == Op.EXEC_S:
+        count, then, built, elements = 2, (a, c, 0), 2, (b, c, 0, 0)
+    elif op == Op.EXEC_Y:
+        count, then, built, elements = 1, (c, 0, 0), 2, (_Y, c, 0, 0)
+    elif op == Op.EXEC_DO_RANGE:
+        count, then, built, elements = 1, (c, 0, 0), 4 if answer else 0, (first, second, _RANGE, c)
+    elif op == Op.EXEC_DO_COUNT or op == Op.EXEC_DO_TIMES:
+        if op == Op.EXEC_DO_TIMES:
+            body = c >> OP_BITS if c & OP_MASK == LIST else _cons(cells, free, c, 0)
+            c, free = _as_list(_cons(cells, free + 1, _POP, body)), free + 2
+        built, elements = 4, (ZERO, first, _RANGE, c)
+
+    cursor = rest.cursor
+    if built:
+        cell = 0
+        for index in range(built - 1, -1, -1):
+            cell, free = _cons(cells, free, elements[index], cell), free + 1
+        if built == 2 and (cells[cell, POINTS] >= max_points or cells[cell, DEPTH] > MAX_DEPTH):
+            return stack, False
+        cursor, free = _cons(cells, free, _as_list(cell), cursor), free + 1
+    for index in range(count - 1, -1, -1):
+        cells[free, ITEM], cells[free, NEXT] = then[index], cursor
+        cursor, free = free, free + 1
+    return Exec(cursor, rest.outer, free), True

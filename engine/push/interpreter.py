@@ -1,0 +1,214 @@
+"""Runs a Push program on many cases side by side.
+
+Cases share one path, with its exec stack and stack depths, for as long as they answer every question alike. Where they
+differ, those that said no wait as a path of their own. One case alone is the same thing with one lane.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..bits import unsigned_range
+from ..jit import inline, kernel
+from ..problems.scoring import Answers, Outputs, score
+from .data_stacks import Stacks, apply_data, ask, capture, part
+from .exec_stack import CELLS_PER_STEP, Exec, apply_exec, is_empty, load, open_list, take
+from .instructions import (
+    BOOLEANS_GAINED,
+    BOOLEANS_TAKEN,
+    INTEGERS_GAINED,
+    INTEGERS_TAKEN,
+    OP_BITS,
+    OP_MASK,
+    PRINT_LIMIT,
+    QUESTIONS,
+    Op,
+    Question,
+)
+
+TOP_INTEGER, TOP_BOOLEAN, PRINTED = range(3)
+
+
+class Rules(NamedTuple):
+    step_limit: int
+    max_points: int
+    preloaded: int
+    """How many inputs start on the integer stack."""
+    output: int
+    labels: int
+    """If not 0, the top integer is taken modulo this."""
+
+
+class Path(NamedTuple):
+    """Lanes `start` to `stop`, and all that they share."""
+
+    start: Any
+    stop: Any
+    steps: Any
+    depth: Any
+    flags: Any
+    cursor: Any
+    outer: Any
+    free: Any
+
+
+class Machine(NamedTuple):
+    """One thread's working memory."""
+
+    stacks: Stacks
+    outputs: Outputs
+    cells: Ints
+    pending: Ints
+    paths: Ints
+
+    @staticmethod
+    def empty(rules: Rules, inputs: int, lanes: int, tokens: int) -> "Machine":
+        rows = rules.step_limit + inputs + 1
+        outputs = Outputs.empty(lanes, min(rules.step_limit, PRINT_LIMIT))
+        stacks = Stacks(
+            integers=_aligned(rows, lanes),
+            booleans=_aligned(rows, lanes),
+            slots=np.empty(lanes, np.uint32),
+            inputs=np.empty((inputs, lanes)),
+            captured=np.empty((2 * rows, lanes)),
+            printed=outputs.items,
+            printed_counts=np.empty(lanes, np.int64),
+            printed_characters=np.empty(lanes, np.int64),
+            answers=np.empty(lanes, np.int64),
+        )
+        cells = np.empty((tokens + CELLS_PER_STEP * rows, 4), np.int64)
+        cells[0] = 0
+        return Machine(
+            stacks, outputs, cells, np.empty(tokens, np.int64), np.empty((lanes, len(Path._fields)), np.int64)
+        )
+
+
+def _aligned(rows: int, lanes: int) -> Floats:
+    """A matrix that starts on a cache line, so that vector loads do not straddle two."""
+    memory = np.empty(rows * lanes + 8)
+    skipped = -memory.ctypes.data % 64 // 8
+    return memory[skipped : skipped + rows * lanes].reshape(rows, lanes)
+
+
+@kernel
+def run_programs(
+    machine: Machine,
+    rules: Rules,
+    codes: Ints,
+    offsets: Ints,
+    rows: Ints,
+    inputs: Floats,
+    cases: Ints,
+    answers: Answers,
+    errors: Floats,
+) -> None:
+    """Score programs on cases. The last path to end stays in `machine.paths[0]`, for the debugger."""
+    _run_all(machine, rules, codes, offsets, rows, inputs, cases, answers, errors)
+
+
+@inline
+def _run_all(
+    machine: Machine,
+    rules: Rules,
+    codes: Ints,
+    offsets: Ints,
+    rows: Ints,
+    inputs: Floats,
+    cases: Ints,
+    answers: Answers,
+    errors: Floats,
+) -> None:
+    stacks = machine.stacks
+    for first in range(0, len(cases), len(stacks.slots)):
+        block = cases[first : first + len(stacks.slots)]
+        for row in range(len(inputs)):
+            for lane in range(len(block)):
+                stacks.inputs[row, lane] = inputs[row, block[lane]]
+        for row in range(len(rows)):
+            program = codes[offsets[rows[row]] : offsets[rows[row] + 1]]
+            _reset(stacks, rules.preloaded, len(block))
+            code, steps = load(machine.cells, machine.pending, program, rules.step_limit)
+            _save(machine.paths, 0, Path(0, len(block), steps, rules.preloaded, 0, code.cursor, code.outer, code.free))
+            waiting = 1
+            while waiting:
+                path, waiting = _follow(stacks, machine.cells, machine.paths, waiting - 1, rules)
+                _read_outputs(stacks, path, rules, machine.outputs.values)
+                _save(machine.paths, waiting, path)
+            score(machine.outputs, answers, block, errors[row, first:])
+
+
+@inline
+def _reset(stacks: Stacks, preloaded: int, lanes: int) -> None:
+    for lane in range(lanes):
+        stacks.slots[lane] = lane
+        stacks.printed_counts[lane] = stacks.printed_characters[lane] = 0
+    for row in range(preloaded):
+        for lane in range(lanes):
+            stacks.integers[row, lane] = stacks.inputs[row, lane]
+
+
+@inline
+def _save(paths: Array, row: int, path: Path) -> None:
+    for column in range(len(path)):
+        paths[row, column] = path[column]
+
+
+@inline
+def _follow(stacks: Stacks, cells: Ints, paths: Ints, waiting: int, rules: Rules) -> tuple[Path, int]:
+    """Run `paths[waiting]` to its end. Returns how it ended, and how many paths now wait."""
+    start, stop, steps, depth, flags, cursor, outer, free = paths[waiting]
+    code = Exec(cursor, outer, free)
+    while steps < rules.step_limit and not is_empty(code):
+        before = code
+        item, code = take(cells, code)
+        op, value = item & OP_MASK, item >> OP_BITS
+        steps += 1
+        if op == Op.LIST:
+            code = open_list(cells, code, value)
+            continue
+        if (depth < INTEGERS_TAKEN[op]) | (flags < BOOLEANS_TAKEN[op]):
+            continue
+
+        answer = True
+        if QUESTIONS[op]:
+            middle = start + ask(QUESTIONS[op], stacks, depth, flags, start, stop, steps)
+            answer = middle > start
+            if answer and middle < stop:
+                part(stacks, depth, flags, start, middle)
+                _save(paths, waiting, Path(middle, stop, steps - 1, depth, flags, before[0], before[1], before[2]))
+                waiting, stop = waiting + 1, middle
+            if not answer and QUESTIONS[op] < Question.TRUE:
+                continue
+
+        if op < Op.EXEC_NOOP:
+            apply_data(op, value, stacks, depth, flags, start, stop)
+        else:
+            code, acted = apply_exec(op, cells, code, answer, 2 * steps, rules.max_points)
+            if not acted:
+                continue
+            if op >= Op.EXEC_DO_RANGE:
+                capture(op, stacks, depth, 2 * steps, start, stop)
+            if op == Op.EXEC_WHILE and flags:
+                flags -= 1
+        depth = 0 if op == Op.INTEGER_FLUSH else depth + INTEGERS_GAINED[op]
+        flags += BOOLEANS_GAINED[op]
+    return Path(start, stop, steps, depth, flags, code.cursor, code.outer, code.free), waiting
+
+
+@inline
+def _read_outputs(stacks: Stacks, path: Path, rules: Rules, values: Floats) -> None:
+    slots, lanes = stacks.slots, unsigned_range(path.start, path.stop)
+    stack, size = (stacks.booleans, path.flags) if rules.output == TOP_BOOLEAN else (stacks.integers, path.depth)
+    if rules.output == PRINTED:
+        for lane in lanes:
+            values[slots[lane]] = stacks.printed_counts[slots[lane]]
+    elif size == 0:
+        for lane in lanes:
+            values[slots[lane]] = np.nan
+    elif rules.labels:
+        for lane in lanes:
+            values[slots[lane]] = np.int64(stack[size - 1, lane]) % rules.labels
+    else:
+        for lane in lanes:
+            values[slots[lane]] = stack[size - 1, lane]

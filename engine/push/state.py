@@ -1,0 +1,92 @@
+"""One program on one case, stopped after any number of steps: for scripts and the debugger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import InputError
+from ..problems.problem import Cases, Metric, Problem
+from ..problems.scoring import Answers
+from .exec_stack import ITEM, NEXT
+from .instructions import EFFECTS, OP_BITS, OP_MASK, Op
+from .interpreter import TOP_INTEGER, Machine, Path, Rules, run_programs
+from .text import join, parse, word
+
+MAX_STEPS = 100_000
+_SHOWN_ITEMS = 200
+_SHOWN_WORDS = 200
+
+
+@dataclass(frozen=True)
+class PushState:
+    integers: list[int]
+    """Bottom first, like `booleans` and `printed`."""
+    booleans: list[bool]
+    printed: list[int]
+    steps: int
+    exec: list[str]
+    """The next items to run, first one first. Only the first 200 are given, each cut at 200 words."""
+    next_effect: str
+    """What the next item does, in words."""
+
+
+def run(
+    program: str, inputs: Sequence[int] = (), step_limit: int = 1000, *, max_points: int = 500, preloaded: int = 0
+) -> PushState:
+    """Run a program's text. The first `preloaded` inputs start on the integer stack."""
+    if not 0 <= step_limit <= MAX_STEPS:
+        raise InputError(f"step_limit must be from 0 to {MAX_STEPS:,}")
+    if not 0 <= preloaded <= len(inputs):
+        raise InputError(f"preloaded must be from 0 to the number of inputs, {len(inputs)}")
+    rules = Rules(int(step_limit), int(max_points), int(preloaded), TOP_INTEGER, 0)
+    return state_after(parse(program, len(inputs)), inputs, rules)
+
+
+def state_after(program: Ints, inputs: Sequence[int], rules: Rules) -> PushState:
+    """The interpreter's own state at `rules.step_limit`, or at the program's end if that comes first."""
+    case = Cases.of([inputs], [None], len(inputs))
+    problem = Problem(case, Cases.of([], [], len(inputs)), "integer", Metric.OUTPUT)
+    machine, first = Machine.empty(rules, len(inputs), 1, len(program)), np.zeros(1, np.int64)
+    offsets, answers = np.array([0, len(program)]), Answers.of(problem, Metric.OUTPUT)
+    run_programs(machine, rules, program, offsets, first, problem.input_rows, first, answers, np.empty((1, 1)))
+    path, stacks = Path(*machine.paths[0].tolist()), machine.stacks
+    items = _exec_items(machine.cells, path)
+    return PushState(
+        integers=stacks.integers[: path.depth, 0].astype(np.int64).tolist(),
+        booleans=stacks.booleans[: path.flags, 0].astype(np.bool_).tolist(),
+        printed=stacks.printed[0, : stacks.printed_counts[0]].astype(np.int64).tolist(),
+        steps=path.steps,
+        exec=[_item_text(machine, item) for item in items],
+        next_effect=EFFECTS[Op(items[0] & OP_MASK)].summary if items else "",
+    )
+
+
+def _exec_items(cells: Ints, path: Path) -> list[int]:
+    items: list[int] = []
+    cursor, outer = path.cursor, path.outer
+    while (cursor or outer) and len(items) < _SHOWN_ITEMS:
+        if not cursor:
+            cursor, outer = cells[outer, ITEM], cells[outer, NEXT]
+        items.append(int(cells[cursor, ITEM]))
+        cursor = cells[cursor, NEXT]
+    return items
+
+
+def _item_text(machine: Machine, item: int) -> str:
+    words: list[str] = []
+    rests: list[int] = []
+    while len(words) < _SHOWN_WORDS:
+        op, value = item & OP_MASK, item >> OP_BITS
+        if op == Op.LIST:
+            rests.append(value)
+        literal = op == Op.CAPTURED
+        words.append("(" if op == Op.LIST else str(int(machine.stacks.captured[value, 0])) if literal else word(item))
+        while rests and not rests[-1]:
+            rests.pop()
+            words.append(")")
+        if not rests:
+            return join(words)
+        item, rests[-1] = machine.cells[rests[-1], [ITEM, NEXT]].tolist()
+    return join([*words, "…"])

@@ -1,0 +1,86 @@
+"""The selection methods: each picks parents from one group's error matrix."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Ints
+from ..distinct import classes, hash_rows
+from ..errors import InputError
+from ..workers import Workers
+from .matrices import as_ranks, summable
+from .plain import select_plain, survey
+from .sampling import share_of
+from .tolerant import Rule, deviation, select_tolerant
+from .tournaments import select_tournament
+
+MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
+"""(errors, count, rng) -> the rows of `count` parents."""
+
+METHODS = ("lexicase", "truncated", "epsilon", "batch", "tournament")
+VARIANTS = ("static", "semi-dynamic", "dynamic")
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str = "lexicase"
+    depth: float = 1.0
+    """Truncated: the share of the cases that an event uses."""
+    variant: str = "semi-dynamic"
+    """Epsilon: where ε and the best come from."""
+    size: int = 7
+    """Batch: cases in a batch. Tournament: entrants."""
+    function: MethodFunction | None = None
+
+    def select(
+        self, errors: Array, count: int, key: int, hashes: Ints | None = None, workers: Workers | None = None
+    ) -> Ints:
+        """The winning row of each of `count` events. Event `i` draws from the stream (key, i)."""
+        if self.function is not None:
+            return self._custom(self.function, errors, count, key)
+        if self.name == "tournament":
+            return select_tournament(self.total_ranks(errors), self.size, key, count)
+        if self.name == "epsilon" and self.variant == "static":
+            return Method().select(self.rule(errors).values.T.copy(), count, key, workers=workers)
+        hashes = hash_rows(errors) if hashes is None else hashes
+        workers = workers or Workers()
+        if self.name in ("epsilon", "batch"):
+            rule, labels = self.rule(errors), classes(hashes)[0]
+            pieces = workers.spread(lambda *events: select_tolerant(rule, labels, key, *events), count, len(errors))
+        else:
+            ranks, depth = as_ranks(errors), self.cases_used(errors.shape[1])
+            field = survey(ranks, hashes)
+            pieces = workers.spread(lambda *events: select_plain(ranks, field, depth, key, *events), count, 50 + depth)
+        return np.concatenate(pieces)
+
+    def cases_used(self, cases: int) -> int:
+        return share_of(self.depth, cases) if self.name == "truncated" else cases
+
+    def total_ranks(self, errors: Array) -> Ints:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return as_ranks(summable(errors, errors.shape[1]).sum(axis=1))
+
+    def rule(self, errors: Array) -> Rule:
+        """This lexicase method as a rule for narrowing a pool."""
+        cases = errors.shape[1]
+        batch = self.size if self.name == "batch" else 1
+        values = np.array(summable(errors, batch).T, order="C")
+        rule = Rule(values, np.zeros(cases), False, batch, self.cases_used(cases))
+        if self.name != "epsilon":
+            return rule
+        if self.variant == "dynamic":
+            return rule._replace(dynamic=True)
+        tolerances = np.array([deviation(row) for row in values])
+        if self.variant == "semi-dynamic":
+            return rule._replace(tolerances=tolerances)
+        best = np.fmin.reduce(values, axis=1, keepdims=True)
+        with np.errstate(invalid="ignore"):
+            passes = (values == best) | (values - best <= tolerances[:, None])
+        return rule._replace(values=(~passes).astype(values.dtype))
+
+    def _custom(self, function: MethodFunction, errors: Array, count: int, key: int) -> Ints:
+        chosen = np.asarray(function(errors.copy(), count, np.random.default_rng(key)))
+        if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
+            raise InputError(f"selection.method: {self.name!r} must return {count} rows from 0 to {len(errors) - 1}")
+        return chosen.astype(np.int64)

@@ -1,0 +1,129 @@
+"""Splits a generation into groups, each some programs and the cases that they run on.
+
+Down-sampled, cohort and reduced lexicase follow Ferguson et al. (2020), and informed down-sampling Boldi et al. (2024).
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Mask
+from ..errors import InputError
+from ..jit import kernel
+from ..randomness import below, new_stream, permutation, start
+
+Groups = list[tuple[Ints, Ints]]
+"""Each group's programs and cases, in ascending order."""
+
+SchemeFunction = Callable[[int, int, float, np.random.Generator], Sequence[int]]
+"""(generation, number of cases, rate, rng) -> the cases to run in that generation."""
+
+SCHEMES = ("all", "down-sampled", "cohort", "reduced", "informed")
+
+
+def share_of(share: float, count: int) -> int:
+    """A share of a count, with halves rounded up, and at least one."""
+    return max(1, int(share * count + 0.5 + 1e-9))
+
+
+def split_bounds(count: int, parts: int) -> list[tuple[int, int]]:
+    """Cut `count` items into parts whose sizes differ by at most one."""
+    return list(pairwise(count * part // parts for part in range(parts + 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    groups: Groups
+    probe: Mask | None = None
+    probed: int = 0
+    """The evaluations that taking a new probe cost."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    scheme: str = "all"
+    rate: float = 1.0
+    probe_share: float = 0.01
+    probe_every: int = 100
+    function: SchemeFunction | None = None
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether every generation draws with generation 0's key."""
+        return self.scheme == "reduced"
+
+    @property
+    def cohorts(self) -> int:
+        return share_of(1 / self.rate, 1) if self.scheme == "cohort" else 1
+
+    def sample_size(self, cases: int) -> int:
+        return cases if self.scheme == "all" else share_of(self.rate, cases)
+
+    def check(self, population: int, cases: int) -> None:
+        if self.cohorts > min(population, cases):
+            raise InputError(
+                f"sampling.rate: {self.rate:g} makes {self.cohorts} cohorts, "
+                f"but there are only {population} program(s) and {cases} case(s) to share among them"
+            )
+
+    def sample(
+        self,
+        population: int,
+        cases: int,
+        key: int,
+        generation: int,
+        probe: Mask | None,
+        errors_of: Callable[[Ints], Floats],
+    ) -> Sample:
+        """Draw a generation's groups. `errors_of` runs programs on all the cases, for a new probe."""
+        if self.scheme == "cohort":
+            programs, order = permutation(key, 1, population), permutation(key, 0, cases)
+            pairs = zip(split_bounds(population, self.cohorts), split_bounds(cases, self.cohorts), strict=True)
+            return Sample([(np.sort(programs[slice(*own)]), np.sort(order[slice(*its)])) for own, its in pairs])
+        everybody, size = np.arange(population), self.sample_size(cases)
+        if self.function is not None:
+            return Sample([(everybody, self._custom(self.function, generation, cases, key))])
+        if size == cases:
+            return Sample([(everybody, np.arange(cases))])
+        if self.scheme != "informed":
+            return Sample([(everybody, np.sort(permutation(key, 0, cases)[:size]))])
+        probed = 0
+        if probe is None or generation % self.probe_every == 0:
+            probe = errors_of(permutation(key, 1, population)[: max(2, share_of(self.probe_share, population))]) == 0
+            probed = probe.size
+        return Sample([(everybody, np.sort(_farthest_first(probe, size, key)))], probe, probed)
+
+    def _custom(self, function: SchemeFunction, generation: int, cases: int, key: int) -> Ints:
+        chosen = np.unique(function(generation, cases, self.rate, np.random.default_rng(key)))
+        if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= cases:
+            raise InputError(f"sampling.scheme: {self.scheme!r} must return case numbers from 0 to {cases - 1}")
+        return chosen.astype(np.int64)
+
+
+@kernel
+def _farthest_first(passes: Mask, size: int, key: int) -> Ints:
+    """Start from a random case and keep adding the one farthest from its nearest sampled case, ties at random."""
+    programs, cases = passes.shape
+    stream = new_stream()
+    start(stream, key, 0)
+    nearest = np.full(cases, programs + 1)
+    chosen = np.empty(size, np.int64)
+    for count in range(size):
+        farthest, ties = -1, 0
+        for case in range(cases):
+            if nearest[case] > farthest:
+                farthest, ties = nearest[case], 0
+            if nearest[case] == farthest:
+                ties += 1
+                if below(stream, ties) == 0:
+                    chosen[count] = case
+        distances = np.zeros(cases, np.int64)
+        for program in range(programs):
+            for case in range(cases):
+                distances[case] += passes[program, case] != passes[program, chosen[count]]
+        for case in range(cases):
+            nearest[case] = min(nearest[case], distances[case])
+        nearest[chosen[count]] = -2
+    return chosen

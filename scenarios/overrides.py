@@ -1,0 +1,54 @@
+"""Dotted keys, and layering one table of settings over another."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..engine.errors import InputError, excerpt
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, where a bare word is a string."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    pairs = [assignment.partition("=") for assignment in assignments]
+    for key, equals, _ in pairs:
+        if not equals or not key.strip():
+            raise InputError(f"--set {excerpt(key)}: write KEY=VALUE, such as population=500")
+    return {key.strip(): parse_value(value) for key, _, value in pairs}
+
+
+def assigned(document: Mapping[str, Any], dotted: Mapping[str, Any]) -> dict[str, Any]:
+    """The document with some dotted keys set."""
+    result = dict(document)
+    for key, value in dotted.items():
+        for part in reversed(key.split(".", 3)):
+            value = {part: value}
+        result = layered(result, value)
+    return result
+
+
+def flattened(document: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    dotted: dict[str, Any] = {}
+    for key, value in document.items():
+        dotted |= flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value}
+    return dotted
+
+
+def layered(*documents: Mapping[str, Any]) -> dict[str, Any]:
+    """Later documents win, key by key. A value of None takes the key away."""
+    merged: dict[str, Any] = {}
+    for document in documents:
+        for key, value in document.items():
+            if value is None:
+                merged.pop(key, None)
+            elif isinstance(value, Mapping):
+                merged[key] = layered(merged[key] if isinstance(merged.get(key), Mapping) else {}, value)
+            else:
+                merged[key] = value
+    return merged

@@ -1,0 +1,114 @@
+"""A checked scenario, ready to run."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import tomli_w
+
+from ..engine.arrays import Ints
+from ..engine.breeding import SIMPLIFICATION, Breeder
+from ..engine.errors import InputError
+from ..engine.evaluation import Evaluator, plain, totals
+from ..engine.evolution import Evolution, Stop
+from ..engine.generation import Generation
+from ..engine.population import Population
+from ..engine.problems.problem import Cases, Output, Problem
+from ..engine.randomness import keys
+from ..engine.simplification import Simplification, simplify
+from ..engine.workers import Workers
+from .files import within
+from .schema.common import MAX_ERRORS, Settings
+
+
+@dataclass(frozen=True)
+class Results:
+    """Plain values, with an entry for each program; in `outputs` and `errors`, that is a list by case."""
+
+    sizes: list[int]
+    outputs: list[list[Output]]
+    errors: list[list[float]]
+    total_errors: list[float]
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Scenario:
+    """Settings, with the problem and the language that they describe. `load` makes one."""
+
+    def __init__(self, name: str, settings: Settings, problem: Problem) -> None:
+        if settings.population * len(problem.training) > MAX_ERRORS:
+            raise InputError(
+                f"population × {len(problem.training):,} training cases is over the limit of {MAX_ERRORS:,}"
+            )
+        self.name = name
+        self.settings = settings
+        self.problem = problem
+        self.language, weights = settings.build_language(problem)
+        self.evaluator = Evaluator(problem, self.language)
+        self.sampling = settings.sampling.build()
+        self.sampling.check(settings.population, len(problem.training))
+        self.method = settings.selection.build()
+        simplified = settings.simplification.rate
+        shares = {operator: weight / sum(weights.values()) * (1 - simplified) for operator, weight in weights.items()}
+        shares = {operator: share for operator, share in (shares | {SIMPLIFICATION: simplified}).items() if share}
+        self.breeder = Breeder(list(shares), list(shares.values()), settings.simplification.steps)
+
+    def document(self) -> dict[str, Any]:
+        """Every setting, as nested tables."""
+        return self.settings.model_dump(mode="json", exclude_none=True)
+
+    def toml(self) -> str:
+        return tomli_w.dumps(self.document())
+
+    def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
+        stop = self.settings.stop
+        return Evolution(
+            Evaluator(self.problem, self.language, Workers(threads or all_cores())),
+            self.sampling,
+            self.method,
+            self.breeder,
+            Stop(stop.generations, stop.evaluations, stop.on_solution, stop.solution == "validation"),
+            self.settings.population,
+            self.settings.seed if seed is None else seed,
+        )
+
+    def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:
+        """One generation at a time, lazily, with nothing measured or recorded. All cores are used by default."""
+        return self.evolution(seed, threads).run()
+
+    def evaluate(self, programs: Sequence[str | Ints], inputs: Sequence[Sequence[int]] | None = None) -> Results:
+        """Run programs, as evolution does, on the training cases or on other `inputs`."""
+        evaluator = self.evaluator if inputs is None else self.evaluator.on(self._cases_for(inputs))
+        population = Population.of([self._program(program, number) for number, program in enumerate(programs, 1)])
+        cases = evaluator.problem.training_cases
+        errors = evaluator.errors(population, cases)
+        return Results(
+            self.language.sizes(population).tolist(),
+            [evaluator.outputs(population[row], cases) for row in range(len(population))],
+            [[plain(error) for error in row] for row in errors.tolist()],
+            [plain(total) for total in totals(errors)],
+        )
+
+    def simplify(self, program: str | Ints, steps: int | None = None) -> Simplification:
+        """The program's simplified form: after `steps` random steps, or by default until nothing more can go."""
+        guard = self.settings.stop.solution == "validation"
+        return simplify(self.evaluator, self._program(program, 1), keys(self.settings.seed, 0).display, steps, guard)
+
+    def _program(self, program: str | Ints, number: int) -> Ints:
+        with within(f"program {number}"):
+            return self.language.parse(program) if isinstance(program, str) else program
+
+    def _cases_for(self, inputs: Sequence[Sequence[int]]) -> Cases:
+        problem = self.problem
+        rows = Cases.of(inputs, [], problem.input_count).inputs
+        if problem.answer is not None:
+            return Cases(rows, [problem.answer(*row) for row in rows.tolist()])
+        known = dict(zip(map(tuple, problem.cases.inputs.tolist()), problem.cases.answers, strict=True))
+        try:
+            return Cases(rows, [known[tuple(row)] for row in rows.tolist()])
+        except KeyError as missing:
+            raise InputError(f"no case has the inputs {missing}, so their right answer is unknown") from None

@@ -1,0 +1,108 @@
+"""The `[program]` and `[variation]` keys of Push."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ...engine.breeding import REPRODUCTION
+from ...engine.errors import InputError, excerpt
+from ...engine.language import Language, Operator
+from ...engine.problems.problem import LARGEST_INTEGER, Problem
+from ...engine.push.instructions import FAMILIES, Op, token
+from ...engine.push.language import Push
+from ...engine.push.random_code import Generator
+from ...engine.push.state import MAX_STEPS
+from ...engine.push.text import parse_word
+from ..files import within
+from .base import Listed, Number, Section, Share, Whole, one_of
+from .common import ProgramSection, Settings
+
+MAX_POINTS = 10_000
+OPERATORS = ("ultra", "mutation", "crossover", "reproduction")
+
+
+def _generator(constant: Any) -> Generator:
+    if isinstance(constant, str) and (ends := re.fullmatch(r"\s*(-?\d{1,13})\s*\.\.\s*(-?\d{1,13})\s*", constant)):
+        low, high = int(ends[1]), int(ends[2])
+        if -LARGEST_INTEGER <= low <= high <= LARGEST_INTEGER:
+            return range(low, high + 1)
+    values = constant if isinstance(constant, list | tuple) else [constant]
+    if not values or not all(isinstance(value, int) and abs(value) <= LARGEST_INTEGER for value in values):
+        raise ValueError(
+            f'{excerpt(constant)} should be an integer within ±10^12, a boolean, a list of them or a range like "-5..5"'
+        )
+    return [token(Op.BOOLEAN if isinstance(value, bool) else Op.INTEGER, value) for value in values]
+
+
+def _checked_constant(constant: Any) -> Any:
+    _generator(constant)
+    return constant
+
+
+class PushProgram(ProgramSection):
+    genome: Annotated[str, one_of("genome", lambda: ("tree",))] = Field("tree", description="`tree`.")
+    max_size: Whole = Field(500, ge=1, le=MAX_POINTS, description="The most points in a program.")
+    step_limit: Whole = Field(200, ge=1, le=MAX_STEPS, description="A run stops after this many steps.")
+    preloaded: Whole = Field(0, ge=0, description="How many inputs start on the integer stack.")
+    instructions: Annotated[tuple[str, ...], Listed] = Field(
+        description="Instruction names, or the families integer, boolean, exec, print and inputs. "
+        "Each instruction and each entry of `constants` is equally likely in random code."
+    )
+    constants: Annotated[tuple[Annotated[Any, BeforeValidator(_checked_constant)], ...], Listed] = Field(
+        (), description='Each is a literal, a list to choose from, or a range such as "-50..50".'
+    )
+
+    def generators(self, inputs: int) -> list[Generator]:
+        families = FAMILIES | {"inputs": [f"in{number + 1}" for number in range(inputs)]}
+        names = [name for entry in self.instructions for name in families.get(entry, [entry])]
+        if "(" in names or ")" in names:
+            raise InputError("a bracket is not an instruction")
+        if not names and not self.constants:
+            raise InputError("there must be at least one instruction or constant")
+        return [*([parse_word(name, inputs)] for name in names), *map(_generator, self.constants)]
+
+
+class PushVariation(Section):
+    ultra: Share = Field(0.0, description="The weight of ULTRA among the children that are not simplified.")
+    mutation: Share = Field(0.0, description="The weight of subtree mutation.")
+    crossover: Share = Field(0.0, description="The weight of subtree crossover.")
+    reproduction: Share = Field(0.0, description="The weight of plain copying.")
+    alternation_rate: Share = Field(0.1, le=0.99, description="ULTRA: the chance of switching parent at each token.")
+    alignment_deviation: Number = Field(1.0, ge=0, le=10_000, description="ULTRA: how far a switch moves the cursor.")
+    mutation_rate: Share = Field(0.1, description="ULTRA: the chance that a token is replaced.")
+    padding: Annotated[str, one_of("padding", lambda: ("elements", "tokens"))] = Field(
+        "elements", description="ULTRA: pad parents to equal top-level `elements`, as Clojush did, or equal `tokens`."
+    )
+
+    @model_validator(mode="after")
+    def _has_an_operator(self) -> Self:
+        if not any(getattr(self, name) for name in OPERATORS):
+            raise ValueError(f"one of {', '.join(OPERATORS)} needs a weight above 0")
+        return self
+
+
+class PushSettings(Settings):
+    program: PushProgram
+    variation: PushVariation
+
+    @classmethod
+    def defaults(cls, problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
+        families = ["integer", "boolean", "exec", "inputs", *(["print"] if problem.kind == "list" else [])]
+        weighted = any(name in given.get("variation", {}) for name in OPERATORS)
+        return {"program": {"instructions": families}, "variation": {} if weighted else {"ultra": 1.0}}
+
+    def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
+        program, rates = self.program, self.variation
+        if program.preloaded > problem.input_count:
+            raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
+        with within("program.instructions"):
+            generators = program.generators(problem.input_count)
+        push = Push(problem, generators, program.max_size, program.step_limit, program.preloaded)
+        pad_tokens = rates.padding == "tokens"
+        return push, {
+            push.ultra(rates.alternation_rate, rates.alignment_deviation, rates.mutation_rate, pad_tokens): rates.ultra,
+            push.mutation(): rates.mutation,
+            push.crossover(): rates.crossover,
+            REPRODUCTION: rates.reproduction,
+        }

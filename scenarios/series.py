@@ -1,0 +1,58 @@
+"""A run's figures by generation."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..engine.arrays import Floats
+from ..engine.measures.basics import Figures
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = (
+    "generation",
+    "evaluations",
+    "best_error",
+    "median_error",
+    "sample_best_error",
+    "sample_median_error",
+    "mean_size",
+    "unique_programs",
+    "seconds",
+)
+_POSITIONS = {name: position for position, name in enumerate(COLUMNS)}
+
+
+class Series:
+    """Row `g` is generation `g`, with NaN where a figure was not measured. One thread may add while others read."""
+
+    def __init__(self) -> None:
+        self._table = np.full((256, len(COLUMNS)), np.nan)
+        self._rows = 0
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def append(self, figures: Figures) -> None:
+        if self._rows == len(self._table):
+            self._table = np.concatenate([self._table, np.full_like(self._table, np.nan)])
+        self._table[self._rows] = [figures.get(name, np.nan) for name in COLUMNS]
+        self._rows += 1
+
+    def column(self, name: str, through: int | None = None) -> Floats:
+        """One figure for every generation so far, or up to and including `through`."""
+        rows = self._rows if through is None else min(self._rows, through + 1)
+        return self._table[:rows, _POSITIONS[name]]
+
+    def latest(self, name: str, through: int) -> tuple[int, float] | None:
+        """The last generation up to `through` in which a figure was measured, and its value there."""
+        values = self.column(name, through)
+        measured = np.flatnonzero(~np.isnan(values))
+        return (int(measured[-1]), float(values[measured[-1]])) if len(measured) else None
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        table = pd.DataFrame(self._table[: self._rows], columns=list(COLUMNS), copy=True)
+        return table.astype({"generation": "int64", "evaluations": "int64", "unique_programs": "int64"})

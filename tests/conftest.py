@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+# The first example compiles kernels, so there is no deadline.
+settings.register_profile("quick", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+settings.register_profile("thorough", deadline=None, max_examples=5000, suppress_health_check=list(HealthCheck))
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference data, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the reference data in ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_HOME", str(tmp_path_factory.mktemp("home")))

@@ -1,0 +1,48 @@
+"""`open`, `list` and `show`."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from ...engine.errors import InputError
+from ...scenarios import library
+from .options import Assignments, Json, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
+from .output import say, say_json
+
+
+def open_app(
+    what: Annotated[str | None, typer.Argument(metavar="WHAT", help="A scenario: a built-in name or a file.")] = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    threads: Threads = None,
+) -> None:
+    """Open the app, on its start screen or on WHAT."""
+    from ..launch import app_for
+
+    app = app_for(what, overrides_from(seed, assignments), threads)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("the app needs a terminal; `lexiscope run SCENARIO` works without one")
+    app.run()
+    raise typer.Exit(app.return_code or 0)
+
+
+def list_library(json: Json = False) -> None:
+    """List the built-in scenarios, studies and lessons."""
+    shelves = {shelf: library.entries(shelf) for shelf in library.SHELVES}
+    if json:
+        return say_json({shelf: [asdict(entry) for entry in entries] for shelf, entries in shelves.items()})
+    width = max(len(entry.name) for entries in shelves.values() for entry in entries)
+    blocks = [
+        "\n".join([shelf.capitalize(), *(f"  {entry.name:{width}}  {entry.title}" for entry in entries)])
+        for shelf, entries in shelves.items()
+        if entries
+    ]
+    return say("\n\n".join(blocks))
+
+
+def show(source: ScenarioArgument, seed: Seed = None, assignments: Assignments = None, json: Json = False) -> None:
+    """Print a scenario as complete TOML: the starting point for your own."""
+    scenario = scenario_from(source, seed, assignments)
+    return say_json(scenario.document()) if json else say(scenario.toml().rstrip())

@@ -1,0 +1,71 @@
+"""Results go to standard output; progress and complaints go to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..plain import printable
+
+_PLAIN_LINE_SECONDS = 5
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def say_json(document: Any) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False), flush=True)
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def complain(text: str) -> None:
+    note(f"lexiscope: {text}")
+
+
+@contextmanager
+def compile_progress() -> Iterator[None]:
+    """Report kernels as they compile."""
+    from ...engine.jit import watch_compiling
+
+    last = 0.0
+
+    def report(name: str) -> None:
+        nonlocal last
+        if not last:
+            note("Compiling kernels for this machine. This happens once, and takes about 15 seconds.")
+        if time.monotonic() - last > 2:
+            note(f"  compiling: {name}")
+            last = time.monotonic()
+
+    with watch_compiling(report):
+        yield
+
+
+@contextmanager
+def progress(total: float) -> Iterator[Callable[[float, str], None]]:
+    """Yields `update(done, status)`: a bar in a terminal, and otherwise a plain line every few seconds."""
+    if not sys.stderr.isatty():
+        last = 0.0
+
+        def update(done: float, status: str) -> None:
+            nonlocal last
+            if time.monotonic() - last > _PLAIN_LINE_SECONDS:
+                note(status)
+                last = time.monotonic()
+
+        yield update
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task("starting", total=total)
+        yield lambda done, status: bar.update(task, completed=done, description=printable(status))

@@ -13,9 +13,10 @@ from .problems import build_problem
 from .scenario import Scenario
 from .schema.base import refuse_unknown_keys, tidy_name, validate
 from .schema.common import MAX_GENERATIONS, ProblemSection, Settings
+from .schema.linear import LinearSettings
 from .schema.push import PushSettings
 
-LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings}
+LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
 
 
 def load(source: str | Path | Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Scenario:

@@ -44,6 +44,8 @@ class Scenario:
             raise InputError(
                 f"population × {len(problem.training):,} training cases is over the limit of {MAX_ERRORS:,}"
             )
+        if settings.program.preloaded > problem.input_count:
+            raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
         self.name = name
         self.settings = settings
         self.problem = problem

@@ -75,6 +75,7 @@ class ProgramSection(Section):
     language: str = Field(description="`push` or `linear`.")
     max_size: int
     step_limit: int
+    preloaded: int
 
 
 class Settings(Section):

@@ -94,8 +94,6 @@ class PushSettings(Settings):
 
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
         program, rates = self.program, self.variation
-        if program.preloaded > problem.input_count:
-            raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
         with within("program.instructions"):
             generators = program.generators(problem.input_count)
         push = Push(problem, generators, program.max_size, program.step_limit, program.preloaded)

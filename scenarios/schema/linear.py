@@ -1,0 +1,65 @@
+"""The `[program]` and `[variation]` keys of linear GP."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...engine.errors import InputError
+from ...engine.language import Language, Operator
+from ...engine.linear.instruction_set import InstructionSet
+from ...engine.linear.language import Linear
+from ...engine.linear.memory import MAX_STEPS
+from ...engine.linear.mutation import Rates
+from ...engine.linear.tags import REGISTERS
+from ...engine.linear.text import MAX_LINES
+from ...engine.problems.problem import LARGEST_INTEGER, Problem
+from ..files import within
+from .base import Listed, Section, Share, Whole
+from .common import ProgramSection, Settings
+
+Constant = Annotated[Whole, Field(ge=-LARGEST_INTEGER, le=LARGEST_INTEGER)]
+
+
+class LinearProgram(ProgramSection):
+    max_size: Whole = Field(64, ge=1, le=MAX_LINES, description="The most lines in a program.")
+    step_limit: Whole = Field(64, ge=1, le=MAX_STEPS, description="A run stops after this many steps.")
+    preloaded: Whole = Field(ge=0, le=REGISTERS, description="How many inputs start in the working registers.")
+    instructions: Annotated[tuple[str, ...], Listed] = Field(
+        ("core", "vector"),
+        description="Instruction names, or the families core and vector. Loads and submits are added.",
+    )
+    loads: Annotated[tuple[Annotated[str, Field(pattern=r"^\w+$")], ...], Listed] = Field(
+        description="The name of the instruction that loads each input."
+    )
+    constants: Annotated[tuple[Constant, ...], Listed] = Field(
+        (), max_length=256, description="Integers, each with an instruction such as `Load_25`."
+    )
+
+
+class LinearVariation(Section):
+    module_deletion: Share = Field(0.05, description="The chance that a module is deleted.")
+    module_duplication: Share = Field(0.05, description="The chance that a module not deleted is duplicated.")
+    slip: Share = Field(0.05, description="The chance that a program has a run of lines repeated or removed.")
+    deletion: Share = Field(0.005, description="The chance that a line is deleted.")
+    insertion: Share = Field(0.005, description="The chance that a random line is inserted after a line.")
+    substitution: Share = Field(0.005, description="The chance that a line's instruction is redrawn.")
+    bit_flip: Share = Field(0.001, description="The chance that a tag bit flips.")
+
+
+class LinearSettings(Settings):
+    program: LinearProgram
+    variation: LinearVariation
+
+    @classmethod
+    def defaults(cls, problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
+        loads = [f"LoadNum{number + 1}" for number in range(problem.input_count)]
+        return {"program": {"loads": loads, "preloaded": min(len(loads), REGISTERS)}, "variation": {}}
+
+    def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
+        program = self.program
+        if len(program.loads) != problem.input_count:
+            raise InputError(f"program.loads: the problem has {problem.input_count} input(s), and each needs one name")
+        with within("program.instructions"):
+            instructions = InstructionSet(problem, program.instructions, program.loads, program.constants)
+        linear = Linear(problem, instructions, program.max_size, program.step_limit, program.preloaded)
+        return linear, {linear.mutation(Rates(**self.variation.model_dump())): 1.0}

@@ -138,7 +138,8 @@ def _mutate_lines(
         flip += 1 + gap(stream, flip_scale)
     deletion, insertion, substitution = gap(stream, scales[0]), gap(stream, scales[1]), gap(stream, scales[2])
     copied, size = 0, length
-    while (index := min(deletion, insertion, substitution)) < length:
+    while min(deletion, insertion, substitution) < length:
+        index = min(deletion, insertion, substitution)
         end, copied = copy_span(lines, copied, index + 1, children, end), index + 1
         if not resting[0] <= index < resting[1]:
             if index == deletion and size > 1:

@@ -14,7 +14,7 @@ _TAG = re.compile("[01]{16}")
 
 
 def parse(text: str, instructions: InstructionSet) -> Ints:
-    lines = []
+    lines: list[int] = []
     for number, content in enumerate(text.split("\n"), 1):
         if not content.strip():
             continue

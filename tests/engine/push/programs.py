@@ -1,0 +1,51 @@
+"""Hypothesis strategies for Push programs, in the reference interpreter's form."""
+
+from hypothesis import strategies as st
+
+from tests.reference import push as reference
+
+LARGEST = reference.LARGEST
+integers = st.integers(-3, 6) | st.integers(-3, 6) | st.sampled_from([LARGEST, -LARGEST, LARGEST - 1, 10**6 + 3, -77])
+ARITHMETIC = [f"integer_{name}" for name in ("add", "sub", "mult", "div", "mod", "min", "max", "dup", "swap", "rot")]
+INPUTS = ["in1", "in2", "in3"]
+
+# Runs of words on which cases part ways. Single random words seldom find their arguments.
+PHRASES = [
+    *((name, "integer_div") for name in INPUTS),
+    *((name, "exec_do*count") for name in INPUTS),
+    *(("in2", name) for name in reference.INDEXED),
+    *(("in1", "in3", "integer_lt", name) for name in ("exec_if", "exec_when", "exec_while")),
+    ("in3", "integer_mod"),
+    ("in2", "exec_do*times"),
+    ("in1", "in2", "exec_do*range"),
+    ("in2", "boolean_frominteger"),
+    ("integer_dup", "print_integer"),
+]
+
+
+def _programs(words, phrases):
+    runs = words.map(lambda word: (word,)) | phrases
+
+    def lists(elements):
+        return st.lists(elements, max_size=9).map(lambda runs: sum(runs, ()))
+
+    def nested(inner):
+        return lists(runs | runs | inner.map(lambda program: (program,)))
+
+    programs = nested(nested(lists(runs)))
+    return st.tuples(programs, programs).map(lambda halves: halves[0] + halves[1]) | programs | words
+
+
+general_programs = _programs(
+    st.one_of(
+        integers,
+        st.sampled_from([*INPUTS, "true", "false"]),
+        st.sampled_from(reference.DATA_NAMES),
+        st.sampled_from(list(reference.BLOCKS)),
+    ),
+    st.sampled_from(PHRASES),
+)
+change_programs = _programs(
+    integers | st.sampled_from([*ARITHMETIC, *reference.INDEXED, "in"]),
+    st.sampled_from([("in", 3, "integer_mod"), ("in", 25, "integer_div"), ("in", 2, "integer_mod", "integer_div")]),
+)

@@ -1,0 +1,70 @@
+"""`eval` and `simplify`."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.engine.helpers import CHANGE_SOLUTION
+
+CHANGE = ["--scenario", "change-simp-1"]
+
+
+@pytest.fixture
+def programs(tmp_path):
+    path = tmp_path / "programs.txt"
+    path.write_text(f"\n{CHANGE_SOLUTION}\n\n \n(1 2 (3 4) integer_add)\n", encoding="utf-8-sig", newline="\r\n")
+    return path
+
+
+def test_eval_gives_an_entry_a_program(lexiscope, programs):
+    solution, seven = lexiscope("eval", programs, *CHANGE, "--json").json
+    assert (solution["errors"], solution["total_error"], solution["outputs"][99]) == ([0] * 150, 0, 9)
+    assert (seven["size"], seven["outputs"]) == (7, [7] * 150)
+    assert seven["errors"] == [abs(coins - 7) for coins in solution["outputs"]]
+    assert seven["total_error"] == sum(seven["errors"])
+
+
+def test_eval_shows_failing_cases(lexiscope, programs):
+    out = lexiscope("eval", programs, *CHANGE).out
+    assert "passes 150 of 150" in out
+    assert "expected 0, got 7" in out
+
+
+def test_eval_takes_settings(lexiscope, programs):
+    entries = lexiscope("eval", programs, *CHANGE, "--set", "program.step_limit=2", "--json").json
+    assert entries[1]["outputs"] == [1] * 150
+
+
+def test_simplify_prints_a_program_file_with_the_same_errors(lexiscope, programs):
+    Path("simplified.txt").write_text(lexiscope("simplify", programs, *CHANGE).out)
+    before, after = (lexiscope("eval", file, *CHANGE, "--json").json for file in (programs, "simplified.txt"))
+    assert [entry["errors"] for entry in after] == [entry["errors"] for entry in before]
+    assert after[1]["size"] == 4
+
+
+@pytest.mark.parametrize(
+    ("options", "program", "size"), [([], "(3 4 integer_add)", 4), (["--steps", 0], "(1 2 (3 4) integer_add)", 7)]
+)
+def test_simplify_reports_both_sizes(lexiscope, programs, options, program, size):
+    entry = lexiscope("simplify", programs, *CHANGE, *options, "--json").json[1]
+    assert (entry["program"], entry["size"], entry["original_size"]) == (program, size, 7)
+    assert entry["total_error"] > 0
+    assert entry["validation_error"] is entry["original_validation_error"] is None
+
+
+@pytest.mark.parametrize("command", ["eval", "simplify"])
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"7\n\n(1\n integer_ad)", ["line 4", "'integer_add'"]),
+        (b"(1 2\n\n7", ["line 1", "never closed"]),
+        (b"(in2)", ["line 1", "in2"]),
+        (b" \n", ["no program"]),
+        (b"(\xff)", ["UTF-8"]),
+        (None, ["No such file"]),
+    ],
+)
+def test_a_bad_program_file_is_refused(lexiscope, command, content, words):
+    if content is not None:
+        Path("bad.txt").write_bytes(content)
+    lexiscope(command, "bad.txt", *CHANGE, "--json").assert_refused("bad.txt", *words)

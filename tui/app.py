@@ -17,11 +17,13 @@ from ..engine.errors import InputError
 from .plain import printable
 from .screens.start import StartScreen
 from .themes import DARK, LIGHT
+from .widgets.key_bar import one_an_action
 
 if TYPE_CHECKING:
     from ..scenarios.scenario import Scenario
     from .session import Session
 
+_BUILT_IN_COMMANDS = ("Theme", "Screenshot")
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -32,7 +34,8 @@ class Lexiscope(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
-        Binding("t", "switch_theme", "theme", show=False, tooltip="Switch between light and dark"),
+        Binding("ctrl+t", "switch_theme", "theme", tooltip="Switch between light and dark"),
+        Binding("ctrl+p", "command_palette", "commands", priority=True, tooltip="Find any action by name"),
     ]
 
     def __init__(self, scenario: "Scenario | None", overrides: dict[str, Any], threads: int | None) -> None:
@@ -122,11 +125,11 @@ class Lexiscope(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Every binding with a tooltip is in the command palette too."""
-        for node, binding, enabled, tooltip in screen.active_bindings.values():
-            if enabled and tooltip and binding.action not in ("quit", "command_palette"):
+        for node, binding, _, tooltip in one_an_action(screen, lambda binding: binding.tooltip):
+            if binding.action != "command_palette":
                 yield SystemCommand(
-                    binding.description.capitalize(),
+                    f"{binding.description.capitalize()} ({self.get_key_display(binding)})",
                     tooltip,
                     lambda action=binding.action, node=node: self.call_later(self.run_action, action, node),
                 )
-        yield from super().get_system_commands(screen)
+        yield from (command for command in super().get_system_commands(screen) if command.title in _BUILT_IN_COMMANDS)

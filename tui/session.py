@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from queue import SimpleQueue
+from queue import Queue
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..engine.errors import InputError
 from ..engine.jit import watch_compiling
 from ..scenarios.records.places import app_runs_folder, new_folder
 from ..scenarios.run import Frame, Run
 from ..scenarios.scenario import Scenario
+from .tasks import Progress, Task
 
 Result = TypeVar("Result")
 
@@ -38,6 +39,8 @@ class Session:
         self.running = False
         self.compiling: list[str] = []
         """The kernels that the present command has had to compile so far."""
+        self.task: Task[Any] | None = None
+        """The slow work in progress."""
         self.warning: str | None = None
         self.failure: str | None = None
         """Why the run cannot go on."""
@@ -46,7 +49,7 @@ class Session:
         self.on_rest: Callable[[], object] = lambda: None
         """Called on the engine's thread when it runs out of work, so that a step shows without waiting for a poll."""
         self._closing = self._leaving = False
-        self._commands: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._commands: Queue[Callable[[], object]] = Queue()
         self._commands.put(lambda: self._open(threads))
         self._thread = Thread(target=self._serve, name="lexiscope-session", daemon=True)
         self._thread.start()
@@ -58,6 +61,10 @@ class Session:
     @property
     def ended(self) -> bool:
         return not self._thread.is_alive()
+
+    @property
+    def busy(self) -> bool:
+        return not self.ended and (self.running or self._commands.unfinished_tasks > 0)
 
     def step(self) -> None:
         """Make one generation; during a run, only pause."""
@@ -88,9 +95,23 @@ class Session:
         self._commands.put(work)
         return future
 
+    def work(self, label: str, job: Callable[[Progress], Result]) -> Task[Result]:
+        """Like `ask`, for a slow job: every screen shows its `label` and progress, and escape cancels it."""
+        task: Task[Result] = Task(label)
+
+        def perform() -> None:
+            self.task = task
+            task.perform(job)
+            self.task = None
+
+        self._commands.put(perform)
+        return task
+
     def close(self) -> None:
         """Stop, and complete the record."""
         self._closing = True
+        if task := self.task:
+            task.cancel()
         self.pause()
 
     def end(self) -> None:
@@ -106,7 +127,10 @@ class Session:
     def _serve(self) -> None:
         with watch_compiling(self._note_compiling):
             while not self._closing:
-                self._attempt(self._advance if self.running and self._commands.empty() else self._commands.get())
+                if self.running and self._commands.empty():
+                    self._commands.put(self._advance)
+                self._attempt(self._commands.get())
+                self._commands.task_done()
                 if not self.running and self._commands.empty() and not self._closing:
                     self.on_rest()
         if hasattr(self, "run"):

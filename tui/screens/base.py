@@ -1,31 +1,43 @@
 """What every screen on a session shares: the keys that drive the run, the status line and the polling."""
 
 from abc import abstractmethod
+from importlib import import_module
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.screen import Screen
-from textual.widgets import Footer
 
 from ...scenarios.run import Frame
 from ..session import Session
 from ..widgets.status import Notice, StatusLine
+from .shell import BaseScreen
 
 _POLL_SECONDS = 0.25
 
 
-class SessionScreen(Screen[None]):
+class SessionScreen(BaseScreen):
     """A subclass gives `body` and `show`. Only the screen in front is ever asked to show a frame."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play_or_pause", "run/pause", tooltip="Run at full speed, or pause"),
-        Binding("n", "step", "step", tooltip="Make one more generation"),
-        Binding("p", "population", "population", tooltip="List every program of this generation"),
+        Binding("space", "play_or_pause", "run/pause", tooltip="Run, or pause"),
+        Binding("n", "step", "step", tooltip="Go on by one generation"),
         Binding("i", "inspect", "inspect", tooltip="Open a program beside its simplified form"),
-        Binding("escape", "leave", "back", tooltip="Go to the screen before"),
+        Binding("w", "why", "why", tooltip="Replay a selection case by case: why was that parent chosen?"),
+        Binding("p", "population", "population", tooltip="List every program of this generation"),
+        Binding("b", "back", "back", tooltip="Rewind by one generation"),
+        Binding("f", "fork", "fork", tooltip="Start a new run from this generation, with other settings"),
+        Binding("c", "compare", "compare", tooltip="Race this run against others on shared charts"),
+        Binding("t", "family_tree", "tree", tooltip="Show the family tree of the living programs"),
+        Binding("d", "debugger", "debug", tooltip="Step through one program on one case"),
+        Binding("l", "lab", "lab", tooltip="Try selection schemes on a small error matrix"),
+        Binding("N", "phase", "by phase", tooltip="Take a generation phase by phase: sample, evaluate, select, vary"),
+        Binding("g", "generation", "go to", tooltip="Rewind to a generation, or run on to it"),
+        Binding("u", "until", "until", tooltip="Run until a new best, a lost case, a sweep or a solution"),
+        Binding("plus,equals_sign", "pace(1)", "faster", show=False, tooltip="Run faster, up to full speed"),
+        Binding("minus", "pace(-1)", "slower", tooltip="Run more slowly, to watch each generation"),
     ]
+    general = BINDINGS
 
     class Rested(Message, bubble=False):
         """The engine has done all that was asked of it."""
@@ -37,17 +49,12 @@ class SessionScreen(Screen[None]):
         self._status, self._notice = StatusLine(session), Notice(session)
 
     @abstractmethod
-    def body(self) -> ComposeResult: ...
-
-    @abstractmethod
     def show(self, frame: Frame) -> None:
         """Bring the widgets up to date. While the run goes on, the time spent here is taken from it."""
 
-    def compose(self) -> ComposeResult:
+    def header(self) -> ComposeResult:
         yield self._status
         yield self._notice
-        yield from self.body()
-        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.set_interval(_POLL_SECONDS, self.poll)
@@ -60,7 +67,7 @@ class SessionScreen(Screen[None]):
         self.poll()
 
     def poll(self) -> None:
-        if self.session.version != self._shown and self.is_current:
+        if (self.session.version != self._shown or self.session.task) and self.is_current:
             self.redraw()
 
     def redraw(self) -> None:
@@ -80,24 +87,29 @@ class SessionScreen(Screen[None]):
     def action_step(self) -> None:
         self.session.step()
 
-    def action_population(self) -> None:
-        from .population import PopulationScreen
+    def action_leave(self) -> None:
+        if task := self.session.task:
+            task.cancel()
+        else:
+            super().action_leave()
 
-        self.go_to(PopulationScreen(self.session))
+    def action_population(self) -> None:
+        self._open("population", "PopulationScreen")
 
     def action_inspect(self) -> None:
-        from .program import ProgramScreen
+        self._open("program", "ProgramScreen")
 
-        self.go_to(ProgramScreen(self.session))
+    def action_debugger(self) -> None:
+        self._open("debugger", "DebuggerScreen")
 
-    def action_leave(self) -> None:
-        self.app.pop_screen()
+    def action_why(self) -> None:
+        self._open("selection", "SelectionScreen")
 
-    def go_to(self, screen: "SessionScreen") -> None:
-        """Open a screen, or go back to the one of its kind that is already open."""
-        kinds = [type(opened) for opened in self.app.screen_stack]
-        if type(screen) not in kinds:
-            self.app.push_screen(screen)
-            return
-        for _ in kinds[kinds.index(type(screen)) + 1 :]:
-            self.app.pop_screen()
+    def action_lab(self) -> None:
+        self._open("lab", "LabScreen")
+
+    def action_family_tree(self) -> None:
+        self._open("family_tree", "FamilyTreeScreen")
+
+    def _open(self, module: str, name: str) -> None:
+        self.go_to(getattr(import_module(f".{module}", __package__), name)(self.session))

@@ -78,6 +78,9 @@ class Notice(Static):
                 "Compiling for this machine. This happens once, and takes about 15 seconds.\n"
                 f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} kernel {len(kernels)}: {kernels[-1]}"
             )
+        elif (task := session.task) and task.total:
+            filled = 20 * task.done // task.total
+            text = f"{task.label}  {'█' * filled:░<20} {task.done:,}/{task.total:,}  esc cancels"
         text = printable(text or "")
         if text != self.content:
             self.update(text)

@@ -1,0 +1,66 @@
+"""Drives the app as a person does. Async tests are plain functions that call `drive`."""
+
+import asyncio
+
+import pytest
+
+from lexiscope.tui.launch import app_for
+
+PUSH = "change-simp-1", {"population": 60}
+LINEAR = "median-down-sampled", {"population": 60}
+
+
+async def settle(pilot):
+    """Wait until the engine has nothing left to do and the screen shows that. A running run must end by itself."""
+    app, seen = pilot.app, None
+    while True:
+        await pilot.pause()
+        await app.workers.wait_for_complete()
+        sessions = list(app.sessions)
+        for session in sessions:
+            while session.busy:
+                await asyncio.sleep(0.005)
+        if hasattr(app.screen, "poll"):
+            app.screen.poll()
+        await pilot.pause()
+        state = app.screen, [(session, session.version) for session in app.sessions]
+        if state == seen and not any(session.busy for session in app.sessions):
+            return
+        seen = state
+
+
+async def press(pilot, *keys):
+    """Press each key, and wait for what it starts."""
+    for key in keys:
+        await pilot.press(key)
+        await settle(pilot)
+
+
+def screen_text(app):
+    """What the terminal shows."""
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+def drive(script, what=None, overrides=None, size=(80, 24)):
+    """Open the app as `lexiscope open WHAT` does, and return what `await script(pilot)` returns."""
+
+    async def run():
+        async with app_for(what, overrides or {}, 1).run_test(size=size) as pilot:
+            await settle(pilot)
+            return await script(pilot)
+
+    return asyncio.run(run())
+
+
+@pytest.fixture
+def snapshot_of(snap_compare):
+    """`assert snapshot_of(what, overrides, keys)` compares the screen with its stored picture."""
+
+    def compare(what, overrides=None, keys=(), size=(80, 24)):
+        async def prepare(pilot):
+            await settle(pilot)
+            await press(pilot, *keys)
+
+        return snap_compare(app_for(what, overrides or {}, 1), terminal_size=size, run_before=prepare)
+
+    return compare

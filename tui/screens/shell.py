@@ -1,0 +1,60 @@
+"""What every screen has, with or without a run: help, a panel that fills the screen, and the footer."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalGroup
+from textual.screen import Screen
+
+from ..widgets.key_bar import KeyBar
+from .help import HelpDialog
+
+
+class BaseScreen(Screen[None]):
+    """A subclass gives `body`. Each of its bindings that has a tooltip is in the help and the command palette."""
+
+    ALLOW_IN_MAXIMIZED_VIEW = ".-chrome"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("z", "zoom", "zoom", tooltip="Let the focused panel fill the screen, or put it back"),
+        Binding("question_mark", "help", "help", tooltip="Explain the focused panel, and list the keys"),
+        Binding("escape", "leave", "leave", tooltip="Go to the screen before"),
+    ]
+    general: ClassVar[list[BindingType]] = BINDINGS
+    """The bindings that give way to a subclass's own in a narrow footer."""
+
+    @abstractmethod
+    def body(self) -> ComposeResult: ...
+
+    def header(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        yield VerticalGroup(*self.header(), id="header", classes="-chrome")
+        yield from self.body()
+        general = Binding.make_bindings([*self.general, *BaseScreen.BINDINGS, *self.app.BINDINGS])
+        yield KeyBar({(binding.key, binding.action) for binding in general}).add_class("-chrome")
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            boxes = (box for box in self.query(".box") if box in self.focused.ancestors_with_self)
+            self.maximized = next(boxes, self.focused)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpDialog(self))
+
+    def action_leave(self) -> None:
+        if self.is_active and len(self.app.screen_stack) > 1:
+            self.app.pop_screen()
+
+    def go_to(self, screen: Screen[Any], afresh: bool = False) -> None:
+        """Open a screen, or go back to the one of its kind that is open; `afresh` puts the new one in its place."""
+        kinds = [type(opened) for opened in self.app.screen_stack]
+        if type(screen) in kinds:
+            for _ in kinds[kinds.index(type(screen)) + (not afresh) :]:
+                self.app.pop_screen()
+        if afresh or type(screen) not in kinds:
+            self.app.push_screen(screen)

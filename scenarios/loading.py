@@ -1,61 +1,121 @@
-"""From a name or a file, and overrides, to a checked scenario."""
+"""From a name, a file or a table, and overrides, to a checked scenario."""
 
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import InputError, excerpt, unknown
-from . import library
+from ..engine.problems.problem import Problem
+from . import library, plugins
+from .cases.building import build_problem
+from .cases.sources import SETS, anchored, is_case_file, with_partner
 from .files import read_toml, within
-from .overrides import assigned, layered
-from .problems import build_problem
+from .overrides import assigned, flattened, layered
 from .scenario import Scenario
 from .schema.base import refuse_unknown_keys, tidy_name, validate
 from .schema.common import MAX_GENERATIONS, ProblemSection, Settings
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
+_LIVE_MEASURES = {"every": 20, "diversity_every": 100}
+_OWN_SAMPLE = 20
+"""Cases a generation, by default, for a user's own problem."""
 
 
-def load(source: str | Path | Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Scenario:
-    """A scenario from a built-in name, a TOML file or a dictionary. `overrides` has dotted keys.
+def load(
+    source: "str | Path | Mapping[str, Any] | pd.DataFrame",
+    overrides: Mapping[str, Any] | None = None,
+    live: bool = False,
+) -> Scenario:
+    """A scenario from a built-in name, a TOML file, a case file, a DataFrame of cases or a dictionary.
 
+    `overrides` has dotted keys. `live` makes the default schedule of measures the app's denser one.
     Raises `InputError`, with the file and the key, for anything that cannot run.
     """
+    overrides = overrides or {}
     if isinstance(source, Mapping):
-        return resolve(assigned({}, source), overrides or {}, "scenario", Path())
+        return resolve(assigned({}, source), overrides, "scenario", Path(), live)
+    if not isinstance(source, str | Path):
+        return resolve({"problem": {"training": source}}, overrides, "cases", Path(), live)
     path = library.locate("scenarios", source)
     if path.is_dir():
         path, name = path / "scenario.toml", path.resolve().name
+    elif is_case_file(path):
+        name, files = with_partner(path)
+        return resolve({"problem": {"training": files}}, overrides, name, path.parent, live)
     else:
         name = path.stem
     document = read_toml(path)
     with within(source):
-        return resolve(document, overrides or {}, name, path.parent)
+        return resolve(document, overrides, name, path.parent, live)
 
 
-def resolve(document: Mapping[str, Any], overrides: Mapping[str, Any], name: str, folder: Path) -> Scenario:
+def resolve(
+    document: Mapping[str, Any], overrides: Mapping[str, Any], name: str, folder: Path, live: bool = False
+) -> Scenario:
     """Layer the language's defaults, the problem's, the document and the overrides, and check the result."""
-    given = assigned(document, overrides)
-    for table in ("problem", "program", "variation", "stop"):
+    document = anchored(document, folder)
+    given = anchored(assigned(document, overrides), Path())
+    for table in ("problem", "program", "variation", "stop", "sampling", "measures"):
         if not isinstance(given.get(table, {}), Mapping):
             raise InputError(f"{table}: should be a table of keys, such as [{table}], not {excerpt(given[table])}")
     refuse_unknown_keys(Settings, given)
+    frames = {
+        key: value for key, value in given.get("problem", {}).items() if key in SETS and hasattr(value, "columns")
+    }
+    given = assigned(given, {f"problem.{key}": "(a DataFrame)" for key in frames} | _register_functions(given))
 
-    preset = _presets().get(validate(ProblemSection, given.get("problem", {}), "problem").name or "", {})
+    preset = _presets().get(validate(ProblemSection, given.get("problem", {}), "problem").name or "own", {})
     language = _language_of(layered(preset.get("all", {}), given))
     if language != _language_of(layered(preset.get("all", {}), document), language):
         # The file's keys for its own language would only be refused by the other.
-        given = assigned(layered(document, {"program": None, "variation": None}), overrides)
+        asked = assigned({}, overrides)
+        given |= {table: asked.get(table, {}) for table in ("program", "variation")}
     if "evaluations" in given.get("stop", {}):
         given = layered({"stop": {"generations": MAX_GENERATIONS}}, given)
     given = layered(preset.get("all", {}), preset.get(language, {}), given, {"program": {"language": language}})
 
-    problem = build_problem(validate(ProblemSection, given.get("problem", {}), "problem"), folder)
+    section = validate(ProblemSection, given.get("problem", {}), "problem")
+    problem = build_problem(section, frames)
     model = LANGUAGES[language]
-    return Scenario(name, validate(model, layered({"title": name}, model.defaults(problem, given), given)), problem)
+    defaults = layered({"title": name[:200]}, _defaults(given, section, problem, live), model.defaults(problem, given))
+    return Scenario(name, validate(model, layered(defaults, given)), problem)
+
+
+def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
+    """The scenario with other settings for the same problem and the same kind of programs, as a fork needs."""
+    document = assigned(scenario.document(), overrides)
+    settings = validate(type(scenario.settings), assigned(document, _register_functions(document)))
+    before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
+    for key in sorted(before | after):
+        if (
+            key.startswith(("problem.", "program."))
+            and key != "program.step_limit"
+            and before.get(key) != after.get(key)
+        ):
+            raise InputError(f"{key}: a run under way keeps its problem and its language")
+    return Scenario(scenario.name, settings, scenario.problem)
+
+
+def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Problem, live: bool) -> dict[str, Any]:
+    """The defaults that depend on other keys, or on the cases."""
+    defaults: dict[str, Any] = {"measures": dict(_LIVE_MEASURES) if live else {}}
+    if "every" in given.get("measures", {}):
+        defaults["measures"]["diversity_every"] = given["measures"]["every"]
+    if section.name is None and len(problem.training) > 2 * _OWN_SAMPLE:
+        defaults["sampling"] = {"scheme": "down-sampled", "rate": round(_OWN_SAMPLE / len(problem.training), 6)}
+    return defaults
+
+
+def _register_functions(given: Mapping[str, Any]) -> dict[str, str]:
+    """A function may stand where its name would."""
+    dotted = flattened(given)
+    return {key: plugins.register(kind, dotted[key]) for kind, key in plugins.KEYS.items() if callable(dotted.get(key))}
 
 
 def _language_of(document: Mapping[str, Any], default: str = "push") -> str:

@@ -18,7 +18,9 @@ from ..engine.problems.problem import Cases, Output, Problem
 from ..engine.randomness import keys
 from ..engine.simplification import Simplification, simplify
 from ..engine.workers import Workers
+from . import plugins
 from .files import within
+from .overrides import flattened
 from .schema.common import MAX_ERRORS, Settings
 
 
@@ -58,6 +60,7 @@ class Scenario:
         shares = {operator: weight / sum(weights.values()) * (1 - simplified) for operator, weight in weights.items()}
         shares = {operator: share for operator, share in (shares | {SIMPLIFICATION: simplified}).items() if share}
         self.breeder = Breeder(list(shares), list(shares.values()), settings.simplification.steps)
+        self.plugins = plugins.in_use(flattened(self.document()))
 
     def document(self) -> dict[str, Any]:
         """Every setting, as nested tables."""

@@ -1,16 +1,18 @@
 """The keys that do not depend on the language."""
 
 from abc import abstractmethod
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import Field, model_validator
 
 from ...engine.language import Language, Operator
-from ...engine.problems.papers import RECIPES
-from ...engine.problems.problem import Problem
+from ...engine.measures.schedule import Schedule
+from ...engine.problems import RECIPES
+from ...engine.problems.problem import Metric, OutputKind, Problem
 from ...engine.selection.methods import METHODS, VARIANTS, Method
 from ...engine.selection.sampling import SCHEMES, Sampling
-from .base import Number, Section, Share, Whole, one_of
+from .. import plugins
+from .base import Listed, Number, Section, Share, Whole, one_of
 
 MAX_POPULATION = 100_000
 MAX_GENERATIONS = 10_000_000
@@ -19,16 +21,44 @@ MAX_ERRORS = 25_000_000
 MAX_CODES = 25_000_000
 """Programs × their largest size."""
 
+METRICS = {metric.name.lower(): metric for metric in Metric if metric != Metric.OUTPUT}
+BUILT_IN = {"error": tuple(METRICS), "method": METHODS, "scheme": SCHEMES}
+Files = Annotated[tuple[str, ...], Listed, Field(min_length=1)]
+Labels = Annotated[
+    tuple[Annotated[str, Field(pattern=r"^\S+( \S+)*$")], ...], Listed, Field(min_length=1, max_length=100)
+]
+
+
+def _built_in_or_plugin(kind: plugins.Kind) -> Any:
+    return one_of(kind, lambda: (*BUILT_IN[kind], *plugins.names(kind)))
+
+
+def _plugin(kind: plugins.Kind, name: str) -> Any:
+    return None if name in BUILT_IN[kind] else plugins.function(kind, name)
+
 
 class ProblemSection(Section):
     name: Annotated[str | None, one_of("problem", lambda: RECIPES)] = Field(None, description="A built-in problem.")
+    training: Files | None = Field(None, description="Case files, relative to the scenario's file.")
+    validation: Files | None = Field(None, description="Case files that selection never sees.")
+    holdout: Share = Field(
+        0.2, lt=1, description="Own cases with no validation file: the share held out. 0 trains on every case."
+    )
+    training_size: Whole = Field(500, ge=1, description="With `holdout`: the most cases to train on.")
+    output: Annotated[str | None, one_of("kind of output", lambda: get_args(OutputKind))] = Field(
+        None, description="integer, boolean, label or list. By default it is read from the cases."
+    )
+    labels: Labels | None = Field(None, description="The labels, in order. By default, those of the cases, sorted.")
+    error: Annotated[str | None, _built_in_or_plugin("error")] = Field(
+        None, description="difference, match, levenshtein or a plugin. By default it follows the kind of output."
+    )
     missing_error: Number | None = Field(
-        None, gt=0, le=1e13, description="The absolute difference given to a run with no output."
+        None, gt=0, le=1e13, description="The difference given to a run with no output. By default 10⁶ or more."
     )
 
 
 class SamplingSection(Section):
-    scheme: Annotated[str, one_of("scheme", lambda: SCHEMES)] = Field(
+    scheme: Annotated[str, _built_in_or_plugin("scheme")] = Field(
         "all", description="Which cases each program runs on: all, down-sampled, cohort, reduced or informed."
     )
     rate: Share = Field(0.1, gt=0, description="The share of the cases that a program runs on; `all` ignores it.")
@@ -36,11 +66,12 @@ class SamplingSection(Section):
     probe_every: Whole = Field(100, ge=1, description="Informed: generations between those probes.")
 
     def build(self) -> Sampling:
-        return Sampling(self.scheme, max(self.rate, 1e-9), self.probe_share, self.probe_every)
+        function = _plugin("scheme", self.scheme)
+        return Sampling(self.scheme, max(self.rate, 1e-9), self.probe_share, self.probe_every, function)
 
 
 class SelectionSection(Section):
-    method: Annotated[str, one_of("method", lambda: METHODS)] = Field(
+    method: Annotated[str, _built_in_or_plugin("method")] = Field(
         "lexicase", description="How parents are picked: lexicase, truncated, epsilon, batch or tournament."
     )
     depth: Share = Field(0.1, gt=0, description="Truncated: the share of the cases that one selection uses.")
@@ -52,7 +83,8 @@ class SelectionSection(Section):
     )
 
     def build(self) -> Method:
-        return Method(self.method, self.depth, self.variant, self.size or (2 if self.method == "batch" else 7))
+        size = self.size or (2 if self.method == "batch" else 7)
+        return Method(self.method, self.depth, self.variant, size, _plugin("method", self.method))
 
 
 class SimplificationSection(Section):
@@ -69,6 +101,28 @@ class StopSection(Section):
     solution: Annotated[str, one_of("value", lambda: ("validation", "training"))] = Field(
         "validation", description="`validation`: a solution must pass both sets. `training` keeps validation held out."
     )
+
+
+class MeasuresSection(Section):
+    every: Whole = Field(
+        100,
+        ge=0,
+        description="Generations between measures of errors on all cases, specialists and the tree. "
+        "0 measures only the last. The app's default is 20.",
+    )
+    diversity_every: Whole = Field(
+        500,
+        ge=0,
+        description="The same for phenotypes, which run the validation cases too. "
+        "It follows `every` where that is set. The app's default is 100.",
+    )
+    specialists: bool = Field(True, description="Measure specialists and lost cases.")
+    diversity: bool = Field(True, description="Measure phenotypes.")
+    phylogeny: bool = Field(True, description="Keep the family tree.")
+    rare_share: Share = Field(0.1, gt=0, description="A case is rare if at most this share of programs is elite on it.")
+
+    def build(self) -> Schedule:
+        return Schedule(**self.model_dump())
 
 
 class ProgramSection(Section):
@@ -92,6 +146,7 @@ class Settings(Section):
     selection: SelectionSection = Field(default_factory=SelectionSection)
     simplification: SimplificationSection = Field(default_factory=SimplificationSection)
     stop: StopSection = Field(default_factory=StopSection)
+    measures: MeasuresSection = Field(default_factory=MeasuresSection)
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:

@@ -1,0 +1,1 @@
+"""From users' case files and tables to a problem."""

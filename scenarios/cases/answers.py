@@ -1,0 +1,93 @@
+"""Settles what kind of output a column holds, and reads it."""
+
+import re
+from collections.abc import Sequence
+
+from ...engine.errors import InputError, excerpt, unknown
+from ...engine.problems.problem import Output, OutputKind
+from ..tables import looks_numeric
+from .sheets import Sheet, whole_number
+
+MAX_LABELS = 100
+_BOOLEANS = {"true": True, "false": False}
+_GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r"(?:\\n|\\r|[\s,;|])+")
+_ONE_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d+)(?:[.,]0+)?")
+_SAY_WHICH = 'say which with problem.output = "{}" or "{}"'
+
+
+def _items(cell: str) -> list[str]:
+    return [item for item in _BETWEEN_ITEMS.split(cell.strip("[]()")) if item]
+
+
+def _label(cell: str) -> str:
+    """The benchmark suite writes a grade as a sentence round its letter."""
+    return match[1].upper() if (match := _GRADE_SENTENCE.fullmatch(cell)) else " ".join(cell.split())
+
+
+def kind_of(sheets: Sequence[Sheet]) -> OutputKind:
+    firsts = {cell: (sheet, row) for sheet in sheets[::-1] for row, cell in reversed(list(enumerate(sheet.outputs)))}
+
+    def fault(cell: str, cause: str) -> InputError:
+        sheet, row = firsts[cell]
+        return sheet.fault(row, cause)
+
+    in_order = list(dict.fromkeys(cell for sheet in sheets for cell in sheet.outputs))
+    filled = [cell for cell in in_order if cell]
+    if filled and all(cell.casefold() in _BOOLEANS for cell in filled):
+        return "boolean"
+    if words := [cell for cell in filled if not all(map(looks_numeric, _items(cell)))]:
+        if len(words) < len(filled):
+            raise fault(words[0], f'{excerpt(words[0])} stands among numbers; for labels, set problem.output = "label"')
+        count = sum(len(sheet.outputs) for sheet in sheets)
+        if len({*map(_label, words)}) > min(MAX_LABELS, max(count / 2, 5)):
+            raise fault(words[0], "this is free text, not a few labels, and strings are not supported")
+        return "label"
+    lists = [cell for cell in filled if len(_items(cell)) != 1 or cell[0] in "[("]
+    if lists and all(map(_ONE_NUMBER.fullmatch, lists)):
+        raise fault(
+            lists[0], f"{excerpt(lists[0])} could be a number or a list; {_SAY_WHICH.format('integer', 'list')}"
+        )
+    if lists and all(re.fullmatch(r"-?\d+,\d+", cell) and firsts[cell][0].table.separator != "," for cell in lists):
+        cause = 'is a real number, which is not supported, or else a list: then set problem.output = "list"'
+        raise fault(lists[0], f"{excerpt(lists[0])} {cause}")
+    if not lists and "" in firsts:
+        raise fault("", 'the output is missing; if the outputs are lists, set problem.output = "list"')
+    return "list" if lists else "integer"
+
+
+def labels_of(sheets: Sequence[Sheet]) -> tuple[str, ...]:
+    spellings: dict[str, str] = {}
+    for sheet in sheets:
+        for cell in filter(None, sheet.outputs):
+            spellings.setdefault(_label(cell).casefold(), _label(cell))
+    if len(spellings) > MAX_LABELS:
+        raise sheets[0].fault(0, f"{len(spellings):,} labels are over the limit of {MAX_LABELS}")
+    return tuple(spellings[folded] for folded in sorted(spellings))
+
+
+def answers_of(sheet: Sheet, kind: OutputKind, labels: Sequence[str]) -> list[Output]:
+    spellings = {label.casefold(): label for label in labels} | {label: label for label in labels}
+
+    def answer(cell: str) -> Output:
+        if kind == "list":
+            return [whole_number(sheet.table, item) for item in _items(cell)]
+        if not cell:
+            raise InputError("the output is missing")
+        if kind == "integer":
+            return whole_number(sheet.table, cell)
+        if kind == "boolean":
+            if (value := (_BOOLEANS | {"1": True, "0": False}).get(cell.casefold())) is None:
+                raise InputError(f"{excerpt(cell)} is neither true nor false")
+            return value
+        if (label := spellings.get(_label(cell), spellings.get(_label(cell).casefold()))) is None:
+            raise InputError(unknown("label", cell, labels))
+        return label
+
+    answers: list[Output] = []
+    try:
+        for cell in sheet.outputs:
+            answers.append(answer(cell))
+    except InputError as error:
+        raise sheet.fault(len(answers), str(error)) from None
+    return answers

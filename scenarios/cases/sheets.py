@@ -1,0 +1,137 @@
+"""Finds the inputs and the output in a CSV file, a JSON Lines file or a DataFrame."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...engine.errors import InputError, excerpt
+from ...engine.problems.problem import LARGEST_INTEGER
+from ..files import read_text, within
+from ..tables import Table, looks_numeric, read_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_INPUTS = 100
+_INPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?in(?:put)?[ _-]?(\d*)", re.IGNORECASE)
+_OUTPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?(?:out(?:put)?|expected|target)[ _-]?(\d*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One source of cases. The outputs are still text, as their kind is settled over all the sources together."""
+
+    name: str
+    table: Table
+    inputs: list[list[int]]
+    outputs: list[str]
+    output_name: str
+    lines: list[int]
+    width: int
+
+    def fault(self, row: int, cause: str) -> InputError:
+        return InputError(f"{self.name}: line {self.lines[row]}, column {self.output_name}: {cause}")
+
+
+def read_sheet(path: Path) -> Sheet:
+    is_json = {".json", ".jsonl", ".ndjson"} & set(Path(path.name.lower()).suffixes[-2:])
+    table = _json_table(path) if is_json else read_table(path)
+    with within(path):
+        return _sheet(str(path), table, has_header=bool(is_json) or _has_header(table))
+
+
+def frame_sheet(name: str, frame: "pd.DataFrame") -> Sheet:
+    rows = [[*map(str, frame.columns)], *([*map(_cell, row)] for row in frame.astype(object).to_numpy().tolist())]
+    with within(name):
+        return _sheet(name, Table(rows, list(range(len(rows)))), has_header=True)
+
+
+def _cell(value: Any) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        return f"[{' '.join(map(str, value))}]"
+    return "" if value is None or str(value) in ("nan", "<NA>") else str(value).strip()
+
+
+def _json_table(path: Path) -> Table:
+    text = read_text(path)
+    pieces = [(1, text)] if text.lstrip().startswith("[") else enumerate(text.split("\n"), 1)
+    names: list[str] = []
+    rows, lines = [], []
+    for line, piece in pieces:
+        try:
+            parsed = json.loads(piece) if piece.strip() else []
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: line {line}: not valid JSON: {getattr(error, 'msg', error)}") from None
+        for case in parsed if isinstance(parsed, list) else [parsed]:
+            if not isinstance(case, dict) or (names and case.keys() != set(names)):
+                raise InputError(
+                    f"{path}: line {line}: each case should be one object, with the same keys as the first"
+                )
+            names = names or list(case)
+            rows.append([_cell(case[name]) for name in names])
+            lines.append(line)
+    return Table([names, *rows], [1, *lines])
+
+
+def _has_header(table: Table) -> bool:
+    first = table.rows[0]
+    if len(first) > 1 and first == [str(number) for number in range(len(first))]:
+        raise InputError(f"line {table.lines[0]} could be a case or column numbers; put names such as input1 above it")
+    return not (looks_numeric(first[0]) or any(map(looks_numeric, first[1:-1]))) or not first[0]
+
+
+def _sheet(name: str, table: Table, has_header: bool) -> Sheet:
+    rows, lines = table.rows[has_header:], table.lines[has_header:]
+    names = table.rows[0] if has_header else [str(column + 1) for column in range(max(map(len, rows)))]
+    if not names:
+        return Sheet(name, table, [], [], "", [], 0)
+    inputs, output = _columns(names)
+    values, outputs = [], []
+    for row, line in zip(rows, lines, strict=True):
+        if len(row) > len(names):
+            raise InputError(f"line {line} has {len(row)} cells, but the header has {len(names)}")
+        row = row + [""] * (len(names) - len(row))
+        values.append([_input(table, row[column], line, names[column]) for column in inputs])
+        outputs.append(row[output])
+    return Sheet(name, table, values, outputs, excerpt(names[output]), lines, len(inputs))
+
+
+def _columns(names: list[str]) -> tuple[list[int], int]:
+    """Columns named like input1 and output1 if there are any; else the last is the output. An index has no name."""
+    named = [column for column, name in enumerate(names) if name and not name.startswith("Unnamed: ")]
+    outputs = [column for column in named if _OUTPUT.fullmatch(names[column])] or named[-1:]
+    if len(outputs) > 1:
+        raise InputError(f"column {excerpt(names[outputs[1]])} is a second output, but a program has only one")
+    numbered = {column: int(match[1][:9] or 0) for column in named if (match := _INPUT.fullmatch(names[column]))}
+    if numbered and not _OUTPUT.fullmatch(names[outputs[0]]):
+        outputs = [column for column in named if column not in numbered][-1:]
+    inputs = sorted(numbered, key=numbered.__getitem__) or [column for column in named if column not in outputs]
+    if not inputs or not outputs:
+        raise InputError("a case needs a column for each input and one for the output, such as input1,output1")
+    if len(inputs) > MAX_INPUTS:
+        raise InputError(f"{len(inputs):,} inputs are over the limit of {MAX_INPUTS}")
+    return inputs, outputs[0]
+
+
+def _input(table: Table, cell: str, line: int, column: str) -> int:
+    try:
+        return whole_number(table, cell)
+    except InputError as error:
+        raise InputError(f"line {line}, column {excerpt(column)}: {error}") from None
+
+
+def whole_number(table: Table, cell: str) -> int:
+    value = int(cell) if len(cell) < 20 and cell.removeprefix("-").isdecimal() else table.number(cell)
+    if value is None:
+        if not cell:
+            raise InputError("the cell is empty, but must hold an integer; empty strings are not supported")
+        needs = "lists as inputs" if cell.startswith("[") else "strings"
+        raise InputError(f"{excerpt(cell)} is not an integer, and {needs} are not supported")
+    if abs(value) > LARGEST_INTEGER:
+        raise InputError(f"{excerpt(cell)} is beyond the limit of ±10^12")
+    if value % 1:
+        raise InputError(f"{excerpt(cell)} is not an integer, and real numbers are not supported")
+    return int(value)

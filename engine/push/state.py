@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..problems.problem import Cases, Metric, Problem
 from ..problems.scoring import Answers
 from .exec_stack import ITEM, NEXT
-from .instructions import EFFECTS, OP_BITS, OP_MASK, Op
+from .instructions import CLOSE, EFFECTS, OP_BITS, OP_MASK, Op
 from .interpreter import TOP_INTEGER, Machine, Path, Rules, run_programs
 from .text import join, parse, word
 
@@ -30,6 +30,8 @@ class PushState:
     """The next items to run, first one first. Only the first 200 are given, each cut at 200 words."""
     next_effect: str
     """What the next item does, in words."""
+    position: int | None
+    """The token at which the next item starts in the program; None for an atom or list that an instruction made."""
 
 
 def run(
@@ -52,24 +54,43 @@ def state_after(program: Ints, inputs: Sequence[int], rules: Rules) -> PushState
     offsets, answers = np.array([0, len(program)]), Answers.of(problem, Metric.OUTPUT)
     run_programs(machine, rules, program, offsets, first, problem.input_rows, first, answers, np.empty((1, 1)))
     path, stacks = Path(*machine.paths[0].tolist()), machine.stacks
-    items = _exec_items(machine.cells, path)
+    cells = _exec_cells(machine.cells, path)
+    items = machine.cells[cells, ITEM].tolist()
     return PushState(
         integers=stacks.integers[: path.depth, 0].astype(np.int64).tolist(),
         booleans=stacks.booleans[: path.flags, 0].astype(np.bool_).tolist(),
         printed=stacks.printed[0, : stacks.printed_counts[0]].astype(np.int64).tolist(),
         steps=path.steps,
         exec=[_item_text(machine, item) for item in items],
-        next_effect=EFFECTS[Op(items[0] & OP_MASK)].summary if items else "",
+        next_effect=_effect(items[0], path) if items else "",
+        position=_position(program, machine.cells, cells[0]) if items else None,
     )
 
 
-def _exec_items(cells: Ints, path: Path) -> list[int]:
+def _effect(item: int, path: Path) -> str:
+    effect = EFFECTS[Op(item & OP_MASK)]
+    if path.depth < effect.integers[0] or path.flags < effect.booleans[0]:
+        return f"does nothing: too few {'integers' if path.depth < effect.integers[0] else 'booleans'}"
+    return effect.summary
+
+
+def _position(program: Ints, cells: Ints, cell: int) -> int | None:
+    """The program's points are loaded into the cells from 1 on, last first. A copied list keeps its first element."""
+    starts, item = np.flatnonzero(program != CLOSE)[::-1], cells[cell, ITEM]
+    if cell <= len(starts):
+        return int(starts[cell - 1])
+    if item & OP_MASK == Op.LIST and 0 < item >> OP_BITS <= len(starts):
+        return int(starts[(item >> OP_BITS) - 1]) - 1
+    return None
+
+
+def _exec_cells(cells: Ints, path: Path) -> list[int]:
     items: list[int] = []
     cursor, outer = path.cursor, path.outer
     while (cursor or outer) and len(items) < _SHOWN_ITEMS:
         if not cursor:
             cursor, outer = cells[outer, ITEM], cells[outer, NEXT]
-        items.append(int(cells[cursor, ITEM]))
+        items.append(int(cursor))
         cursor = cells[cursor, NEXT]
     return items
 

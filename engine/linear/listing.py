@@ -1,0 +1,96 @@
+"""A program as people read it: modules, indented blocks, and names in place of tags."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..arrays import Ints
+from .instruction_set import InstructionSet
+from .instructions import Instruction, Op
+from .tags import preferences, split_line
+
+_Line = tuple[Instruction, list[int]]
+
+
+class Listed(NamedTuple):
+    position: int
+    instruction: Instruction
+    depth: int
+    effect: str
+    """With {a}, {b} and {c} for the `names`."""
+    names: dict[str, str]
+    """`r3` is a register, and `~r3` the likeliest one, where the choice depends on which registers hold vectors."""
+    note: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.effect.format_map(self.names) + (f"  # {self.note}" if self.note else "")
+
+
+def listing(program: Ints, instructions: InstructionSet) -> list[Listed]:
+    """Every line, module by module. The lines above the first ModuleDef come last, as they do when it runs."""
+    lines = [(instructions.instructions[number], tags) for number, tags in map(split_line, program.tolist())]
+    heads = [position for position, (instruction, _) in enumerate(lines) if instruction.op == Op.MODULE]
+    vectors = _may_hold_vectors(lines)
+
+    def head_of(tag: int) -> int | None:
+        return min(heads, key=lambda head: (lines[head][1][0] ^ tag).bit_count(), default=None)
+
+    modules = {head: f"m{number}" for number, head in enumerate(heads, 1)} | {head_of(0): "main"}
+    first, outermost = (heads[0], 1) if heads else (0, 0)
+    listed: list[Listed] = []
+    blocks: list[int] = []
+    stray_closes: list[int] = []
+    for position in (*range(first, len(lines)), *range(first)):
+        instruction, tags = lines[position]
+        effect, note = instruction.effect, ""
+        names = {
+            letter: modules[head_of(tag)] if kind == "M" else _register_name(tag, kind, vectors)
+            for letter, kind, tag in zip("abc", instruction.tags, tags, strict=False)
+        }
+        if instruction.op == Op.MODULE:
+            listed.append(Listed(position, instruction, 0, "module {a}", {"a": modules[position]}))
+            blocks = []
+            continue
+        if instruction.op == Op.CLOSE and blocks:
+            blocks, effect = blocks[:-1], "end"
+        elif instruction.op == Op.CLOSE:
+            stray_closes.append(position)
+        if is_opener(instruction) and position == len(lines) - 1 and first:
+            note = "the next lines run either way"
+        listed.append(Listed(position, instruction, outermost + len(blocks), effect, names, note))
+        if is_opener(instruction):
+            blocks.append(position)
+    # With no ModuleDef, the search for a block's end wraps round to the top.
+    for opener, close in zip(reversed(blocks), stray_closes, strict=False):
+        if not heads and opener < len(lines) - 1:
+            listed[opener] = listed[opener]._replace(note=f"else back to line {close + 2}")
+    return listed
+
+
+def is_opener(instruction: Instruction) -> bool:
+    return Op.IF <= instruction.op <= Op.FOREACH
+
+
+def _register_name(tag: int, kind: str, vectors: set[int]) -> str:
+    ranked: list[int] = preferences()[:, tag].tolist()
+    if kind != "V":
+        return f"{'~' * (kind == 'N' and ranked[0] in vectors)}r{ranked[0]}"
+    nearest = next((register for register in ranked if register in vectors), None)
+    return "(no vector)" if nearest is None else f"{'~' * (len(vectors) > 1)}r{nearest}"
+
+
+def _may_hold_vectors(lines: list[_Line]) -> set[int]:
+    """The registers of any bank that MakeVector writes, and those to which a move can take a vector."""
+    ranked = preferences()
+    vectors = {int(ranked[0, tags[2]]) for instruction, tags in lines if instruction.op == Op.MAKE_VECTOR}
+    moves = set(_moves(lines))
+    while reached := {target for source, target in moves if source in vectors} - vectors:
+        vectors |= reached
+    return vectors
+
+
+def _moves(lines: list[_Line]) -> Iterator[tuple[int, int]]:
+    for instruction, tags in lines:
+        if instruction.op in (Op.MOVE, Op.SWAP) and instruction.tags == "**":
+            a, b = preferences()[0, tags[:2]].tolist()
+            yield from [(a, b), (b, a)] if instruction.op == Op.SWAP else [(a, b)]

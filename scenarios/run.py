@@ -1,26 +1,17 @@
 """A run in progress: the loop, its figures and its record. The app and the command line both drive one."""
 
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ..engine.generation import Generation
-from ..engine.measures.basics import Figures, basic_figures
+from ..engine.measures.monitor import Frame, Monitor
 from .records.writer import RecordWriter
 from .scenario import Scenario
 from .series import Series
 from .summary import summarise
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """An immutable view of a run at one generation, safe to hand to another thread."""
-
-    generation: Generation
-    figures: Figures
-    stopped: str | None
-    """Why no generation follows: "solution", "generations" or "evaluations"."""
+__all__ = ["Frame", "Run"]
 
 
 class Run:
@@ -29,6 +20,7 @@ class Run:
     def __init__(self, scenario: Scenario, out: Path | None = None, threads: int | None = None) -> None:
         self.scenario = scenario
         self.evolution = scenario.evolution(threads=threads)
+        self.monitor = Monitor(self.evolution, scenario.settings.measures.build())
         self.series = Series()
         self.latest: Frame | None = None
         self.out = out
@@ -46,24 +38,27 @@ class Run:
     def finished(self) -> bool:
         return self.latest is not None and self.latest.stopped is not None
 
-    def advance(self) -> Frame:
+    def advance(self, thorough: bool = False, watch_losses: bool = False) -> Frame:
         began = time.perf_counter()
         previous = None if self.latest is None else self.latest.generation
         generation = self.evolution.step(self._first if previous is None else previous.next, previous)
-        figures = basic_figures(generation)
-        stopped = self.evolution.stops_after(generation)
+        frame = self.monitor.observe(generation, self.latest, thorough, watch_losses)
+        figures = frame.figures
         figures["seconds"] = round(time.perf_counter() - began, 6)
-        self.series.append(figures)
+        self.series.append(figures, generation.fingerprint, frame.losses)
         if self._writer:
             self._writer.add_row(figures, generation.fingerprint)
-        self.latest = Frame(generation, figures, stopped)
-        return self.latest
+        self.latest = frame
+        return frame
+
+    def examine(self, frame: Frame) -> Frame:
+        return self.monitor.examine(frame)
 
     def summary(self) -> dict[str, Any]:
         assert self.latest is not None, "no generation has run yet"
         generation = self.latest.generation
         if self._summary is None or self._summary[0] is not self.latest:
-            self._summary = self.latest, summarise(self.scenario, generation, generation.evaluations)
+            self._summary = self.latest, summarise(self.scenario, generation, self.latest.evaluations)
         return self._summary[1] | {"stopped": self.latest.stopped, "out": None if self.out is None else str(self.out)}
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -27,6 +27,8 @@ class Table:
     lines: list[int]
     """The line of the file on which each row starts."""
     separator: str = ","
+    written: dict[int, int] = field(default_factory=dict)
+    """For each line, how many cells it had with the empty ones at its end."""
 
     def number(self, cell: str) -> int | float | None:
         """A cell's value, or None if it is no number. Refuses one such as 1,234 if the file does not settle it."""
@@ -69,7 +71,7 @@ def read_table(path: Path) -> Table:
     text = read_text(path)
     separator = _separator(text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows, lines, line = [], [], 1
+    rows, widths, line = [], {}, 1
     try:
         for record in reader:
             cells = [cell.strip() for cell in record]
@@ -77,7 +79,7 @@ def read_table(path: Path) -> Table:
                 cells.pop()
             if cells and not cells[0].startswith(("# ", "sep=")):
                 rows.append(cells)
-                lines.append(line)
+                widths[line] = len(record)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
@@ -85,7 +87,8 @@ def read_table(path: Path) -> Table:
         raise InputError(f"{path}: the file is empty")
     first = _first_after_titles(rows)
     margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows[first:])
-    return Table([row[margin:] for row in rows[first:]] if margin else rows[first:], lines[first:], separator)
+    written = {line: width - margin for line, width in list(widths.items())[first:]}
+    return Table([row[margin:] for row in rows[first:]], list(written), separator, written)
 
 
 def _separator(text: str) -> str:

@@ -21,6 +21,7 @@ def basic_figures(generation: Generation) -> Figures:
         "evaluations": generation.evaluations.charged,
         "mean_size": int(generation.sizes.sum()) / len(generation.sizes),
         "unique_programs": generation.programs.unique,
+        "top_parent_share": int(generation.children.max()) / len(generation.selections),
     }
     figures["sample_best_error"], figures["sample_median_error"] = best_and_median(generation.sample_errors)
     if generation.errors is not None:

@@ -100,7 +100,7 @@ def select_tolerant(rule: Rule, labels: Ints, key: int, first_event: int, stop_e
     for event in range(first_event, stop_event):
         start(stream, key, event)
         order, pool, used = np.arange(cases), everybody, 0
-        while used < rule.depth and not _all_alike(labels, pool):
+        while used < rule.depth and not _one_label(labels, pool):
             stop = min(used + rule.batch, rule.depth)
             for position in range(used, stop):
                 draw_next(stream, order, position, cases)
@@ -116,8 +116,14 @@ def select_tolerant(rule: Rule, labels: Ints, key: int, first_event: int, stop_e
 
 
 @inline
-def _all_alike(labels: Ints, pool: Ints) -> bool:
+def _one_label(labels: Ints, pool: Ints) -> bool:
     index = 1
     while index < len(pool) and labels[pool[index]] == labels[pool[0]]:
         index += 1
     return index == len(pool)
+
+
+def all_alike(rule: Rule, pool: Ints) -> bool:
+    """Whether no case can part the pool."""
+    bits = rule.values.view(np.int64)[:, pool]
+    return bool((bits == bits[:, :1]).all())

@@ -1,0 +1,124 @@
+"""Takes a run's measures on schedule. It draws from its own random stream, so the search never feels it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ..arrays import Floats, Mask
+from ..distinct import classes, hash_rows
+from ..evaluation import totals
+from ..evolution import Evolution
+from ..generation import Evaluations, Generation
+from ..randomness import keys
+from .basics import Figures, basic_figures, best_and_median
+from .diversity import phenotype_figures
+from .phylogeny import Tree
+from .schedule import Schedule, is_due
+from .specialists import Loss, Specialists, lost_cases, passed_cases, survey_specialists
+
+_REPEATS, _THOROUGH_REPEATS = 4, 32
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """An immutable view of a run at one generation, safe to hand to another thread."""
+
+    generation: Generation
+    figures: Figures = field(default_factory=dict)
+    stopped: str | None = None
+    """Why no generation follows: "solution", "generations" or "evaluations"."""
+    previous: Generation | None = None
+    tree: Tree | None = None
+    errors: Floats | None = None
+    """Every program's error on every training case, where the search or a measure ran them."""
+    specialists: Specialists | None = None
+    losses: tuple[Loss, ...] = ()
+    measurement: int = 0
+    """The evaluations that measures have made so far."""
+
+    @property
+    def evaluations(self) -> Evaluations:
+        return self.generation.evaluations._replace(measurement=self.measurement)
+
+    @cached_property
+    def passed(self) -> Mask:
+        assert self.errors is not None
+        return passed_cases(self.errors)
+
+
+@dataclass(frozen=True, eq=False)
+class Monitor:
+    evolution: Evolution
+    schedule: Schedule
+
+    def follow(self, generation: Generation, before: Frame | None) -> Frame:
+        """A generation with its family tree and its free figures, and nothing else measured."""
+        figures, tree = basic_figures(generation), None
+        if self.schedule.phylogeny:
+            tree = (before and before.tree) or Tree.founded(len(generation.programs), generation.number)
+            tree = tree.after(generation)
+            figures["mrca_changes"] = tree.changes
+        stopped = self.evolution.stops_after(generation)
+        previous, measurement = (before.generation, before.measurement) if before else (None, 0)
+        return Frame(generation, figures, stopped, previous, tree, generation.errors, measurement=measurement)
+
+    def observe(
+        self, generation: Generation, before: Frame | None, thorough: bool = False, watch_losses: bool = False
+    ) -> Frame:
+        """A generation with the measures that are due. All are due in the last one, and when `thorough`."""
+        frame, schedule = self.follow(generation, before), self.schedule
+        last = thorough or frame.stopped is not None
+        if due := last or is_due(schedule.every, generation.number):
+            frame = self._with_errors_measured(frame, _THOROUGH_REPEATS if thorough else _REPEATS)
+        if last or is_due(schedule.diversity_every, generation.number):
+            frame = self._with_phenotypes(frame)
+        if before and (watch_losses or (schedule.specialists and (due or generation.errors is not None))):
+            frame = self._with_losses(frame, before)
+        return frame
+
+    def examine(self, frame: Frame) -> Frame:
+        """The same frame with every measure, for looking at. The runs that this takes are not counted."""
+        measured = self._with_phenotypes(self._with_errors_measured(frame, _THOROUGH_REPEATS))
+        if frame.previous and self.schedule.specialists:
+            measured = self._with_losses(measured, Frame(frame.previous, errors=frame.previous.errors))
+        return replace(measured, measurement=frame.measurement)
+
+    def _with_errors(self, frame: Frame) -> Frame:
+        if frame.errors is not None:
+            return frame
+        evaluator = self.evolution.evaluator
+        errors = evaluator.errors(frame.generation.programs, evaluator.problem.training_cases)
+        figures = dict(zip(("best_error", "median_error"), best_and_median(totals(errors)), strict=True))
+        return replace(
+            frame, errors=errors, figures=frame.figures | figures, measurement=frame.measurement + errors.size
+        )
+
+    def _with_errors_measured(self, frame: Frame, repeats: int) -> Frame:
+        frame, run, number = self._with_errors(frame), self.evolution, frame.generation.number
+        assert frame.errors is not None
+        figures = frame.figures | {"distinct_error_vectors": len(classes(hash_rows(frame.errors))[1])}
+        if frame.tree:
+            figures |= frame.tree.figures(number)
+        specialists = None
+        if self.schedule.specialists:
+            key, rare_share = keys(run.seed, number).measurement, self.schedule.rare_share
+            specialists = survey_specialists(
+                frame.generation, frame.errors, run.method, run.sampling, rare_share, repeats, key
+            )
+            figures |= specialists.figures()
+        return replace(frame, figures=figures, specialists=specialists)
+
+    def _with_phenotypes(self, frame: Frame) -> Frame:
+        if not self.schedule.diversity:
+            return frame
+        figures, spent = phenotype_figures(self.evolution.evaluator, frame.generation.programs)
+        return replace(frame, figures=frame.figures | figures, measurement=frame.measurement + spent)
+
+    def _with_losses(self, frame: Frame, before: Frame) -> Frame:
+        frame, measured = self._with_errors(frame), self._with_errors(before)
+        assert measured.errors is not None
+        passed = frame.passed
+        losses = lost_cases(before.generation, measured.errors, measured.passed, passed)
+        spent = frame.measurement + measured.measurement - before.measurement
+        frame = replace(frame, losses=losses, figures=frame.figures | {"lost_cases": len(losses)}, measurement=spent)
+        frame.__dict__["passed"] = passed  # `replace` drops what was cached, and the next generation needs it
+        return frame

@@ -1,0 +1,147 @@
+"""Specialists (Helmuth, Pantridge and Spector, 2020): who they are, whether they survive, and what is lost with them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Mask
+from ..evaluation import totals
+from ..generation import Generation
+from ..jit import kernel
+from ..randomness import NEVER, subkey
+from ..selection.methods import Method
+from ..selection.sampling import Sampling
+from ..selection.simulation import drawn_groups, mean_and_error, simulate
+from .basics import Figures
+
+COMPARED_SCHEMES = ("all", "down-sampled", "cohort", "informed")
+"""Reduced lexicase expects what down-sampling does, until its one sample is known."""
+
+Cause = Literal["unsampled", "unselected", "broken"]
+EXPLANATIONS: dict[Cause, str] = {
+    "unsampled": "no program that passed it was run on it, and none was selected",
+    "unselected": "a program that passed it was run on it, but none was selected",
+    "broken": "a program that passed it was selected, but no child kept the pass",
+}
+
+
+class Estimate(NamedTuple):
+    value: float
+    standard_error: float
+
+
+class Loss(NamedTuple):
+    """A case that somebody passed in the generation before, and that nobody passes in this one."""
+
+    generation: int
+    case: int
+    cause: Cause
+
+    @property
+    def explanation(self) -> str:
+        return EXPLANATIONS[self.cause]
+
+
+@dataclass(frozen=True, eq=False)
+class Specialists:
+    """Programs that are elite on a rare case, with a total error worse than the median."""
+
+    generation: int
+    programs: Ints
+    rare_cases: Ints
+    elite: Mask
+    """[specialist, rare case]."""
+    parents: Mask
+    """Which of them were selected."""
+    own: Estimate | None
+    """Their mean survival under the run's scheme; None where there are no specialists."""
+    expected: dict[str, Estimate]
+    """The same under each scheme, at the run's rate."""
+
+    @property
+    def observed(self) -> float | None:
+        return float(self.parents.mean()) if len(self.programs) else None
+
+    def figures(self) -> Figures:
+        figures: Figures = {"specialists": len(self.programs), "specialist_parents": int(self.parents.sum())}
+        if self.own is not None and self.observed is not None:
+            figures["observed_survival"] = self.observed
+            figures["expected_survival"], figures["expected_survival_error"] = self.own
+        return figures | {f"expected_survival_{name.replace('-', '_')}": it.value for name, it in self.expected.items()}
+
+
+def find_specialists(errors: Floats, rare_share: float) -> tuple[Ints, Ints, Mask]:
+    """The specialists, the rare cases, and which is elite on which."""
+    elite = errors == errors.min(axis=0)
+    rare_cases = np.flatnonzero(elite.sum(axis=0) <= rare_share * len(errors) + 1e-9)
+    elite, sums, middle = elite[:, rare_cases], totals(errors), (len(errors) - 1) // 2
+    programs = np.flatnonzero(elite.any(axis=1) & (sums > np.partition(sums, middle)[middle]))
+    return programs, rare_cases, elite[programs]
+
+
+def survey_specialists(
+    generation: Generation,
+    errors: Floats,
+    method: Method,
+    sampling: Sampling,
+    rare_share: float,
+    repeats: int,
+    key: int,
+) -> Specialists:
+    """Expected survival comes from making the generation's selections `repeats` times afresh."""
+    programs, rare_cases, elite = find_specialists(errors, rare_share)
+    found = Specialists(generation.number, programs, rare_cases, elite, generation.children[programs] > 0, None, {})
+    if not len(programs):
+        return found
+
+    def estimate(scheme: Sampling, index: int) -> Estimate:
+        own_key = subkey(key, index)
+        if scheme.scheme == "reduced":
+            samples = [[(group.programs, group.cases) for group in generation.groups]] * repeats
+        elif scheme is sampling and scheme.scheme == "informed":
+            samples = drawn_groups(
+                errors, replace(scheme, probe_every=NEVER), repeats, own_key, 1, generation.next.probe
+            )
+        else:
+            samples = drawn_groups(errors, scheme, repeats, own_key, generation.number)
+        children = simulate(errors, method, samples, len(generation.selections), own_key)
+        value, error = mean_and_error((children[:, programs] > 0).mean(axis=1), 1 / len(programs))
+        return Estimate(float(value), float(error))
+
+    own = estimate(sampling, 0)
+    expected = {sampling.scheme: own} if sampling.scheme in COMPARED_SCHEMES else {}
+    for index, name in enumerate(COMPARED_SCHEMES, 1):
+        other = replace(sampling, scheme=name, function=None)
+        if name not in expected and other.cohorts <= min(errors.shape):
+            expected[name] = estimate(other, index)
+    return replace(found, own=own, expected={name: expected[name] for name in COMPARED_SCHEMES if name in expected})
+
+
+def lost_cases(previous: Generation, before: Floats, passed_before: Mask, passed_now: Mask) -> tuple[Loss, ...]:
+    """`before` holds the previous generation's errors on all the training cases."""
+    losses = []
+    for case in np.flatnonzero(passed_before & ~passed_now).tolist():
+        passers = before[:, case] == 0
+        sampled = any(case in group.cases and passers[group.programs].any() for group in previous.groups)
+        cause: Cause = "broken" if previous.children[passers].any() else "unselected" if sampled else "unsampled"
+        losses.append(Loss(previous.number + 1, case, cause))
+    return tuple(losses)
+
+
+@kernel
+def passed_cases(errors: Floats) -> Mask:
+    """Which cases somebody passes."""
+    passes = np.zeros(errors.shape[1], np.int64)
+    passed = np.zeros(errors.shape[1], np.bool_)
+    for first in range(0, len(errors), 32):
+        for program in range(first, min(first + 32, len(errors))):
+            for case in range(len(passes)):
+                passes[case] += errors[program, case] == 0
+        count = 0
+        for case in range(len(passes)):
+            passed[case] = passes[case] > 0
+            count += passed[case]
+        if count == len(passes):
+            break
+    return passed

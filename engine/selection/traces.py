@@ -1,0 +1,60 @@
+"""Goes through a selection that really happened, by drawing again from the stream that it drew from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Ints
+from ..generation import Generation
+from ..randomness import keys, permutation, subkey
+from .methods import Method
+from .tolerant import all_alike, narrow
+from .tournaments import entrants
+
+
+@dataclass(frozen=True, eq=False)
+class TraceStep:
+    """Programs are numbered in their generation, and cases among the training cases."""
+
+    cases: Ints
+    """One case, a batch, or all of a tournament's."""
+    pool: Ints
+    errors: Array
+    """Each candidate's total error on those cases."""
+    survivors: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    group: int
+    steps: list[TraceStep]
+    """Empty for a user's own method, or where all the programs have the same errors."""
+    finalists: Ints
+    """Those among whom the winner was drawn at random."""
+    winner: int
+
+
+def trace(method: Method, seed: int, generation: Generation, event: int) -> Trace:
+    """Selection number `event` of a generation. `method` and `seed` are those that made the generation."""
+    index, event = generation.locate(event)
+    group, key = generation.groups[index], subkey(keys(seed, generation.number).selection, index)
+    pool, steps = np.arange(len(group.programs)), []
+
+    def step(columns: Ints, before: Ints, after: Ints) -> TraceStep:
+        errors = group.errors[before][:, columns].sum(axis=1)
+        return TraceStep(group.cases[columns], group.programs[before], errors, group.programs[after])
+
+    if method.function is None and method.name == "tournament":
+        drawn, ranks = np.unique(entrants(len(pool), method.size, key, event)), method.total_ranks(group.errors)
+        pool = drawn[ranks[drawn] == ranks[drawn].min()]
+        steps.append(step(np.arange(len(group.cases)), drawn, pool))
+    elif method.function is None:
+        rule = method.rule(group.errors)
+        order = permutation(key, event, len(group.cases))[: rule.depth]
+        for used in range(0, rule.depth, rule.batch):
+            if all_alike(rule, pool):
+                break
+            columns, before = order[used : used + rule.batch], pool
+            pool = narrow(rule, columns, before)
+            steps.append(step(columns, before, pool))
+    return Trace(index, steps, group.programs[pool], int(group.programs[group.selected[event]]))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import InputError
-from . import browsing, programs, running
+from . import browsing, programs, running, studying
 from .output import complain
 
 cli = typer.Typer(
@@ -22,6 +22,7 @@ cli.command()(browsing.show)
 cli.command()(running.run)
 cli.command("eval")(programs.evaluate)
 cli.command()(programs.simplify)
+cli.command()(studying.study)
 
 
 @cli.callback(invoke_without_command=True)

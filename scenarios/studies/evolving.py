@@ -1,0 +1,110 @@
+"""A replicate that is one run of a scenario."""
+
+import csv
+import gzip
+import hashlib
+import io
+import math
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...engine.population import Population
+from ..cases.sources import cases_text, with_partner
+from ..loading import changed
+from ..overrides import assigned
+from ..run import Frame, Run
+from ..scenario import Scenario
+from ..series import COLUMNS, Series
+from ..summary import best_index
+from .columns import DIVERSITY
+from .study import Outcome, Row
+
+
+@dataclass(frozen=True, eq=False)
+class EvolutionTrial:
+    scenario: Scenario
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A scenario holds compiled kernels, which each worker loads for itself.
+        return _rebuilt, (self.scenario.name, self.scenario.settings, self.scenario.problem)
+
+    def plugins(self) -> dict[str, dict[str, str]]:
+        return self.scenario.plugins
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
+        problem, section = self.scenario.problem, self.scenario.settings.problem
+        keys: dict[str, Any] = {"seed": None}
+        files = {}
+        for key, cases in (("training", problem.training), ("validation", problem.validation)):
+            if len(cases) and (getattr(section, key) or section.name is None):
+                text = cases_text(cases)
+                name = f"cases/{hashlib.sha256(text.encode()).hexdigest()[:16]}.jsonl"
+                keys[f"problem.{key}"], files[name] = f"../../{name}", text
+        if section.name is None:
+            keys |= {"problem.holdout": 0, "problem.output": problem.kind, "problem.labels": [*problem.labels] or None}
+        return assigned(self.scenario.document(), keys), files
+
+    def run(self, seed: int, budget: int | None = None, progress: Any = None) -> Outcome:
+        began = time.thread_time()
+        limit = self.scenario.settings.stop.evaluations
+        budget = budget if budget and (limit is None or budget < limit) else None
+        with Run(changed(self.scenario, {"seed": seed, "stop.evaluations": budget or limit}), threads=1) as run:
+            while (frame := run.advance()).stopped is None:
+                pass
+        row = _row(self.scenario, frame, run.series)
+        if budget:
+            row |= {"budget": budget} if frame.stopped == "evaluations" and not row["solved"] else {}
+        return Outcome(row | {"seconds": round(time.thread_time() - began, 3)}, _series_file(run.series))
+
+
+def _rebuilt(*parts: Any) -> EvolutionTrial:
+    return EvolutionTrial(Scenario(*parts))
+
+
+def problem_name(scenario: Scenario) -> str:
+    section = scenario.settings.problem
+    return section.name or with_partner(Path((section.training or ("own",))[0]))[0]
+
+
+def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
+    generation, settings = frame.generation, scenario.settings
+    solution = generation.solution
+    row: Row = {
+        "problem": problem_name(scenario),
+        "method": settings.selection.method,
+        "sampling": settings.sampling.scheme,
+        "rate": 1.0 if settings.sampling.scheme == "all" else settings.sampling.rate,
+        "solved": solution is not None,
+        "evaluations": generation.evaluations.charged,
+        "last_generation": generation.number,
+        "mean_size": frame.figures["mean_size"],
+        "best_error": frame.figures.get("best_error"),
+        "fingerprint": generation.fingerprint,
+    }
+    if solution:
+        then = {name: float(series.column(name)[solution.generation]) for name in COLUMNS}
+        row |= {"generation": solution.generation, "evaluations": int(then["evaluations"])}
+        row |= {name: then.get(name) for name in DIVERSITY}
+    if len(scenario.problem.validation):
+        best = solution.program if solution else generation.programs[best_index(scenario, generation)]
+        held_out = scenario.problem.all_cases[len(scenario.problem.training) :]
+        row["generalised"] = not scenario.evaluator.errors(Population.of([best]), held_out).any()
+    return {name: value for name, value in row.items() if value is not None and _is_writable(value)}
+
+
+def _is_writable(value: Any) -> bool:
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def _series_file(series: Series) -> bytes:
+    columns = {name: series.column(name).tolist() for name in COLUMNS}
+    cells = {
+        name: ["" if math.isnan(value) else f"{value:.15g}" for value in values]
+        for name, values in columns.items()
+        if not all(map(math.isnan, values))
+    }
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([cells, *zip(*cells.values(), strict=True)])
+    return gzip.compress(text.getvalue().encode(), 4, mtime=0)

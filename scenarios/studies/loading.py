@@ -1,0 +1,103 @@
+"""From a name or a file, and overrides, to a checked study."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...engine.errors import InputError, unknown
+from .. import library
+from ..cases.sources import SETS, anchored, is_case_file
+from ..files import read_toml, within
+from ..loading import changed, load
+from ..overrides import assigned, flattened
+from ..schema.base import tidy_name, validate
+from ..schema.common import MAX_GENERATIONS
+from .evolving import EvolutionTrial, problem_name
+from .grid import Cell, expand, picked
+from .schema import StudyFile
+from .study import Condition, Study, Trial
+
+
+def load_study(
+    source: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    problems: Sequence[str] = (),
+    conditions: Sequence[str] = (),
+) -> Study:
+    """A study from a built-in name or a TOML file. A scenario is a study of one condition.
+
+    `overrides` has dotted keys: the study's own, such as `replicates`, or keys for every condition's scenario.
+    `problems` and `conditions` pick a part of the grid, which changes no seed.
+    """
+    name, folder, document = _read(source)
+    overrides = flattened(overrides or {})
+    own = {key: value for key, value in overrides.items() if key.partition(".")[0] in StudyFile.model_fields}
+    passed_on = {key: value for key, value in overrides.items() if key not in own}
+    if isinstance(own.get("case_folder"), str | Path):
+        own["case_folder"] = str(Path(own["case_folder"]).absolute())
+    if "problems" in document and "problem.name" in passed_on:
+        own["problems"] = passed_on.pop("problem.name")
+
+    with within(source):
+        file = validate(StudyFile, assigned(document, own))
+        cells = expand(file, passed_on)
+        wanted = [tidy_name(problem) for problem in problems]
+        built, known = [], set()
+        for cell in picked(cells, conditions):
+            with within(f"condition {cell.name}"):
+                trial = (
+                    None if wanted and cell.problem not in (None, *wanted) else _trial(file, cell, passed_on, folder)
+                )
+            problem = cell.problem or (problem_name(trial.scenario) if isinstance(trial, EvolutionTrial) else "")
+            known.add(problem)
+            if trial and (not wanted or tidy_name(problem) in wanted):
+                replicates = file.replicates if "replicates" in own else cell.entry.replicates or file.replicates
+                built.append(Condition(cell.name, cells.index(cell), replicates, cell.varied, trial))
+        for problem in wanted:
+            if problem not in map(tidy_name, known):
+                raise InputError(unknown("problem", problem, sorted(known)))
+    experiment = file.experiment or name
+    return Study(
+        name, file.title or name, file.description, experiment, file.kind, file.seed, file.effort, tuple(built)
+    )
+
+
+def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:
+    if isinstance(source, str) and source.casefold() in library.names("scenarios"):
+        return source.casefold(), Path(), {"scenario": source.casefold()}
+    path = library.locate("studies", source)
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; to go on with a study, name the study and give --out {path}")
+    document = {} if is_case_file(path) else read_toml(path)
+    if is_case_file(path) or ("problem" in document and not {"conditions", "vary", "replicates"} & set(document)):
+        document = {"scenario": path.name}
+    return path.name.partition(".")[0] or "study", path.parent, document
+
+
+def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Path) -> Trial:
+    keys = file.set | cell.entry.set | cell.varied | ({"problem.name": cell.problem} if cell.problem else {})
+    if "seed" in keys:
+        raise InputError("seed: replicates get their seeds from the study's own `seed`, at the top of the file")
+    keys = flattened(anchored(assigned({}, keys), folder))
+    keys |= {key: value for key, value in overrides.items() if key not in cell.varied}
+    if file.kind == "specialists":
+        from .specialists import SpecialistTrial
+
+        return validate(SpecialistTrial, keys)
+
+    base = cell.entry.scenario or file.scenario
+    source = {} if base is None else base if base.casefold() in library.names("scenarios") else _beside(folder, base)
+    scenario = load(source, keys)
+    if file.case_folder is not None:
+        stem = folder / file.case_folder / problem_name(scenario)
+        scenario = load(source, keys | {f"problem.{key}": f"{stem}-{key}.csv" for key in SETS})
+    settings = scenario.settings
+    if file.equal_evaluations and settings.sampling.scheme != "all":
+        generations = min(round(settings.stop.generations / scenario.sampling.rate), MAX_GENERATIONS)
+        scenario = changed(scenario, {"stop.generations": generations})
+    return EvolutionTrial(scenario)
+
+
+def _beside(folder: Path, name: str) -> str | Path:
+    """A bare word stays one, so that a mistyped built-in name is answered with the nearest."""
+    return folder / name if Path(name).suffix or (folder / name).exists() else name

@@ -1,0 +1,67 @@
+"""Which replicates are still to run: those of a shard, and in an effort study those of the next round."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from ...engine.errors import InputError, excerpt
+from .study import Condition, Row, Study
+
+_LARGEST_BUDGET = 2**62
+
+
+class Shard(NamedTuple):
+    """Shard 0 is shard `of`, so that job arrays may count from 0 or from 1."""
+
+    number: int = 1
+    of: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+        if not match or int(match[1]) > int(match[2]) or not int(match[2]):
+            raise InputError(f"--shard {excerpt(text)}: write I/N with I from 1 to N, such as 3/8")
+        return cls(int(match[1]) or int(match[2]), int(match[2]))
+
+    def replicates(self, study: Study, condition: Condition) -> list[int]:
+        """An effort study is split by condition, as a round needs the results of all the replicates."""
+        return [
+            replicate
+            for replicate in range(1, condition.replicates + 1)
+            if (condition.position + (1 if study.effort else replicate) - self.number) % self.of == 0
+        ]
+
+
+def cheapest_count(share: float, runs: int) -> int:
+    return max(math.ceil(share * runs - 1e-9), 1)
+
+
+def rounds(
+    study: Study, condition: Condition, replicates: list[int], rows: Mapping[tuple[str, int], Row]
+) -> Iterator[tuple[int | None, list[int]]]:
+    """Each round's budget and replicates. Ask for the next only when `rows` holds the results of the last.
+
+    A run that a round's budget stopped has that `budget` in its row. A replicate that fails is not tried again.
+    """
+
+    def row(replicate: int) -> Row | None:
+        return rows.get((condition.name, replicate))
+
+    def falls_short(replicate: int, budget: float) -> bool:
+        result = row(replicate)
+        return result is None or result.get("budget", math.inf) < budget
+
+    if study.effort is None:
+        yield None, [replicate for replicate in replicates if row(replicate) is None]
+        return
+    wanted = cheapest_count(study.effort.cheapest, len(replicates))
+    for doublings in count():
+        budget = min(study.effort.first_budget << doublings, _LARGEST_BUDGET)
+        yield budget, [replicate for replicate in replicates if falls_short(replicate, budget)]
+        replicates = [replicate for replicate in replicates if not falls_short(replicate, budget)]
+        results = list(filter(None, map(row, replicates)))
+        solved = sum(result["solved"] and result["evaluations"] <= budget for result in results)
+        if solved >= wanted or not any(falls_short(replicate, math.inf) for replicate in replicates):
+            return

@@ -1,0 +1,143 @@
+"""Runs the replicates that a study folder lacks."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
+
+from .jobs import Job, pack
+from .pools import Submit
+from .rounds import Shard, cheapest_count, rounds
+from .study import Condition, Outcome, Study, replicate_seed
+from .writer import StudyWriter, writing
+
+_MOST_SUBMITTED = 2000
+_TABLE_SECONDS = 10
+
+
+class Failure(NamedTuple):
+    condition: str
+    replicate: int
+    seed: int
+    cause: str
+
+
+@dataclass
+class Progress:
+    total: int
+    """Runs wanted. In an effort study, solutions wanted."""
+    done: int = 0
+    found: int = 0
+    """Of those done, the ones that the folder held at the start."""
+    seconds: float = 0.0
+    failures: list[Failure] = field(default_factory=list)
+    finished: bool = False
+
+    @property
+    def seconds_left(self) -> float | None:
+        made = self.done - self.found
+        return self.seconds / made * (self.total - self.done) if made > 0 else None
+
+
+class _Ticket(NamedTuple):
+    condition: Condition
+    replicate: int
+    budget: int | None
+
+
+def run_study(
+    study: Study,
+    out: Path,
+    submit: Submit,
+    shard: Shard = Shard(),  # noqa: B008 - it is immutable
+    go_on: Callable[[Progress], bool] = lambda progress: True,
+) -> Progress:
+    """`submit` comes from a pool. `go_on` is called several times a second, and stops the study by returning False."""
+    with writing(study, out) as writer:
+        return _Runner(study, writer, submit, shard).run(go_on)
+
+
+class _Runner:
+    def __init__(self, study: Study, writer: StudyWriter, submit: Submit, shard: Shard) -> None:
+        self.study, self.writer, self.submit = study, writer, submit
+        self.replicates = {condition: shard.replicates(study, condition) for condition in study.conditions}
+        self.rounds = {each: rounds(study, each, numbers, writer.rows) for each, numbers in self.replicates.items()}
+        self.packed = {condition: pack(condition.trial) for condition in study.conditions}
+        self.unfinished = dict.fromkeys(study.conditions, 0)
+        self.done = {condition: self._done(condition) for condition in study.conditions}
+        self.paused: dict[Condition, dict[int, Any]] = {condition: {} for condition in study.conditions}
+        total, found = sum(map(self._wanted, study.conditions)), sum(self.done.values())
+        self.progress = Progress(total, found, found)
+
+    def run(self, go_on: Callable[[Progress], bool]) -> Progress:
+        # Conditions advance side by side, so that the time left is a fair guess and a partial study is balanced.
+        tickets = [ticket for condition in self.study.conditions for ticket in self._next_round(condition)]
+        waiting = deque(sorted(tickets, key=lambda ticket: ticket.replicate / ticket.condition.replicates))
+        running: dict[int, tuple[Any, _Ticket]] = {}
+        ended: SimpleQueue[Any] = SimpleQueue()
+        began = written = time.monotonic()
+        while (waiting or running) and go_on(self.progress):
+            while waiting and len(running) < _MOST_SUBMITTED:
+                future = self.submit(self._job(waiting[0]))
+                running[id(future)] = future, waiting.popleft()
+                future.add_done_callback(ended.put)
+            try:
+                future, ticket = running.pop(id(ended.get(timeout=0.2)))
+            except Empty:
+                continue
+            waiting += self._record(ticket, _result(future))
+            self.progress.seconds = time.monotonic() - began
+            if time.monotonic() - written > _TABLE_SECONDS:
+                self.writer.write_table()
+                written = time.monotonic()
+        self.progress.finished = not (waiting or running)
+        return self.progress
+
+    def _next_round(self, condition: Condition) -> list[_Ticket]:
+        for budget, replicates in self.rounds[condition]:
+            if replicates:
+                self.unfinished[condition] = len(replicates)
+                return [_Ticket(condition, replicate, budget) for replicate in replicates]
+        self.paused[condition].clear()
+        self.done[condition] = self._wanted(condition)
+        return []
+
+    def _job(self, ticket: _Ticket) -> Job:
+        condition, replicate, budget = ticket
+        seed = replicate_seed(self.study.seed, condition.name, replicate)
+        return Job(self.packed[condition], seed, budget, self.paused[condition].pop(replicate, None))
+
+    def _record(self, ticket: _Ticket, outcome: Outcome | str) -> list[_Ticket]:
+        """Store a result, and return the condition's next round if this one ended the last."""
+        condition, replicate, _ = ticket
+        seed = replicate_seed(self.study.seed, condition.name, replicate)
+        if isinstance(outcome, str):
+            self.progress.failures.append(Failure(condition.name, replicate, seed, outcome))
+        else:
+            identity = {"experiment": self.study.experiment, "condition": condition.name, "replicate": replicate}
+            self.writer.add(condition.varied | outcome.row | identity | {"seed": seed}, outcome.series)
+            self.paused[condition][replicate] = outcome.progress
+        self.done[condition] = self._done(condition) if self.study.effort else self.done[condition] + 1
+        self.unfinished[condition] -= 1
+        following = [] if self.unfinished[condition] else self._next_round(condition)
+        self.progress.done = sum(self.done.values())
+        return following
+
+    def _wanted(self, condition: Condition) -> int:
+        runs = len(self.replicates[condition])
+        return cheapest_count(self.study.effort.cheapest, runs) if self.study.effort and runs else runs
+
+    def _done(self, condition: Condition) -> int:
+        rows = list(filter(None, (self.writer.rows.get((condition.name, each)) for each in self.replicates[condition])))
+        return min(sum(row["solved"] for row in rows), self._wanted(condition)) if self.study.effort else len(rows)
+
+
+def _result(future: Any) -> Outcome | str:
+    try:
+        outcome: Outcome | str = future.result()
+    except Exception as error:  # the cluster lost the job
+        return f"{type(error).__name__}: {error}"
+    return outcome

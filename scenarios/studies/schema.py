@@ -1,0 +1,50 @@
+"""The keys of a study file."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from ..overrides import flattened
+from ..schema.base import Listed, Section, Share, Whole
+
+MAX_REPLICATES = 100_000
+
+Dotted = BeforeValidator(lambda table: flattened(table) if isinstance(table, dict) else table)
+Assignments = Annotated[dict[str, Any], Dotted]
+Axes = Annotated[dict[str, Annotated[tuple[Any, ...], Listed, Field(min_length=1)]], Dotted]
+Replicates = Annotated[Whole, Field(ge=1, le=MAX_REPLICATES)]
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+
+
+class ConditionEntry(Section):
+    name: Name | None = Field(None, description="By default, the scenario's name.")
+    scenario: str | None = Field(None, description="Replaces the study's scenario.")
+    replicates: Replicates | None = Field(None, description="Replaces the study's number.")
+    set: Assignments = Field({}, description="Scenario keys for this condition.")
+    vary: Axes = Field({}, description="Lists of values: one condition for each combination.")
+
+
+class Effort(Section):
+    cheapest: Share = Field(0.5, gt=0, description="The share of a condition's runs that must solve the problem.")
+    first_budget: Whole = Field(1_000_000, ge=1, lt=2**62, description="Evaluations in the first round.")
+
+
+class StudyFile(Section):
+    title: str = Field("", max_length=200, description="The report's heading.")
+    description: str = Field("", max_length=2000, description="The question that the study asks.")
+    experiment: Name | None = Field(None, description="The `experiment` column. By default, the file's name.")
+    kind: Annotated[str, Field(pattern="^(evolution|specialists)$")] = Field(
+        "evolution", description="`specialists` evolves nothing: each replicate is a made-up error matrix."
+    )
+    seed: Whole = Field(1, ge=0, lt=2**63, description="With a condition's name, it fixes the replicates' seeds.")
+    replicates: Replicates = Field(10, description="Runs of each condition.")
+    scenario: str | None = Field(None, description="What conditions start from: a built-in name or a file.")
+    problems: Annotated[tuple[Name, ...], Listed] = Field((), description="Every condition is run on each of these.")
+    case_folder: str | None = Field(None, description="Holds PROBLEM-training.csv and PROBLEM-validation.csv.")
+    equal_evaluations: bool = Field(False, description="Divide `stop.generations` by the sampling rate.")
+    effort: Effort | None = Field(None, description="Run in rounds of doubling budgets.")
+    set: Assignments = Field({}, description="Scenario keys for every condition.")
+    vary: Axes = Field({}, description="Lists of values, crossed with every condition.")
+    conditions: Annotated[tuple[ConditionEntry, ...], Listed] = Field(
+        (ConditionEntry(),), min_length=1, description="The `[[conditions]]` tables."
+    )

@@ -1,0 +1,137 @@
+"""Writes a study folder, so that a kill at any moment loses only the replicates under way."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from filelock import FileLock, Timeout
+
+from ...engine.errors import InputError
+from ...engine.generation import STREAM_VERSION
+from ..files import read_toml, replacing, write_text
+from ..overrides import flattened
+from .columns import runs_text
+from .folder import (
+    JOURNAL,
+    MANIFEST,
+    TABLE,
+    Manifest,
+    StoredCondition,
+    condition_folder,
+    in_order,
+    is_study_folder,
+    read_manifest,
+    read_rows,
+    series_path,
+)
+from .study import Row, Study
+
+_SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")
+_WORDING = ("title", "description")
+
+
+class StudyWriter:
+    """Make one with `writing`."""
+
+    def __init__(self, study: Study, folder: Path) -> None:
+        self.folder = folder
+        stored = {condition.name: condition.trial.stored() for condition in study.conditions}
+        self.manifest = _manifest(study, {name: settings for name, (settings, _) in stored.items()})
+        if is_study_folder(folder):
+            self._extend(read_manifest(folder), stored)
+        self.rows = read_rows(folder, self.manifest)
+        # The manifest comes last: a condition that it names has all its files.
+        for name, (settings, files) in stored.items():
+            texts = {folder / path: text for path, text in files.items()}
+            for path, text in (texts | {self._settings_path(name): tomli_w.dumps(settings)}).items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_text(path, text)
+        write_text(folder / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
+        write_text(folder / JOURNAL, "".join(map(_line, self.rows.values())))
+
+    def add(self, row: Row, series: bytes | None) -> None:
+        key = row["condition"], row["replicate"]
+        if series is not None:
+            with replacing(series_path(self.folder, *key)) as file:
+                file.write(series)
+        with (self.folder / JOURNAL).open("a", encoding="utf-8", newline="") as journal:
+            journal.write(_line(row))
+        self.rows[key] = row
+
+    def write_table(self) -> None:
+        write_text(self.folder / TABLE, runs_text(in_order(self.rows, self.manifest.conditions), self.manifest.kind))
+
+    def _settings_path(self, condition: str) -> Path:
+        name = "scenario.toml" if self.manifest.kind == "evolution" else "settings.toml"
+        return condition_folder(self.folder, condition) / name
+
+    def _extend(self, earlier: Manifest, stored: dict[str, tuple[dict[str, Any], dict[str, str]]]) -> None:
+        if clash := earlier.clash_with(self.manifest):
+            if clash.endswith("other settings"):
+                clash = next(filter(None, (self._difference(name, stored[name][0]) for name in stored)), clash)
+            raise InputError(f"{self.folder}: this folder holds another study ({clash}); choose another with --out")
+        for name, condition in earlier.conditions.items():
+            ours = self.manifest.conditions.setdefault(name, condition)
+            ours.replicates = max(ours.replicates, condition.replicates)
+
+    def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:
+        if not self._settings_path(condition).exists():
+            return None
+        before, now = _telling(read_toml(self._settings_path(condition))), _telling(settings)
+        for key in before | now:
+            if before.get(key) != now.get(key):
+                return f"in {condition}, {key} is {before.get(key, 'unset')}, not {now.get(key, 'unset')}"
+        return None
+
+
+@contextmanager
+def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
+    """Start a folder, or go on with one that holds the same study. Only one process may."""
+    if not is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
+        raise InputError(f"{folder}: this folder already holds other results; choose another with --out")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{folder}: another process is writing here; each needs its own --out") from None
+    with lock:
+        writer = StudyWriter(study, folder)
+        try:
+            yield writer
+        finally:
+            writer.write_table()
+
+
+def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> Manifest:
+    conditions = {
+        condition.name: StoredCondition.model_validate(
+            {
+                "position": condition.position,
+                "replicates": condition.replicates,
+                "settings_hash": _hash(settings[condition.name]),
+                "plugins": condition.trial.plugins(),
+            }
+        )
+        for condition in study.conditions
+    }
+    shared = {key: getattr(study, key) for key in (*_WORDING, "experiment", "kind", "seed", "effort")}
+    return Manifest(
+        stream_version=STREAM_VERSION, lexiscope_version=version("lexiscope"), conditions=conditions, **shared
+    )
+
+
+def _telling(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in flattened(settings).items() if key not in _WORDING}
+
+
+def _hash(settings: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(_telling(settings), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _line(row: Row) -> str:
+    return json.dumps(row) + "\n"

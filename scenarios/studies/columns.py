@@ -31,7 +31,7 @@ COLUMNS = {
     ),
     "specialists": (
         *("experiment", "population", "cases", "pass_rate", "rate"),
-        *(column + suffix for column in SURVIVAL.values() for suffix in ("", "_error")),
+        *SURVIVAL.values(),
         *_IDENTITY,
         "seconds",
     ),

@@ -48,13 +48,13 @@ class _Processes:
             if self._closed:
                 raise RuntimeError("the study has stopped")
             if threading.get_ident() not in self._by_thread:
-                # In a session of its own, a worker does not get the terminal's Ctrl-C.
+                # In its own group a worker does not get the terminal's Ctrl-C. A new session would undo `nice`.
                 self._by_thread[threading.get_ident()] = subprocess.Popen(
                     [sys.executable, "-P", "-m", f"{__package__}.worker"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-                    start_new_session=True,
+                    process_group=0,
                 )
             return self._by_thread[threading.get_ident()]
 

@@ -19,7 +19,8 @@ from ..scenario import Scenario
 from ..series import COLUMNS, Series
 from ..summary import best_index
 from .columns import DIVERSITY
-from .study import Outcome, Row
+from .folder import Row
+from .study import Outcome
 
 
 @dataclass(frozen=True, eq=False)

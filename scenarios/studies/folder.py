@@ -19,17 +19,24 @@ from ...engine.errors import InputError
 from ..files import read_text, within
 from ..schema.base import validate
 from .schema import Effort
-from .study import Row
 
 FORMAT_VERSION = 1
+Row = dict[str, Any]
+"""One line of `runs.csv`. A column that does not apply is left out."""
+
 MANIFEST, JOURNAL, TABLE = "study.json", "finished.jsonl", "runs.csv"
+
+
+class StoredPlugin(BaseModel):
+    name: str
+    source_hash: str
 
 
 class StoredCondition(BaseModel):
     position: int
     replicates: int = Field(ge=1)
     settings_hash: str
-    plugins: dict[str, dict[Literal["name", "source_hash"], str]] = {}
+    plugins: dict[str, StoredPlugin] = {}
 
 
 class Manifest(BaseModel):
@@ -54,6 +61,17 @@ class Manifest(BaseModel):
             if (ours.settings_hash, ours.plugins) != (theirs.settings_hash, theirs.plugins):
                 return f"its condition {name} has other {'settings' if ours.plugins == theirs.plugins else 'plugins'}"
         return None
+
+
+class _Run(BaseModel, strict=True):
+    """The part of a row that resuming and opening rely on."""
+
+    condition: str
+    replicate: int = Field(ge=1)
+    seed: int = Field(ge=0)
+    solved: bool | None = None
+    evaluations: int = 0
+    budget: int = 0
 
 
 def is_study_folder(path: Path) -> bool:
@@ -85,10 +103,10 @@ def read_rows(folder: Path, manifest: Manifest) -> dict[tuple[str, int], Row]:
     for number, line in enumerate(read_text(path).split("\n")[:-1] if path.exists() else [], 1):
         with within(f"{path}: line {number}"):
             row = _parsed(line)
-            condition, replicate = row.get("condition"), row.get("replicate")
-            if not (isinstance(condition, str) and condition in manifest.conditions and isinstance(replicate, int)):
+            run = validate(_Run, row)
+            if run.condition not in manifest.conditions or (manifest.kind == "evolution" and run.solved is None):
                 raise InputError("this is not a run of the study")
-        rows[condition, replicate] = row
+        rows[run.condition, run.replicate] = row
     return rows
 
 

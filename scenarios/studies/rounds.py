@@ -7,7 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
-from .study import Condition, Row, Study
+from .folder import Row
+from .study import Condition, Study
 
 _LARGEST_BUDGET = 2**62
 

@@ -4,10 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from .folder import Row
 from .schema import Effort
-
-Row = dict[str, Any]
-"""One line of `runs.csv`. A column that does not apply is left out."""
 
 
 class Outcome(NamedTuple):

@@ -21,6 +21,7 @@ from .folder import (
     MANIFEST,
     TABLE,
     Manifest,
+    Row,
     StoredCondition,
     condition_folder,
     in_order,
@@ -29,7 +30,7 @@ from .folder import (
     read_rows,
     series_path,
 )
-from .study import Row, Study
+from .study import Study
 
 _SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")
 _WORDING = ("title", "description")

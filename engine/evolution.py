@@ -51,8 +51,12 @@ class Evolution:
     def run(self, after: Generation | None = None) -> Iterator[Generation]:
         """Generations from the start, or from the one that follows `after`, until the run stops."""
         while after is None or not self.stops_after(after):
-            after = self.step(self.start()) if after is None else self.step(after.next, after)
+            after = self.following(after)
             yield after
+
+    def following(self, generation: Generation | None) -> Generation:
+        """The next generation, or with None the first."""
+        return self.step(self.start()) if generation is None else self.step(generation.next, generation)
 
     def stops_after(self, generation: Generation) -> str | None:
         """Why no generation follows this one ("solution", "generations" or "evaluations"), if none does."""

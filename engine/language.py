@@ -42,6 +42,10 @@ class Language(ABC):
         return genomes
 
     @abstractmethod
+    def are_genomes(self, genomes: Population) -> bool:
+        """Whether codes from a file are safe to hand to the kernels."""
+
+    @abstractmethod
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
     ) -> Outputs:

@@ -93,11 +93,7 @@ def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
     settings = validate(type(scenario.settings), assigned(document, _register_functions(document)))
     before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
     for key in sorted(before | after):
-        if (
-            key.startswith(("problem.", "program."))
-            and key != "program.step_limit"
-            and before.get(key) != after.get(key)
-        ):
+        if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
             raise InputError(f"{key}: a run under way keeps its problem and its language")
     return Scenario(scenario.name, settings, scenario.problem)
 

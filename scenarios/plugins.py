@@ -113,7 +113,8 @@ def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
 @contextmanager
 def standing_in(recorded: Mapping[str, Mapping[str, str]]) -> Iterator[str | None]:
     """Let a record's scenario load though its plugins are missing or changed. Yields what is wrong, if anything."""
-    before, complaints = dict(_registered), []
+    before = dict(_registered)
+    complaints: list[str] = []
 
     def refuse(*arguments: Any) -> Any:
         raise InputError(complaints[0])

@@ -1,5 +1,6 @@
 """A run's figures by generation."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -76,6 +77,10 @@ class Series:
         copy.fingerprints = self.fingerprints[: generation + 1]
         copy._rows = len(copy.fingerprints)
         return copy
+
+    def losses_in(self, generation: int) -> tuple[Loss, ...]:
+        first, last = (bisect_left(self.losses, (number,)) for number in (generation, generation + 1))
+        return tuple(self.losses[first:last])
 
     def figures(self, generation: int) -> Figures:
         row = self._table[generation].tolist()

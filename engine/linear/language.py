@@ -15,6 +15,7 @@ from .instruction_set import InstructionSet
 from .machine import Machine, run_programs
 from .memory import lanes_for, new_machine, rules_for
 from .mutation import Rates, mutate, random_programs
+from .tags import TAG_MASK
 from .text import parse, text
 
 
@@ -34,6 +35,9 @@ class Linear(Language):
 
     def random(self, count: int, key: int) -> Population:
         return Population(*random_programs(self.instructions.drawn, count, self.max_size, key))
+
+    def are_genomes(self, genomes: Population) -> bool:
+        return bool(genomes.lengths.all() and np.isin(genomes.codes & TAG_MASK, self.instructions.drawn).all())
 
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats

@@ -75,10 +75,10 @@ class Monitor:
             frame = self._with_losses(frame, before)
         return frame
 
-    def examine(self, frame: Frame) -> Frame:
+    def examine(self, frame: Frame, watch_losses: bool = False) -> Frame:
         """The same frame with every measure, for looking at. The runs that this takes are not counted."""
         measured = self._with_phenotypes(self._with_errors_measured(frame, _THOROUGH_REPEATS))
-        if frame.previous and self.schedule.specialists:
+        if frame.previous and (watch_losses or self.schedule.specialists):
             measured = self._with_losses(measured, Frame(frame.previous, errors=frame.previous.errors))
         return replace(measured, measurement=frame.measurement)
 

@@ -1,4 +1,4 @@
-"""Specialists (Helmuth, Pantridge and Spector, 2020): who they are, whether they survive, and what is lost with them."""
+"""Specialists (Helmuth, Pantridge and Spector, 2020): who they are, whether they survive, and what is lost."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple

@@ -3,12 +3,15 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from ..arrays import Floats, Ints, Mask
 from ..language import Language, Operator
 from ..population import Population
-from ..problems.problem import Problem
+from ..problems.problem import LARGEST_INTEGER, Problem
 from ..problems.scoring import Answers, Outputs
 from .cuts import random_cuts, single_cuts
+from .instructions import CLOSE, OP_BITS, OP_MASK, OPEN, Op
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, Rules, run_programs
 from .points import program_sizes
 from .random_code import Atoms, Generator, random_programs
@@ -38,6 +41,21 @@ class Push(Language):
 
     def random(self, count: int, key: int) -> Population:
         return Population(*random_programs(self.atoms, count, 1, self.max_size, key))
+
+    def are_genomes(self, genomes: Population) -> bool:
+        codes = genomes.codes
+        depths = np.cumsum((codes == OPEN).astype(np.int64) - (codes == CLOSE))
+        each_is_one_point = np.array_equal(np.flatnonzero(depths == 0) + 1, genomes.offsets[1:])
+        return each_is_one_point and depths.min() >= 0 and self.are_atoms(codes[(codes != OPEN) & (codes != CLOSE)])
+
+    def are_atoms(self, codes: Ints) -> bool:
+        ops, values = codes & OP_MASK, codes >> OP_BITS
+        most = np.select(
+            [ops == Op.INTEGER, ops == Op.BOOLEAN, ops == Op.INPUT], [LARGEST_INTEGER, 1, self.input_count - 1]
+        )
+        return bool(
+            ((ops >= Op.INTEGER) & (ops < len(Op)) & (values <= most) & (values >= -most * (ops == Op.INTEGER))).all()
+        )
 
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats

@@ -6,7 +6,7 @@ from ..arrays import Ints
 
 
 def specialist_survival(population: float, cases: float, divisor: float) -> dict[str, float]:
-    """One specialist passes only one case, and everybody else passes all the others. The sampling rate is 1 ÷ divisor."""
+    """One specialist passes only one case, and everybody else passes all the others. The rate is 1 ÷ divisor."""
     missed = max(1 - divisor / cases, 0.0)
     return {
         "all": 1 - (1 - 1 / cases) ** population,

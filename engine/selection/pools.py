@@ -1,7 +1,7 @@
 """Exact lexicase probabilities, by passing probability from each pool of candidates to the pools that it can become.
 
-Under plain, static and semi-dynamic lexicase a used case never removes anybody again, and a case that removes nobody can
-be ignored. So the pool alone is the state, and each case that narrows it is equally likely to come next.
+Under plain, static and semi-dynamic lexicase a used case never removes anybody again, and a case that removes nobody
+can be ignored. So the pool alone is the state, and each case that narrows it is equally likely to come next.
 """
 
 from typing import NamedTuple

@@ -16,7 +16,7 @@ from .methods import Method
 from .sampling import Sampling, split_bounds
 from .simulation import drawn_groups, mean_and_error, simulate
 
-# Each of these comes to about a second. The first allows the 2^20 pools that 100 programs can have on 20 pass-fail cases.
+# Each of these comes to about a second. The first allows all 2^20 pools of 100 programs on 20 pass-fail cases.
 _WORK = 45_000_000
 _MOST_GROUPS = 5000
 _MOST_CELLS = 4_000_000

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 MAX_INPUTS = 100
 _INPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?in(?:put)?[ _-]?(\d*)", re.IGNORECASE)
 _OUTPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?(?:out(?:put)?|expected|target)[ _-]?(\d*)", re.IGNORECASE)
+_MATRIX_CORNER = re.compile(r"|programs?|name|individual", re.IGNORECASE)
+_MATRIX_CASE = re.compile(r"(case|test|error|[ctevx])[ _.-]?\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,25 @@ class Sheet:
         return InputError(f"{self.name}: line {self.lines[row]}, column {self.output_name}: {cause}")
 
 
+def _is_json(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
+
+
+def holds_cases(path: Path) -> bool:
+    """Whether a table holds cases, and not an error matrix: it has a header, with no name like those of a matrix."""
+    if _is_json(path):
+        return True
+    names = read_table(path).rows[0]
+    if any(_INPUT.fullmatch(name) or _OUTPUT.fullmatch(name) for name in names):
+        return True
+    return not (_MATRIX_CORNER.fullmatch(names[0]) or looks_numeric(names[-1]) or _MATRIX_CASE.fullmatch(names[-1]))
+
+
 def read_sheet(path: Path) -> Sheet:
-    is_json = {".json", ".jsonl", ".ndjson"} & set(Path(path.name.lower()).suffixes[-2:])
+    is_json = _is_json(path)
     table = _json_table(path) if is_json else read_table(path)
     with within(path):
-        return _sheet(str(path), table, has_header=bool(is_json) or _has_header(table))
+        return _sheet(str(path), table, has_header=is_json or _has_header(table))
 
 
 def frame_sheet(name: str, frame: "pd.DataFrame") -> Sheet:

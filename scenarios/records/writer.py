@@ -1,34 +1,132 @@
-"""Writes a run folder."""
+"""Writes a run folder, in an order that leaves it fit to open after a kill at any moment."""
 
-import json
+import time
+from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+from filelock import FileLock, Timeout
+
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
-from ...engine.measures.basics import Figures
+from ...engine.measures.monitor import Frame
+from ..cases.sources import SETS, cases_text
 from ..files import write_text
+from ..overrides import assigned
 from ..scenario import Scenario
-from ..series import COLUMNS
+from ..series import Series
+from .checkpoints import write_checkpoint
+from .manifest import (
+    CHECKPOINTS,
+    FORMAT_VERSION,
+    MANIFEST,
+    ROWS,
+    SCENARIO,
+    checkpoint_numbers,
+    checkpoint_path,
+    write_manifest,
+)
+from .rows import row_text, series_text
+
+SPACING_SECONDS = 0.4
+"""The least work between checkpoints, and so about the longest that a rewind takes in a short run."""
+_SPACING_IN_WRITES = 40
+FEWEST_THINNED, MOST_CHECKPOINTS, _BYTES_AIMED_AT = 30, 100, 15_000_000
+"""Checkpoints are thinned to as many as fit in those bytes, within those bounds."""
 
 
 class RecordWriter:
-    def __init__(self, folder: Path, scenario: Scenario) -> None:
-        if any((folder / name).exists() for name in ("scenario.toml", "run.json", "generations.csv")):
-            raise InputError(f"{folder}: this folder already holds a run; choose another")
+    """Holds the folder's lock until `close`."""
+
+    def __init__(self, folder: Path, scenario: Scenario, fork: dict[str, Any] | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder = folder
-        self._rows = (folder / "generations.csv").open("x", encoding="utf-8", newline="", buffering=1)
-        self._rows.write(",".join([*COLUMNS, "fingerprint"]) + "\n")
-        write_text(folder / "scenario.toml", scenario.toml())
+        self.folder, self._scenario = folder, scenario
+        self._identity = {
+            "format_version": FORMAT_VERSION,
+            "stream_version": STREAM_VERSION,
+            "lexiscope_version": version("lexiscope"),
+            "title": scenario.settings.title,
+            "seed": scenario.settings.seed,
+            "plugins": scenario.plugins,
+        } | ({"fork": fork} if fork else {})
+        self._stored: list[int] = []
+        self._unsaved_seconds, self._spacing = 0.0, SPACING_SECONDS
+        self._held = ExitStack()
+        try:
+            self._held.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
+        except Timeout:
+            raise InputError(f"{folder}: another process is writing a run here") from None
 
-    def add_row(self, figures: Figures, fingerprint: str) -> None:
-        self._rows.write(",".join([*(str(figures.get(name, "")) for name in COLUMNS), fingerprint]) + "\n")
+    def begin(self, series: Series, start: Frame | None) -> None:
+        """Make a new record. A fork has the rows so far, and the generation that it starts from."""
+        if any((self.folder / name).exists() for name in (SCENARIO, MANIFEST, ROWS, CHECKPOINTS)):
+            raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
+        for name, cases in self._own_cases().items():
+            write_text(self.folder / name, cases_text(cases))
+        if start:
+            write_text(self.folder / ROWS, series_text(series))
+            self._checkpoint(start)
+        self.go_on(series, start)
 
-    def save(self, summary: dict[str, Any]) -> None:
-        versions = {"lexiscope_version": version("lexiscope"), "stream_version": STREAM_VERSION}
-        write_text(self.folder / "run.json", json.dumps(versions | summary, indent=2) + "\n")
+    def go_on(self, series: Series, latest: Frame | None) -> None:
+        """Drop whatever follows `latest`, which is about to be made again."""
+        self._write_manifest(latest)
+        self._write_scenario()
+        self._stored = checkpoint_numbers(self.folder)
+        while self._stored and self._stored[-1] >= len(series):
+            checkpoint_path(self.folder, self._stored.pop()).unlink()
+        for unfinished in (*self.folder.glob(".*.part"), *self.folder.glob(f"{CHECKPOINTS}/.*.part")):
+            unfinished.unlink()
+        write_text(self.folder / ROWS, series_text(series))
+        self._rows = self._held.enter_context((self.folder / ROWS).open("ab"))
+
+    def add(self, frame: Frame) -> None:
+        self._rows.write(row_text(frame.figures, frame.losses, frame.generation.fingerprint).encode())
+        self._rows.flush()
+        self._unsaved_seconds += frame.figures["seconds"]
+        if self._unsaved_seconds >= self._spacing:
+            self.save(frame)
+
+    def save(self, frame: Frame, summary: dict[str, Any] | None = None) -> None:
+        began = time.perf_counter()
+        if frame.generation.number not in self._stored:
+            self._checkpoint(frame)
+        self._write_manifest(frame, summary)
+        self._unsaved_seconds = 0
+        self._spacing = max(SPACING_SECONDS, _SPACING_IN_WRITES * (time.perf_counter() - began))
 
     def close(self) -> None:
-        self._rows.close()
+        self._held.close()
+
+    def _checkpoint(self, frame: Frame) -> None:
+        path, stored = checkpoint_path(self.folder, frame.generation.number), self._stored
+        path.parent.mkdir(exist_ok=True)
+        write_checkpoint(path, frame)
+        stored.append(frame.generation.number)
+        while len(stored) > min(max(_BYTES_AIMED_AT // path.stat().st_size, FEWEST_THINNED), MOST_CHECKPOINTS):
+            crowded = min(range(1, len(stored) - 1), key=lambda at: stored[at + 1] - stored[at - 1])
+            checkpoint_path(self.folder, stored.pop(crowded)).unlink(missing_ok=True)
+
+    def _write_manifest(self, frame: Frame | None, summary: dict[str, Any] | None = None) -> None:
+        progress = {}
+        if frame:
+            generation = frame.generation
+            progress = {"generation": generation.number, "fingerprint": generation.fingerprint}
+            progress |= {"solved": generation.solution is not None, "stopped": frame.stopped}
+        write_manifest(self.folder, self._identity | progress | (summary or {}))
+
+    def _own_cases(self) -> dict[str, Any]:
+        """The sets that did not come with a built-in problem, by the names of their copies."""
+        section, problem = self._scenario.settings.problem, self._scenario.problem
+        own = [key for key in SETS if getattr(section, key) or (section.name is None and len(getattr(problem, key)))]
+        return {f"run-{key}.jsonl": getattr(problem, key) for key in own}
+
+    def _write_scenario(self) -> None:
+        problem = self._scenario.problem
+        copies: dict[str, Any] = {f"problem.{name[4:-6]}": name for name in self._own_cases()}
+        if self._scenario.settings.problem.name is None:
+            copies |= {"problem.output": problem.kind, "problem.labels": list(problem.labels) or None}
+            copies |= {"problem.missing_error": problem.missing_error, "problem.holdout": 0.0}
+        write_text(self.folder / SCENARIO, tomli_w.dumps(assigned(self._scenario.document(), copies)))

@@ -1,6 +1,7 @@
 """Field types that forgive how people type, and validation errors in plain words."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -61,7 +62,14 @@ def tidy_name(name: Any) -> Any:
     return name.strip().casefold().replace("_", "-").replace(" ", "-") if isinstance(name, str) else name
 
 
-def one_of(kind: str, choices: Callable[[], Iterable[str]]) -> BeforeValidator:
+@dataclass(frozen=True)
+class OneOf(BeforeValidator):
+    """Keeps its list where a form can find it, in a field's metadata."""
+
+    choices: Callable[[], Iterable[str]] = tuple
+
+
+def one_of(kind: str, choices: Callable[[], Iterable[str]]) -> OneOf:
     """A name from a list that may grow, in any letter case."""
 
     def check(name: Any) -> Any:
@@ -70,7 +78,7 @@ def one_of(kind: str, choices: Callable[[], Iterable[str]]) -> BeforeValidator:
             raise ValueError(unknown(kind, name, spellings.values()))
         return spellings[tidy_name(name)] if isinstance(name, str) else name
 
-    return BeforeValidator(check)
+    return OneOf(check, choices=choices)
 
 
 Whole = Annotated[int, BeforeValidator(_not_a_boolean)]

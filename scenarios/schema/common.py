@@ -132,6 +132,14 @@ class ProgramSection(Section):
     preloaded: int
 
 
+class SelectSettings(Section):
+    """The keys that apply to a bare error matrix."""
+
+    seed: Whole = Field(1, ge=0, lt=2**63)
+    sampling: SamplingSection = Field(default_factory=SamplingSection)
+    selection: SelectionSection = Field(default_factory=SelectionSection)
+
+
 class Settings(Section):
     """A complete scenario. Each language adds its own `[program]` and `[variation]` keys."""
 

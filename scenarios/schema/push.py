@@ -11,15 +11,17 @@ from ...engine.language import Language, Operator
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
 from ...engine.push.instructions import FAMILIES, Op, token
 from ...engine.push.language import Push
+from ...engine.push.plushy import Plushy
 from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS
 from ...engine.push.text import parse_word
 from ..files import within
-from .base import Listed, Number, Section, Share, Whole, one_of
+from .base import Listed, Number, Section, Share, Whole, one_of, tidy_name
 from .common import ProgramSection, Settings
 
 MAX_POINTS = 10_000
-OPERATORS = ("ultra", "mutation", "crossover", "reproduction")
+GENOMES = {"tree": ("ultra", "mutation", "crossover"), "plushy": ("umad",)}
+OPERATORS = (*GENOMES["tree"], *GENOMES["plushy"], "reproduction")
 
 
 def _generator(constant: Any) -> Generator:
@@ -41,7 +43,10 @@ def _checked_constant(constant: Any) -> Any:
 
 
 class PushProgram(ProgramSection):
-    genome: Annotated[str, one_of("genome", lambda: ("tree",))] = Field("tree", description="`tree`.")
+    genome: Annotated[str, one_of("genome", lambda: GENOMES)] = Field(
+        description="`plushy`, varied by UMAD, or `tree`, varied by ULTRA and the subtree operators."
+    )
+    initial_genes: Whole = Field(50, ge=1, le=MAX_POINTS, description="Plushy: the longest genome of generation 0.")
     max_size: Whole = Field(500, ge=1, le=MAX_POINTS, description="The most points in a program.")
     step_limit: Whole = Field(200, ge=1, le=MAX_STEPS, description="A run stops after this many steps.")
     preloaded: Whole = Field(0, ge=0, description="How many inputs start on the integer stack.")
@@ -67,7 +72,9 @@ class PushVariation(Section):
     ultra: Share = Field(0.0, description="The weight of ULTRA among the children that are not simplified.")
     mutation: Share = Field(0.0, description="The weight of subtree mutation.")
     crossover: Share = Field(0.0, description="The weight of subtree crossover.")
+    umad: Share = Field(0.0, description="The weight of uniform mutation by addition and deletion.")
     reproduction: Share = Field(0.0, description="The weight of plain copying.")
+    umad_rate: Share = Field(0.1, le=0.99, description="UMAD: the chance that a gene gains a new neighbour.")
     alternation_rate: Share = Field(0.1, le=0.99, description="ULTRA: the chance of switching parent at each token.")
     alignment_deviation: Number = Field(1.0, ge=0, le=10_000, description="ULTRA: how far a switch moves the cursor.")
     mutation_rate: Share = Field(0.1, description="ULTRA: the chance that a token is replaced.")
@@ -88,15 +95,29 @@ class PushSettings(Settings):
 
     @classmethod
     def defaults(cls, problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
-        families = ["integer", "boolean", "exec", "inputs", *(["print"] if problem.kind == "list" else [])]
-        weighted = any(name in given.get("variation", {}) for name in OPERATORS)
-        return {"program": {"instructions": families}, "variation": {} if weighted else {"ultra": 1.0}}
+        # Inputs and printing are listed several times: once each, they would be lost among 49 other instructions.
+        families = ["integer", "boolean", "exec", *["inputs"] * max(8 // problem.input_count, 1)]
+        families += ["print"] * 3 * (problem.kind == "list")
+        weights = {name: given["variation"][name] for name in OPERATORS if name in given.get("variation", {})}
+        implied = "tree" if any(weights.get(name) for name in GENOMES["tree"]) else "plushy"
+        genome = str(tidy_name(given["program"].get("genome", implied)))
+        program = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}
+        return {"program": program, "variation": {} if weights else {GENOMES.get(genome, OPERATORS)[0]: 1.0}}
 
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
         program, rates = self.program, self.variation
         with within("program.instructions"):
             generators = program.generators(problem.input_count)
-        push = Push(problem, generators, program.max_size, program.step_limit, program.preloaded)
+        for name in OPERATORS[:-1]:
+            if getattr(rates, name) and name not in GENOMES[program.genome]:
+                raise InputError(
+                    f"variation.{name}: this operator does not work on program.genome = {program.genome!r}"
+                )
+        arguments = problem, generators, program.max_size, program.step_limit, program.preloaded
+        if program.genome == "plushy":
+            plushy = Plushy(*arguments, initial_genes=program.initial_genes)
+            return plushy, {plushy.umad(rates.umad_rate): rates.umad, REPRODUCTION: rates.reproduction}
+        push = Push(*arguments)
         pad_tokens = rates.padding == "tokens"
         return push, {
             push.ultra(rates.alternation_rate, rates.alignment_deviation, rates.mutation_rate, pad_tokens): rates.ultra,

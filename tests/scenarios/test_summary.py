@@ -1,5 +1,6 @@
 import pytest
 
+from lexiscope.engine.measures.monitor import Frame
 from lexiscope.scenarios import load
 from lexiscope.scenarios.summary import summarise
 from tests.engine.helpers import CHANGE_SOLUTION, founded_by
@@ -11,7 +12,7 @@ GENERALIST = f"({CHANGE_SOLUTION} 1 integer_add)"
 
 def summary_of(texts, scheme):
     _, generation = founded_by("change-no-simp", texts, {"sampling.scheme": scheme})
-    return summarise(load("change-no-simp"), generation, generation.evaluations)
+    return summarise(load("change-no-simp"), Frame(generation))
 
 
 @pytest.mark.parametrize("scheme", ["all", "down-sampled"])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import InputError
-from . import browsing, programs, running, studying
+from . import browsing, programs, records, running, selecting, studying
 from .output import complain
 
 cli = typer.Typer(
@@ -20,9 +20,14 @@ cli.command("open")(browsing.open_app)
 cli.command("list")(browsing.list_library)
 cli.command()(browsing.show)
 cli.command()(running.run)
+cli.command()(running.resume)
+cli.command()(records.replay)
+cli.command()(records.export)
 cli.command("eval")(programs.evaluate)
 cli.command()(programs.simplify)
+cli.command()(selecting.select)
 cli.command()(studying.study)
+cli.command()(studying.report)
 
 
 @cli.callback(invoke_without_command=True)

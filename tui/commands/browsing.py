@@ -8,15 +8,21 @@ import typer
 
 from ...engine.errors import InputError
 from ...scenarios import library
-from .options import Assignments, Json, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
+from .options import Assignments, Json, Plugins, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
 from .output import say, say_json
 
 
 def open_app(
-    what: Annotated[str | None, typer.Argument(metavar="WHAT", help="A scenario: a built-in name or a file.")] = None,
+    what: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="WHAT", help="A scenario, a file of cases, a run's folder, a lesson or an error matrix."
+        ),
+    ] = None,
     seed: Seed = None,
     assignments: Assignments = None,
     threads: Threads = None,
+    plugins: Plugins = None,
 ) -> None:
     """Open the app, on its start screen or on WHAT."""
     from ..launch import app_for
@@ -42,7 +48,13 @@ def list_library(json: Json = False) -> None:
     return say("\n\n".join(blocks))
 
 
-def show(source: ScenarioArgument, seed: Seed = None, assignments: Assignments = None, json: Json = False) -> None:
+def show(
+    source: ScenarioArgument,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    plugins: Plugins = None,
+    json: Json = False,
+) -> None:
     """Print a scenario as complete TOML: the starting point for your own."""
     scenario = scenario_from(source, seed, assignments)
     return say_json(scenario.document()) if json else say(scenario.toml().rstrip())

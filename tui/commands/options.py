@@ -1,15 +1,17 @@
 """Arguments that several commands take."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...scenarios.overrides import parse_assignments
+from ...scenarios.plugins import load_plugin
 
 if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
 
-_SCENARIO_HELP = "A built-in name or a TOML file."
+_SCENARIO_HELP = "A built-in name, a TOML file or a file of cases."
 
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=_SCENARIO_HELP)]
 ScenarioOption = Annotated[str, typer.Option("--scenario", "-s", metavar="SCENARIO", help=_SCENARIO_HELP)]
@@ -19,6 +21,20 @@ Assignments = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Threads = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="By default, one for each core.")]
+RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
+
+
+def _load_plugins(paths: list[Path] | None) -> list[Path] | None:
+    for path in paths or ():
+        load_plugin(path)
+    return paths
+
+
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE.py", callback=_load_plugins, help="Runs a file of your own functions."),
+]
+"""They are loaded as the option is parsed, so a command only has to take it."""
 
 
 def overrides_from(seed: int | None, assignments: list[str] | None) -> dict[str, Any]:

@@ -38,13 +38,20 @@ def compile_progress() -> Iterator[None]:
     def report(name: str) -> None:
         nonlocal last
         if not last:
-            note("Compiling kernels for this machine. This happens once, and takes about 15 seconds.")
+            note("Compiling kernels for this machine. This happens once, and takes about 20 seconds.")
         if time.monotonic() - last > 2:
             note(f"  compiling: {name}")
             last = time.monotonic()
 
     with watch_compiling(report):
         yield
+
+
+@contextmanager
+def counting(what: str) -> Iterator[Callable[[int, int], None]]:
+    """`progress`, for work that reports (done, total)."""
+    with progress(1) as update:
+        yield lambda done, total: update(done / total, f"{what} {done:,} of {total:,}")
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..plain import figure
-from .options import Assignments, Json, ScenarioOption, Seed, scenario_from
+from .options import Assignments, Json, Plugins, ScenarioOption, Seed, scenario_from
 from .output import compile_progress, note, say, say_json
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="FILE", help="Programs, with a blank line between them.")]
@@ -14,7 +14,12 @@ _FAILURES_SHOWN = 5
 
 
 def evaluate(
-    file: ProgramFile, source: ScenarioOption, seed: Seed = None, assignments: Assignments = None, json: Json = False
+    file: ProgramFile,
+    source: ScenarioOption,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    plugins: Plugins = None,
+    json: Json = False,
 ) -> None:
     """Run the programs in FILE on a scenario's training cases."""
     from ...scenarios.program_files import read_programs
@@ -54,6 +59,7 @@ def simplify(
     ] = None,
     seed: Seed = None,
     assignments: Assignments = None,
+    plugins: Plugins = None,
     json: Json = False,
 ) -> None:
     """Simplify the programs in FILE, keeping their errors on the training cases. The output is a program file."""

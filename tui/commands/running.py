@@ -1,4 +1,4 @@
-"""`run`: a scenario from start to end, without the app."""
+"""`run` and `resume`: a scenario to its end, without the app."""
 
 import time
 from pathlib import Path
@@ -7,8 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..plain import compact, figure
-from .interruption import deferred_signals
-from .options import Assignments, Json, ScenarioArgument, Seed, Threads, scenario_from
+from .interruption import Interruption, deferred_signals
+from .options import (
+    Assignments,
+    Json,
+    Plugins,
+    RunArgument,
+    ScenarioArgument,
+    Seed,
+    Threads,
+    overrides_from,
+    scenario_from,
+)
 from .output import compile_progress, note, progress, say, say_json
 
 if TYPE_CHECKING:
@@ -21,6 +31,7 @@ def run(
     threads: Threads = None,
     seed: Seed = None,
     assignments: Assignments = None,
+    plugins: Plugins = None,
     json: Json = False,
 ) -> None:
     """Run a scenario without the app, and record the run."""
@@ -28,17 +39,42 @@ def run(
     from ...scenarios.run import Run
 
     scenario = scenario_from(source, seed, assignments)
-    out = out or new_folder(Path("runs"), f"{scenario.name}-seed-{scenario.settings.seed}")
-    with compile_progress():
-        finish(Run(scenario, out, threads), json)
+    problem, section = scenario.problem, scenario.settings.problem
+    if section.name is None:
+        note(
+            f"{', '.join(Path(name).name for name in section.training or ())}: {problem.input_count} input(s), "
+            f"{problem.kind} output; training on {len(problem.training):,} cases, {len(problem.validation):,} held out."
+        )
+    with compile_progress(), deferred_signals() as interruption:
+        run = Run(scenario, threads=threads)
+        run.record_in(lambda: out or new_folder(Path("runs"), f"{scenario.name}-seed-{scenario.settings.seed}"))
+        _finish(run, interruption, json)
 
 
-def finish(run: "Run", json: bool) -> None:
+def resume(
+    folder: RunArgument,
+    threads: Threads = None,
+    assignments: Assignments = None,
+    plugins: Plugins = None,
+    json: Json = False,
+) -> None:
+    """Go on with an interrupted run. To extend a finished one, add --set stop.generations=N."""
+    from ...scenarios.run import Run
+
+    with compile_progress(), deferred_signals() as interruption:
+        run = Run.open(folder, threads, overrides_from(None, assignments))
+        if run.latest and run.latest.stopped:
+            key = "on_solution=false" if run.latest.stopped == "solution" else f"{run.latest.stopped}=N"
+            note(f"This run has finished; --set stop.{key} takes it further.")
+        _finish(run, interruption, json)
+
+
+def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
     """Take a run to its end, or as far as a signal lets it go, and print the result."""
     from ...engine.jit import watch_compiling
 
     stop = run.scenario.settings.stop
-    with deferred_signals() as interruption, run:
+    with run:
         with watch_compiling(lambda name: interruption.exit_if_signalled()), progress(1) as update:
             shown = 0.0
             while not run.finished and not interruption.status:
@@ -51,7 +87,7 @@ def finish(run: "Run", json: bool) -> None:
             interruption.exit_if_signalled()
         summary = run.summary()
     if interruption.status:
-        note(f"Interrupted after generation {summary['generation']}; the run so far is in {run.out}")
+        note(f"Interrupted after generation {summary['generation']}; to go on: lexiscope resume {run.out}")
     report(summary, run.scenario.language.size_unit, json)
     raise typer.Exit(interruption.status)
 

@@ -1,0 +1,157 @@
+"""A checkpoint is one whole generation with its offspring and family tree: a ZIP of `.npy` arrays and `facts.json`."""
+
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Array
+from ...engine.errors import InputError
+from ...engine.generation import Brood, Evaluations, Generation, Group, Origin, Solution, State
+from ...engine.measures.monitor import Frame
+from ...engine.measures.phylogeny import Tree
+from ...engine.population import Population
+from ..files import replacing
+from ..scenario import Scenario
+
+_MOST_BYTES = 1_500_000_000
+_UNREADABLE = (
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    TypeError,
+    RuntimeError,
+    MemoryError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
+    """A checkpoint's arrays and facts."""
+    generation, groups, tree = frame.generation, frame.generation.groups, frame.tree
+    arrays = {
+        "group_shapes": np.array([[len(group.programs), len(group.cases), len(group.selected)] for group in groups]),
+        "errors": np.concatenate([group.errors.ravel() for group in groups]),
+    }
+    for name in ("programs", "cases", "selected"):
+        arrays[f"group_{name}"] = np.concatenate([getattr(group, name) for group in groups])
+    for name, brood in (("brood", generation.brood), ("offspring", generation.offspring)):
+        arrays |= {f"{name}_codes": brood.genomes.codes, f"{name}_offsets": brood.genomes.offsets}
+        arrays |= {f"{name}_origins": brood.origins, f"{name}_parents": brood.parents, f"{name}_events": brood.events}
+    facts: dict[str, Any] = {"generation": generation.number, "fingerprint": generation.fingerprint}
+    facts["evaluations"] = frame.evaluations._asdict()
+    if solution := generation.solution:
+        arrays["solution"], facts["solution"] = solution.program, [solution.generation, solution.index]
+    if generation.next.probe is not None:
+        arrays["probe"] = generation.next.probe
+    if tree:
+        arrays |= {"tree_nodes": tree.nodes, "tree_programs": tree.programs, "tree_offspring": tree.offspring}
+        facts["tree"] = [tree.taxa_founded, tree.changes, tree.mrca_id]
+    return arrays, facts
+
+
+def write_checkpoint(path: Path, frame: Frame) -> None:
+    arrays, facts = contents(frame)
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("facts.json", json.dumps(facts))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as entry:
+                np.lib.format.write_array(entry, array, allow_pickle=False)
+
+
+def read_checkpoint(path: Path, scenario: Scenario) -> Frame:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _require(sum(entry.file_size for entry in archive.infolist()) <= _MOST_BYTES)
+            facts = json.loads(archive.read("facts.json"))
+            arrays = {
+                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+        return _frame(arrays, facts, scenario)
+    except _UNREADABLE:
+        raise InputError(f"{path}: this checkpoint is damaged") from None
+
+
+def _require(condition: object) -> None:
+    """Kernels check no bounds, so nothing from a file reaches one unchecked."""
+    if not condition:
+        raise ValueError
+
+
+def _indices(array: Array, shape: tuple[int, ...], stop: int | None = None, least: int = 0) -> Array:
+    _require(array.dtype.kind == "i" and array.shape == shape)
+    _require(stop is None or not array.size or (array.min() >= least and array.max() < stop))
+    return np.ascontiguousarray(array, np.int64)
+
+
+def _brood(arrays: dict[str, Array], name: str, scenario: Scenario, parents: int | None, events: int | None) -> Brood:
+    codes, count = arrays[f"{name}_codes"], len(arrays[f"{name}_origins"])
+    genomes = Population(_indices(codes, (len(codes),)), _indices(arrays[f"{name}_offsets"], (count + 1,)))
+    _require(count and genomes.offsets[0] == 0 and genomes.offsets[-1] == len(codes) and genomes.lengths.min() >= 0)
+    _require(scenario.language.are_genomes(genomes))
+    _require(scenario.language.sizes(genomes).max() <= scenario.settings.program.max_size)
+    return Brood(
+        genomes,
+        _indices(arrays[f"{name}_origins"], (count,), len(Origin)).astype(np.int8),
+        _indices(arrays[f"{name}_parents"], (count, 2), parents, -1),
+        _indices(arrays[f"{name}_events"], (count, 2), events, -1),
+    )
+
+
+def _groups(arrays: dict[str, Array], population: int, cases: int) -> tuple[Group, ...]:
+    shapes = arrays["group_shapes"]
+    shapes = _indices(shapes, (len(shapes), 3), 2**31)
+    _require(arrays["errors"].dtype.kind == "f" and arrays["errors"].min() >= 0 and shapes[:, :2].min() > 0)
+    _require(np.array_equal(np.sort(arrays["group_programs"]), np.arange(population)))
+    sizes = [*shapes.T, shapes[:, 0] * shapes[:, 1]]
+    names = ("group_programs", "group_cases", "group_selected", "errors")
+    parts = [np.split(arrays[name], size.cumsum()[:-1]) for name, size in zip(names, sizes, strict=True)]
+    return tuple(
+        Group(
+            _indices(members, (rows,), population),
+            _indices(sampled, (columns,), cases),
+            np.ascontiguousarray(errors.reshape(rows, columns), np.float64),
+            _indices(selected, (events,), rows),
+        )
+        for (rows, columns, events), members, sampled, selected, errors in zip(shapes, *parts, strict=True)
+    )
+
+
+def _tree(arrays: dict[str, Array], facts: list[int], population: int, offspring: int) -> Tree:
+    count = len(arrays["tree_nodes"])
+    programs = _indices(arrays["tree_programs"], (population,), count)
+    children = _indices(arrays["tree_offspring"], (offspring,), count)
+    tree = Tree(_indices(arrays["tree_nodes"], (count, 6)), programs, children, *map(int, facts))
+    _require((tree.parents >= -1).all() and (tree.parents < np.arange(count)).all())
+    return tree
+
+
+def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) -> Frame:
+    language, cases, number = scenario.language, len(scenario.problem.training), int(facts["generation"])
+    brood = _brood(arrays, "brood", scenario, None, None)
+    groups = _groups(arrays, len(brood.genomes), cases)
+    offspring = _brood(arrays, "offspring", scenario, len(brood.genomes), len(arrays["group_selected"]))
+    solution = probe = tree = None
+    if "solution" in facts:
+        program = _indices(arrays["solution"], (len(arrays["solution"]),))
+        found, index = map(int, facts["solution"])
+        _require(0 <= index < (len(brood.genomes) if found == number else 2**31))
+        solution = Solution(found, index, language.parse(language.text(program)))
+    if "probe" in arrays:
+        probe = np.ascontiguousarray(arrays["probe"].reshape(-1, cases), np.bool_)
+    if "tree" in facts:
+        tree = _tree(arrays, facts["tree"], len(brood.genomes), len(offspring.genomes))
+    evaluations = Evaluations(*(int(facts["evaluations"][name]) for name in Evaluations._fields))
+    state = State(
+        number + 1, offspring, evaluations._replace(measurement=0), str(facts["fingerprint"]), solution, probe
+    )
+    programs = language.express(brood.genomes)
+    generation = Generation(number, brood, programs, language.sizes(programs), groups, cases, state)
+    return Frame(generation, tree=tree, errors=generation.errors, measurement=evaluations.measurement)

@@ -1,0 +1,51 @@
+"""`run.json`: a record's versions, where it came from, and how far it got. Reading it needs no kernel."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ...engine.errors import InputError
+from ..files import read_text, write_text
+
+FORMAT_VERSION = 1
+MANIFEST, SCENARIO, ROWS, CHECKPOINTS = "run.json", "scenario.toml", "generations.csv", "checkpoints"
+
+_SHAPES = {"format_version": int, "stream_version": int, "title": str, "seed": int, "plugins": dict}
+_FORK_SHAPES = {"generation": int, "made_with": dict}
+
+
+def _has(document: Any, shapes: dict[str, type]) -> bool:
+    return isinstance(document, dict) and all(isinstance(document.get(key), kind) for key, kind in shapes.items())
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    if not path.exists():
+        raise InputError(f"{folder}: there is no run here: {MANIFEST} is missing")
+    text = read_text(path)
+    try:
+        manifest: dict[str, Any] = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: the file is damaged: it is not whole JSON") from None
+    if _has(manifest, {"format_version": int}) and manifest["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path}: this run has format {manifest['format_version']}; upgrade Lexiscope to open it")
+    if not (
+        _has(manifest, _SHAPES)
+        and all(_has(plugin, {"name": str, "source_hash": str}) for plugin in manifest["plugins"].values())
+        and ("fork" not in manifest or _has(manifest["fork"], _FORK_SHAPES))
+        and isinstance(manifest.get("generation", 0), int)
+    ):
+        raise InputError(f"{path}: the file is damaged, or is not that of a Lexiscope run")
+    return manifest
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+
+
+def checkpoint_path(folder: Path, generation: int) -> Path:
+    return folder / CHECKPOINTS / f"{generation:08}.zip"
+
+
+def checkpoint_numbers(folder: Path) -> list[int]:
+    return sorted(int(path.stem) for path in (folder / CHECKPOINTS).glob("[0-9]" * 8 + ".zip"))

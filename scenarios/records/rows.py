@@ -1,0 +1,39 @@
+"""`generations.csv`: a row a generation, which is only ever added to or cut short."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+from typing import cast
+
+from ...engine.measures.basics import Figures
+from ...engine.measures.specialists import EXPLANATIONS, Cause, Loss
+from ..series import COLUMNS, Series
+
+HEADER = ",".join([*COLUMNS, "lost", "fingerprint"]) + "\n"
+
+
+def row_text(figures: Figures, losses: Iterable[Loss], fingerprint: str) -> str:
+    lost = " ".join([f"{loss.case}:{loss.cause}" for loss in losses])
+    return ",".join([*[str(figures.get(name, "")) for name in COLUMNS], lost, fingerprint]) + "\n"
+
+
+def series_text(series: Series) -> str:
+    rows = (row_text(series.figures(g), series.losses_in(g), mark) for g, mark in enumerate(series.fingerprints))
+    return HEADER + "".join(rows)
+
+
+def read_series(path: Path) -> Series:
+    """The rows up to the first that is cut short or out of place. Columns are found by name."""
+    series = Series()
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            for row in csv.DictReader(line for line in file if line.endswith("\n")):
+                figures = {name: float(row[name]) for name in COLUMNS if row.get(name)}
+                pairs = (entry.split(":") for entry in row["lost"].split())
+                losses = [Loss(len(series), int(case), cast(Cause, cause)) for case, cause in pairs]
+                if figures["generation"] != len(series) or any(loss.cause not in EXPLANATIONS for loss in losses):
+                    break
+                series.append(figures, row["fingerprint"].strip(), losses)
+    except (FileNotFoundError, ValueError, KeyError, AttributeError, csv.Error):
+        pass
+    return series

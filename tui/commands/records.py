@@ -1,0 +1,73 @@
+"""`replay` and `export`: commands that read a run's folder."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...engine.errors import InputError
+from .options import Json, Plugins, RunArgument, Threads
+from .output import compile_progress, complain, counting, note, say, say_json
+
+
+def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None, json: Json = False) -> None:
+    """Recompute a recorded run and check it. Exits with 1, naming the generation, if it differs."""
+    from ...scenarios.replay import replay
+    from ...scenarios.run import Run
+
+    with compile_progress():
+        run = Run.open(folder, threads)
+        with counting("replaying generation") as progress:
+            difference = replay(run, progress)
+        if json:
+            say_json(run.summary() | {"matches": not difference, "difference": difference and asdict(difference)})
+    if difference:
+        complain(f"{folder}: generation {difference.generation} differs: {difference.cause}")
+        raise typer.Exit(1)
+    if not json:
+        last = len(run.series) - 1
+        say(f"Generations {run.first_generation} to {last} match. Fingerprint {run.series.fingerprints[last]}")
+
+
+def export(
+    folder: RunArgument,
+    generation: Annotated[int | None, typer.Option(metavar="G", help="By default, the last.")] = None,
+    programs: Annotated[Path | None, typer.Option(metavar="FILE", help="Every program, as `eval` reads them.")] = None,
+    errors: Annotated[Path | None, typer.Option(metavar="FILE", help="The error matrix, as `select` reads it.")] = None,
+    phylogeny: Annotated[Path | None, typer.Option(metavar="FILE", help="The tree, in the ALife standard.")] = None,
+    threads: Threads = None,
+    plugins: Plugins = None,
+    json: Json = False,
+) -> None:
+    """Write parts of one generation of a recorded run."""
+    from ...scenarios import exports
+    from ...scenarios.records.manifest import MANIFEST, ROWS, SCENARIO
+    from ...scenarios.records.places import is_run_folder
+    from ...scenarios.run import Run
+
+    wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny}
+    files = {part: path for part, path in wanted.items() if path}
+    if not files or len({path.resolve() for path in files.values()}) < len(files):
+        raise InputError("say what to write, each to a file of its own: --programs, --errors or --phylogeny FILE")
+    for path in files.values():
+        if (path.name in (MANIFEST, ROWS, SCENARIO) or path.match("run-*.jsonl")) and is_run_folder(path.parent):
+            raise InputError(f"{path}: this file is part of a run's record; choose another name")
+    with compile_progress(), counting("rebuilding generation") as progress:
+        run = Run.open(folder, threads)
+        if generation is None:
+            generation = run.latest.generation.number if run.latest and run.cannot_recompute else len(run.series) - 1
+        if not len(run.series):
+            raise InputError(f"{folder}: this run holds no generation yet; `resume` goes on with it")
+        frame = run.frame_at(generation, progress)
+        for part, path in files.items():
+            if part == "phylogeny":
+                text = exports.exported_phylogeny(run, frame, progress)
+            else:
+                text = (exports.exported_programs if part == "programs" else exports.exported_errors)(run, frame)
+            path.write_text(text, encoding="utf-8")
+    if phylogeny and run.cannot_recompute:
+        note(f"{run.cannot_recompute}. So the tree is as stored: `depth` shows where it skips dead taxa.")
+    if json:
+        return say_json({"generation": generation} | {part: str(path) for part, path in files.items()})
+    return note(f"Wrote generation {generation} to {', '.join(map(str, files.values()))}")

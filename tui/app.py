@@ -1,33 +1,32 @@
-"""The application: it owns the sessions and moves between screens. Importing it does not import the engine."""
+"""The application: its themes, its own keys, and leaving without loss. Importing it does not import the engine."""
 
 import asyncio
 import signal
 import threading
 from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import work
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.widgets import Input
 
-from ..engine.errors import InputError
+from .openings import Opening
 from .plain import printable
 from .screens.start import StartScreen
 from .themes import DARK, LIGHT
 from .widgets.key_bar import one_an_action
-
-if TYPE_CHECKING:
-    from ..scenarios.scenario import Scenario
-    from .session import Session
+from .workspace import Workspace
 
 _BUILT_IN_COMMANDS = ("Theme", "Screenshot")
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-class Lexiscope(App[None]):
+class Lexiscope(Workspace):
     TITLE = "Lexiscope"
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
@@ -36,13 +35,17 @@ class Lexiscope(App[None]):
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
         Binding("ctrl+t", "switch_theme", "theme", tooltip="Switch between light and dark"),
         Binding("ctrl+p", "command_palette", "commands", priority=True, tooltip="Find any action by name"),
+        Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
+        Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),
+        *(
+            Binding(f"{choice + 1}", f"predict({choice})", "predict", False, priority=True, tooltip="Give this answer")
+            for choice in range(4)
+        ),
     ]
 
-    def __init__(self, scenario: "Scenario | None", overrides: dict[str, Any], threads: int | None) -> None:
-        super().__init__()
-        self.sessions: list[Session] = []
-        """Every session that may still have a record to complete, the newest last."""
-        self._first, self._overrides, self._threads = scenario, overrides, threads
+    def __init__(self, first: "Opening | None", overrides: dict[str, Any], threads: int | None) -> None:
+        super().__init__(overrides, threads)
+        self._first = first
         self._handlers: dict[int, Any] = {}
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -60,7 +63,7 @@ class Lexiscope(App[None]):
 
             self._handlers = {number: signal.signal(number, leave) for number in _SIGNALS}
         if self._first:
-            self.open_scenario(self._first)
+            self.open(self._first)
         else:
             self.call_after_refresh(self._warm_engine)
 
@@ -72,44 +75,35 @@ class Lexiscope(App[None]):
     @work(thread=True)
     def _warm_engine(self) -> None:
         """Load Numba while the user reads, with a kernel that every language needs."""
-        import_module("..scenarios.loading", __package__)
+        import_module("..scenarios.lessons", __package__)
         import numpy as np
 
         from ..engine.population import Population
 
         Population.of([np.zeros(1, np.int64)]).take(np.zeros(1, np.int64))
 
-    @work(exclusive=True, group="loading")
-    async def on_start_screen_chosen(self, chosen: StartScreen.Chosen) -> None:
-        def load() -> "Scenario":
-            from ..scenarios.loading import load
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if action not in ("turn_page", "predict"):
+            return True
+        if not (self.lesson and self.screen.has_class("-in-lesson")) or isinstance(self.focused, Input):
+            return False
+        if action == "predict":
+            return bool(parameters[0] < len(self.lesson.page.choices))
+        return parameters[0] > 0 or self.lesson.position > 0
 
-            return load(chosen.source, self._overrides)
+    def action_turn_page(self, steps: int) -> None:
+        if not self.lesson or (steps > 0 and self.lesson.page.state != "telling"):
+            return
+        if steps > 0 and self.lesson.at_end:
+            self.pause_all()
+            self.end_lesson()
+            self.show()
+        else:
+            self.lesson.turn_to(self.lesson.position + steps)
 
-        try:
-            self.open_scenario(await asyncio.to_thread(load))
-        except InputError as error:
-            self.notify(printable(str(error)), title="This scenario cannot run", severity="error", markup=False)
-
-    def open_scenario(self, scenario: "Scenario") -> None:
-        """Close the run that is open, and show generation 0 of a new one."""
-        from .session import Session
-
-        for session in self.sessions:
-            session.close()
-        self.sessions = [
-            *(old for old in self.sessions if not old.ended or old.failure),
-            Session(scenario, self._threads),
-        ]
-        self.action_show_run()
-
-    def action_show_run(self) -> None:
-        from .screens.run import RunScreen
-
-        self.push_screen(RunScreen(self.sessions[-1]))
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "show_run" or bool(self.sessions)
+    def action_predict(self, choice: int) -> None:
+        if self.lesson:
+            self.lesson.go_on(choice)
 
     def action_switch_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
@@ -127,9 +121,6 @@ class Lexiscope(App[None]):
         """Every binding with a tooltip is in the command palette too."""
         for node, binding, _, tooltip in one_an_action(screen, lambda binding: binding.tooltip):
             if binding.action != "command_palette":
-                yield SystemCommand(
-                    f"{binding.description.capitalize()} ({self.get_key_display(binding)})",
-                    tooltip,
-                    lambda action=binding.action, node=node: self.call_later(self.run_action, action, node),
-                )
+                name = f"{binding.description.capitalize()} ({self.get_key_display(binding)})"
+                yield SystemCommand(name, tooltip, partial(self.call_later, self.run_action, binding.action, node))
         yield from (command for command in super().get_system_commands(screen) if command.title in _BUILT_IN_COMMANDS)

@@ -3,12 +3,9 @@
 from typing import Any
 
 from .app import Lexiscope
+from .openings import read
 
 
 def app_for(what: str | None, overrides: dict[str, Any], threads: int | None) -> Lexiscope:
-    """The app on its start screen, or on the scenario `what`. Raises `InputError` if that cannot run."""
-    if what is None:
-        return Lexiscope(None, overrides, threads)
-    from ..scenarios.loading import load
-
-    return Lexiscope(load(what, overrides), overrides, threads)
+    """The app on its start screen, or on `what`. Raises `InputError` if that cannot be opened."""
+    return Lexiscope(None if what is None else read(what, overrides, threads), overrides, threads)

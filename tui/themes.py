@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from rich.style import Style
 from textual.app import App
@@ -36,6 +36,15 @@ LIGHT = Theme(
     panel="#e6e4dc",
     dark=False,
 )
+
+
+Ink = Literal["text", "muted", "primary", "secondary", "accent", "good", "bad"]
+THEME_COLOURS: dict[Ink, str] = {"text": "foreground", "muted": "text-muted", "good": "success", "bad": "error"}
+"""Where an ink's name in a style sheet differs."""
+
+
+def css(ink: Ink) -> str:
+    return f"${THEME_COLOURS.get(ink, ink)}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from ...scenarios.run import Frame
+from ..goals import Happening, happening
 from ..session import Session
 from ..widgets.status import Notice, StatusLine
+from .prompts import GenerationDialog, until_menu
+from .settings import SettingsDialog
 from .shell import BaseScreen
 
 _POLL_SECONDS = 0.25
@@ -60,6 +63,7 @@ class SessionScreen(BaseScreen):
         self.set_interval(_POLL_SECONDS, self.poll)
 
     def on_screen_resume(self) -> None:
+        self.lexiscope.current = self.session
         self.session.on_rest = lambda: self.post_message(self.Rested())
         self.redraw()
 
@@ -67,7 +71,7 @@ class SessionScreen(BaseScreen):
         self.poll()
 
     def poll(self) -> None:
-        if (self.session.version != self._shown or self.session.task) and self.is_current:
+        if (self.session.version != self._shown or self.session.task or self.session.compiling) and self.is_current:
             self.redraw()
 
     def redraw(self) -> None:
@@ -76,6 +80,7 @@ class SessionScreen(BaseScreen):
         self._notice.show()
         if frame := self.session.frame:
             self.show(frame)
+            self.session.look_closer()
 
     def action_play_or_pause(self) -> None:
         if self.session.running:
@@ -87,6 +92,40 @@ class SessionScreen(BaseScreen):
     def action_step(self) -> None:
         self.session.step()
 
+    def action_back(self) -> None:
+        self.session.back()
+
+    def action_pace(self, steps: int) -> None:
+        self.session.change_pace(steps)
+
+    def action_generation(self) -> None:
+        if self.session.frame:
+            GenerationDialog(self.session).ask(self.app, self.session.go_to)
+
+    def action_until(self) -> None:
+        def run_until(what: Happening) -> None:
+            if frame := self.session.frame:
+                self.session.play(happening(what, self.session.run.series, frame))
+
+        if self.session.frame:
+            until_menu(self.session).ask(self.app, run_until)
+
+    def action_fork(self) -> None:
+        if frame := self.session.frame:
+            self.session.pause()
+            form = SettingsDialog.for_variation(
+                self.session.scenario, f"Fork at generation {frame.generation.number:,}"
+            )
+            form.ask(self.app, lambda it: self.lexiscope.fork(self.session, frame, it.overrides))
+
+    def action_compare(self) -> None:
+        self.session.pause()
+        self.lexiscope.compare(self.session)
+
+    def action_phase(self) -> None:
+        self.session.pause()
+        self._open("phases")
+
     def action_leave(self) -> None:
         if task := self.session.task:
             task.cancel()
@@ -94,22 +133,29 @@ class SessionScreen(BaseScreen):
             super().action_leave()
 
     def action_population(self) -> None:
-        self._open("population", "PopulationScreen")
+        self._open("population")
 
     def action_inspect(self) -> None:
-        self._open("program", "ProgramScreen")
+        self._open("program")
 
     def action_debugger(self) -> None:
-        self._open("debugger", "DebuggerScreen")
+        self._open("debugger")
 
     def action_why(self) -> None:
-        self._open("selection", "SelectionScreen")
+        self._open("selection")
 
     def action_lab(self) -> None:
-        self._open("lab", "LabScreen")
+        self._open("lab")
 
     def action_family_tree(self) -> None:
-        self._open("family_tree", "FamilyTreeScreen")
+        self._open("family_tree")
 
-    def _open(self, module: str, name: str) -> None:
-        self.go_to(getattr(import_module(f".{module}", __package__), name)(self.session))
+    def _open(self, name: str) -> None:
+        self.go_to(session_screen(name, self.session))
+
+
+def session_screen(name: str, session: Session, **options: object) -> BaseScreen:
+    """The screen in the module of that name. Those modules import this one, so they are imported late."""
+    kind = getattr(import_module(f".{name}", __package__), f"{name.title().replace('_', '')}Screen")
+    screen: BaseScreen = kind(session, **options)
+    return screen

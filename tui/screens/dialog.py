@@ -1,8 +1,10 @@
 """The base of the boxes that open over a screen."""
 
-from typing import ClassVar, TypeVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 
 from textual import events
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
@@ -13,6 +15,15 @@ class Dialog(ModalScreen[Answer | None]):
     """Escape, or a click beside it, closes it with no answer."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "close")]
+
+    def ask(self, app: App[Any], act: Callable[[Answer], object]) -> None:
+        """Open it, and act on its answer if it gets one."""
+
+        def receive(answer: Answer | None) -> None:
+            if answer is not None:
+                act(answer)
+
+        app.push_screen(self, receive)
 
     def answer(self, answer: Answer | None) -> None:
         """A second key may arrive before the box has gone; only the first answer counts."""

@@ -4,27 +4,38 @@ from textual.app import ComposeResult
 from textual.containers import Grid
 
 from ...scenarios.run import Frame
+from ..session import Session
 from ..widgets.cases import CasesPanel
 from ..widgets.charts import DiversityPanel, ErrorPanel, SizePanel
 from ..widgets.events import EventsPanel
-from ..widgets.panel import Panel
+from ..widgets.specialists import SpecialistsPanel
 from .base import SessionScreen
 
 
 class RunScreen(SessionScreen):
+    way_out = "quit"
+
+    def __init__(self, session: Session, zoomed: str | None = None) -> None:
+        """`zoomed` is the heading of a panel that fills the screen at first."""
+        super().__init__(session)
+        self._zoomed = zoomed
+        kinds = ErrorPanel, DiversityPanel, SpecialistsPanel, SizePanel, CasesPanel, EventsPanel
+        self._panels = [kind(session) for kind in kinds]
+
     def body(self) -> ComposeResult:
-        with Grid(id="charts"):
-            yield ErrorPanel(self.session)
-            yield DiversityPanel(self.session)
-            yield SizePanel(self.session)
-        yield CasesPanel(self.session)
-        yield EventsPanel(self.session)
+        yield Grid(*self._panels[:4], id="charts")
+        yield from self._panels[4:]
+
+    def on_mount(self) -> None:
+        for panel in self._panels:
+            if panel.heading.lower() == self._zoomed:
+                self.maximized = panel.focus()
 
     def show(self, frame: Frame) -> None:
-        for panel in self.walk_children():
-            if isinstance(panel, Panel):
-                panel.show(frame)
+        for panel in self._panels:
+            panel.show(frame)
 
     def action_leave(self) -> None:
-        self.session.pause()
+        if not self.session.task:
+            self.session.pause()
         super().action_leave()

@@ -1,7 +1,7 @@
 """What every screen has, with or without a run: help, a panel that fills the screen, and the footer."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -9,7 +9,11 @@ from textual.containers import VerticalGroup
 from textual.screen import Screen
 
 from ..widgets.key_bar import KeyBar
+from ..widgets.lesson_box import LessonBox
 from .help import HelpDialog
+
+if TYPE_CHECKING:
+    from ..app import Lexiscope
 
 
 class BaseScreen(Screen[None]):
@@ -24,6 +28,13 @@ class BaseScreen(Screen[None]):
     general: ClassVar[list[BindingType]] = BINDINGS
     """The bindings that give way to a subclass's own in a narrow footer."""
 
+    shows_lesson = True
+    way_out = "leave"
+
+    @property
+    def lexiscope(self) -> "Lexiscope":
+        return cast("Lexiscope", self.app)
+
     @abstractmethod
     def body(self) -> ComposeResult: ...
 
@@ -34,7 +45,11 @@ class BaseScreen(Screen[None]):
         yield VerticalGroup(*self.header(), id="header", classes="-chrome")
         yield from self.body()
         general = Binding.make_bindings([*self.general, *BaseScreen.BINDINGS, *self.app.BINDINGS])
-        yield KeyBar({(binding.key, binding.action) for binding in general}).add_class("-chrome")
+        with VerticalGroup(id="footer", classes="-chrome"):
+            if self.shows_lesson and (player := self.lexiscope.lesson):
+                self.add_class("-in-lesson")
+                yield LessonBox(player)
+            yield KeyBar({(binding.key, binding.action) for binding in general}, self.way_out)
 
     def action_zoom(self) -> None:
         if self.maximized:

@@ -1,62 +1,134 @@
 """The first screen: what there is to try. It must not import the engine."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+import asyncio
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Grid, Horizontal, Vertical
 from textual.content import Content
-from textual.message import Message
-from textual.screen import Screen
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import OptionList, Static
 
+from ...engine.errors import InputError
 from ...scenarios import library
+from ...scenarios.records.places import RecentRun, recent_runs
+from ..plain import printable
+from ..widgets.shelf import Item, Shelf
+from .shell import BaseScreen
+
+if TYPE_CHECKING:
+    from ...scenarios.scenario import Scenario
 
 _LOGO = """\
 ╷  ╭─╴╷ ╷╷╭─╮╭─╴╭─╮╭─╮╭─╴
 │  ├╴ ╭┼╯│╰─╮│  │ │├─╯├╴
 ╰─╴╰─╴╵ ╵╵╰─╯╰─╴╰─╯╵  ╰─╴"""
 _WELCOME = (
-    "\n[b]Lexiscope[/], a genetic programming laboratory\n[$text-muted]Watch programs evolve, and look inside them.[/]"
+    "[b]Lexiscope[/], a genetic programming laboratory\n"
+    "[$text-muted]Watch programs evolve, and look inside them.[/]\n"
+    "New here? Press [b $accent]enter[/] for the first lesson."
 )
 
 
-class Shelf(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "select", "start")]
-
-
-class StartScreen(Screen[None]):
+class StartScreen(BaseScreen):
+    AUTO_FOCUS = "#lessons"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "app.show_run", "back to the run", tooltip="Return to the run that is open")
+        Binding("right", "app.focus_next", "next list", key_display="←→", priority=True),
+        Binding("left", "app.focus_previous", show=False, priority=True),
+        Binding("s", "settings", "settings", tooltip="Change the chosen scenario's settings before it starts"),
+        Binding("l", "lab", "lab", tooltip="Try selection schemes on a small error matrix"),
+        Binding("escape", "leave", "to the run", tooltip="Return to the run that is open"),
     ]
-
-    @dataclass
-    class Chosen(Message):
-        source: str
+    shows_lesson = False
+    way_out = "quit"
 
     def __init__(self) -> None:
         super().__init__(id="_default")
+        self._lessons = Shelf("Lessons", "Guided tours of one idea each, on a live run. Each takes a few minutes.")
+        self._scenarios = Shelf("Scenarios", "The papers' experiments, ready to run. Press s to change one first.")
+        self._recent = Shelf("Recent runs", "Every run is recorded as it goes. Open one to look back or to go on.")
         self._entries = library.entries("scenarios")
+        self._about = Static(id="about", classes="box", markup=False)
 
-    def compose(self) -> ComposeResult:
-        width = max(len(entry.name) for entry in self._entries) + 2
-        lines = [Content.assemble((f" {entry.name:{width}}", "bold"), entry.title) for entry in self._entries]
+    def body(self) -> ComposeResult:
         with Vertical(id="welcome"):
-            with Vertical(id="masthead"):
-                yield Static(_LOGO, id="logo")
-                yield Static(_WELCOME)
-            shelf = Shelf(*lines, classes="box")
-            shelf.border_title = "Scenarios"
-            shelf.border_subtitle = "↑↓ choose · enter starts"
-            yield shelf
-            yield Static(id="about", classes="box", markup=False)
-        yield Footer()
+            yield Horizontal(Static(_LOGO, id="logo"), Static(_WELCOME), id="masthead")
+            yield Grid(self._lessons, self._scenarios, self._recent, id="shelves")
+            yield self._about
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        entry, about = self._entries[event.option_index], self.query_one("#about", Static)
-        about.border_title = Content(entry.title)
-        about.update(entry.description)
+    def on_mount(self) -> None:
+        lessons = enumerate(library.entries("lessons"), 1)
+        self._lessons.fill([_item(entry, (f" {number} ", "bold"), entry.title) for number, entry in lessons])
+        self._fill_scenarios()
+
+    def on_resize(self) -> None:
+        self._fill_scenarios()
+
+    def _fill_scenarios(self) -> None:
+        entries, wide = self._entries, self.app.size.width >= 130
+        width = max(len(entry.name) for entry in entries) + 2
+        self._scenarios.fill(
+            [_item(it, (f" {it.name.ljust(width * wide)}", "bold"), it.title * wide) for it in entries]
+        )
+
+    def on_screen_resume(self) -> None:
+        if self.is_active:
+            self._recent.fill([_recent_item(run) for run in recent_runs()])
+            self._describe()
+
+    def on_descendant_focus(self) -> None:
+        self._describe()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._describe()
+
+    def _describe(self) -> None:
+        if isinstance(self.focused, Shelf) and (item := self.focused.item):
+            self._about.border_title = Content(item.title)
+            self._about.update(item.about)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.post_message(self.Chosen(self._entries[event.option_index].name))
+        if isinstance(event.option_list, Shelf) and (item := event.option_list.item):
+            self.lexiscope.open_source(item.source)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "leave" or bool(self.lexiscope.current and not self.lexiscope.current.closing)
+
+    def action_leave(self) -> None:
+        if session := self.lexiscope.current:
+            self.lexiscope.show_run(session)
+
+    def action_lab(self) -> None:
+        self.lexiscope.open_lab()
+
+    @work(exclusive=True)
+    async def action_settings(self) -> None:
+        from .settings import SettingsDialog
+
+        app, item = self.lexiscope, self._scenarios.item
+        assert item is not None
+
+        def build(overrides: dict[str, Any]) -> "Scenario":
+            from ...scenarios.loading import load
+
+            return load(item.source, app.overrides | overrides, live=True)
+
+        try:
+            form = SettingsDialog(await asyncio.to_thread(build, {}), f"Settings: {item.source}", build)
+        except InputError as error:
+            return app.complain(error)
+        if self.is_active:
+            form.ask(app, lambda settled: app.open(settled.scenario))
+
+
+def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
+    return Item(entry.name, Content.assemble(*line), entry.title, entry.description)
+
+
+def _recent_item(run: RecentRun) -> Item:
+    title = " ".join(printable(run.title).split())
+    mark, state = ("✓", "Solved") if run.solved else ("■", "Finished") if run.finished else ("‖", "Paused")
+    line = Content.assemble((f" {mark} ", "bold"), f"{title}  ", (f"seed {run.seed}, gen {run.generation:,}", "dim"))
+    about = f"{state} at generation {run.generation:,}, seed {run.seed}, {run.when:%d %b %Y %H:%M}.\n{run.folder}"
+    return Item(run.folder, line, title, printable(about))

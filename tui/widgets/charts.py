@@ -4,19 +4,21 @@ from abc import abstractmethod
 from typing import NamedTuple
 
 import numpy as np
+from rich.segment import Segment
+from textual import events
 from textual.content import Content
 
 from ...engine.arrays import Floats
+from ...scenarios.happenings import sweeps_in
 from ...scenarios.run import Frame
 from ..follower import Follower
 from ..inspection import inspect
-from ..listings.words import Ink
 from ..plain import figure
 from ..session import Session
-from ..themes import Inks
+from ..themes import Ink, Inks, css
 from .lines import Line
 from .panel import Panel
-from .plot import Curve, plot
+from .plot import Curve, Stroke, plot, x_at
 from .scales import Scale
 
 
@@ -24,79 +26,118 @@ class Trace(NamedTuple):
     column: str
     label: str
     ink: Ink
-    dotted: bool = False
+    stroke: Stroke = "━"
+
+
+def curve_of(session: Session, frame: Frame, trace: Trace, inks: Inks) -> Curve:
+    """A column of the series up to a frame, which may have been measured more closely than its row."""
+    series, through = session.run.series, frame.generation.number
+    y = series.column(trace.column, through).copy()
+    y[-1] = frame.figures.get(trace.column, y[-1])
+    return Curve(series.column("generation", through), y, getattr(inks, trace.ink), trace.stroke)
 
 
 class ChartPanel(Panel):
-    """Columns of the run's series, up to the frame shown. A subclass gives `traces`."""
+    """Columns of the run's series, up to the frame shown. A double click rewinds to that generation."""
 
     @abstractmethod
     def traces(self, frame: Frame) -> list[Trace]: ...
 
+    @abstractmethod
     def note(self, frame: Frame) -> str:
         """The bottom caption."""
-        return ""
 
     def scale(self, values: Floats, height: int) -> Scale:
-        return Scale.linear(values.max(initial=0), max(2, min(height // 2, 8)), 1)
+        return Scale.fitting(values, height, 1)
+
+    def marks(self, frame: Frame) -> Floats | None:
+        return None
+
+    def _legend(self, frame: Frame) -> tuple[list[tuple[Trace, str]], list[tuple[Trace, str]]]:
+        """The entries that fit in the top border, and the rest."""
+        readings = [(trace, self.reading(trace.column, frame)) for trace in self.traces(frame)]
+        entries = [(trace, f"{trace.label} {figure(reading and reading[1])}") for trace, reading in readings]
+        ends = np.cumsum([len(text) + 3 for _, text in entries])
+        fitting = int((ends <= self.size.width - len(self.heading) - 4).sum())
+        return entries[:fitting], entries[fitting:]
 
     def captions(self, frame: Frame) -> tuple[Content, Content]:
         legend = [
-            Content.assemble(
-                (" ┄ " if trace.dotted else " ━ ", f"${trace.ink}"),
-                f"{trace.label} {figure(frame.figures.get(trace.column))}",
-            )
-            for trace in self.traces(frame)
+            Content.assemble((f" {trace.stroke} ", css(trace.ink)), text) for trace, text in self._legend(frame)[0]
         ]
         return Content("").join(legend), Content(self.note(frame))
 
     def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
-        series, through = self.session.run.series, frame.generation.number
-        x = series.column("generation", through)
-        curves = [
-            Curve(x, series.column(trace.column, through), getattr(inks, trace.ink), trace.dotted)
-            for trace in self.traces(frame)
+        legend = [
+            segment
+            for trace, text in self._legend(frame)[1]
+            for segment in (Segment(f" {trace.stroke} ", getattr(inks, trace.ink)), Segment(text, inks.text))
         ]
-        values = np.concatenate([curve.y for curve in curves])
-        return plot(curves, self.scale(values[np.isfinite(values)], height), "generation", width, height, inks)
+        height -= bool(legend)
+        curves = [curve_of(self.session, frame, trace, inks) for trace in self.traces(frame)]
+        scale = self.scale(np.concatenate([curve.y for curve in curves]), height)
+        chart = plot(curves, scale, "generation", width, height, inks, self.marks(frame))
+        return [legend, *chart] if legend else chart
+
+    def on_click(self, click: events.Click) -> None:
+        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)):
+            number = self.frame.generation.number
+            self.session.go_to(min(round(x_at(at.x, self.size.width, number)), self.session.last_number))
 
 
 class ErrorPanel(ChartPanel):
     heading = "Error"
     help = (
         "How wrong the programs are; 0 passes every case. The solid line is each generation's best program and the "
-        "dotted line its middle one. Where programs run on only a sample of the cases, these are means on that "
-        "sample, and a program with 0 may still fail other cases. The scale is logarithmic if errors differ widely."
+        "dotted line its middle one, by total error on all the training cases. Where the search runs only a sample of "
+        "the cases, these are measured on the side every few generations, and the bottom edge says when. The scale is "
+        "logarithmic if errors differ widely. A double click on any chart rewinds to that generation."
     )
 
+    def _on_sample(self, frame: Frame) -> bool:
+        return frame.generation.errors is None and not self.session.scenario.settings.measures.every
+
     def traces(self, frame: Frame) -> list[Trace]:
-        prefix = "sample_" if frame.generation.errors is None else ""
+        prefix = "sample_" if self._on_sample(frame) else ""
         return [
             Trace(f"{prefix}best_error", "best", "primary"),
-            Trace(f"{prefix}median_error", "median", "accent", True),
+            Trace(f"{prefix}median_error", "median", "accent", "┄"),
         ]
 
     def note(self, frame: Frame) -> str:
-        if frame.generation.errors is None:
+        if self._on_sample(frame):
             return "mean a case, on the sample only"
-        return f"total on all {frame.generation.training_size:,} training cases"
+        reading = self.reading("best_error", frame)
+        measured = f"at gen {reading[0]:,}" if reading else "not measured"
+        return f"all {frame.generation.training_size:,} cases · {measured}"
 
     def scale(self, values: Floats, height: int) -> Scale:
-        top, least = values.max(initial=0), values[values > 0].min(initial=np.inf)
-        if top > 30 * least:
-            return Scale.logarithmic(least, top, with_zero=not values.all())
-        return Scale.linear(top, max(2, min(height // 2, 8)))
+        return Scale.for_errors(values, height)
 
 
 class DiversityPanel(ChartPanel):
     heading = "Diversity"
-    help = "How many different programs each generation holds. A fall means that copies of a few are taking over."
+    help = (
+        "How varied the population is. Behaviours counts the different lists of outputs on the training and validation "
+        "cases. Programs counts the different texts. Genotypes counts the living branches of the family tree, among "
+        "this generation and its children together, so it can exceed the population. ▾ marks a sweep: everybody alive "
+        "has a newer common ancestor, because the other families died out (Ferguson et al., 2020)."
+    )
 
     def traces(self, frame: Frame) -> list[Trace]:
-        return [Trace("unique_programs", "unique", "secondary")]
+        measures = self.session.scenario.settings.measures
+        behaviours = [Trace("unique_phenotypes", "behaviours", "good")] * measures.diversity
+        genotypes = [Trace("taxa", "genotypes", "accent", "╍")] * measures.phylogeny
+        return [*behaviours, Trace("unique_programs", "programs", "secondary", "┄"), *genotypes]
+
+    def marks(self, frame: Frame) -> Floats:
+        return sweeps_in(self.session.run.series, frame.generation.number).astype(float)
 
     def note(self, frame: Frame) -> str:
-        return f"different programs among {len(frame.generation.programs):,}"
+        readings = [self.reading(trace.column, frame) for trace in self.traces(frame)]
+        oldest = min(reading[0] for reading in readings if reading)
+        sweeps = self.reading("mrca_changes", frame)
+        return (f"▾ sweeps {figure(sweeps[1])} · " if sweeps else "") + f"at gen {oldest:,}"
 
 
 class SizePanel(ChartPanel):
@@ -117,6 +158,6 @@ class SizePanel(ChartPanel):
         best = self._best.latest()
         if best is None:
             return "could not simplify the best" if self._best.failure else "simplifying the best…"
-        result = best.simplification
-        which = "best program" if best.generation is frame.generation else f"gen {best.generation.number} best"
+        result, number = best.simplification, best.generation.number
+        which = "best program" if number == frame.generation.number else f"gen {number:,} best"
         return f"{which} {result.original.size} → {result.simplified.size} simplified"

@@ -9,7 +9,6 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 
-_ALWAYS = ("help", "leave", "quit")
 _FIRST = ("play_or_pause", "step")
 
 
@@ -27,10 +26,13 @@ class KeyBar(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self, general: set[tuple[str, str]]) -> None:
-        """`general` has the key and the action of each binding that other screens have too."""
+    def __init__(self, general: set[tuple[str, str]], way_out: str) -> None:
+        """`general` has the key and the action of each binding that other screens have too.
+
+        The keys for help and for the action `way_out` are always shown.
+        """
         super().__init__()
-        self._general = general
+        self._general, self._always = general, ("help", way_out)
         self._ends: list[tuple[int, ActiveBinding]] = []
 
     def on_mount(self) -> None:
@@ -44,7 +46,7 @@ class KeyBar(Widget):
                 break
             fitted.append(key)
         line, self._ends = Content(), []
-        for key in sorted(fitted, key=lambda key: key.binding.action in _ALWAYS):
+        for key in sorted(fitted, key=lambda key: key.binding.action in ("help", "leave", "quit")):
             line += self._label(key)
             self._ends.append((line.cell_length, key))
         return line
@@ -55,8 +57,8 @@ class KeyBar(Widget):
 
     def _rank(self, key: ActiveBinding) -> int:
         action = key.binding.action
-        if action in _ALWAYS:
-            return _ALWAYS.index(action) - len(_ALWAYS)
+        if action in self._always:
+            return -1
         if action in _FIRST:
             return 0
         return 1 if (key.binding.key, action) not in self._general else 3 if action == "zoom" else 2

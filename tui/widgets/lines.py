@@ -1,5 +1,7 @@
 """Small helpers for drawing on the Line API."""
 
+import math
+import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,6 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from ...engine.arrays import Array
+from ..themes import Inks
 
 Line = list[Segment]
 
@@ -16,6 +19,28 @@ Line = list[Segment]
 def fit(text: str, width: int) -> str:
     """Exactly `width` cells, with an ellipsis where it was cut."""
     return set_cell_size(text, width) if cell_len(text) <= width or width < 1 else set_cell_size(text, width - 1) + "…"
+
+
+def bar(share: float, width: int) -> str:
+    """A horizontal bar in `width` cells. Any share above 0 shows."""
+    whole, eighths = divmod(math.ceil(min(share, 1) * max(width, 0) * 8), 8)
+    return ("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()).ljust(width)
+
+
+def paragraph(text: str, width: int, style: Style) -> list[Line]:
+    return [[Segment(f" {line}", style)] for line in textwrap.wrap(text, max(width - 2, 1))]
+
+
+def bar_rows(rows: Sequence[tuple[str, float, str, Style]], width: int, inks: Inks) -> list[Line]:
+    """A line for each label, share, figure and style."""
+    left, right = max((len(row[0]) for row in rows), default=0), max((len(row[2]) for row in rows), default=0)
+    return [
+        [
+            Segment(f" {label:{left}} {figure:>{right}} ", inks.text),
+            Segment(bar(share, width - left - right - 4), style),
+        ]
+        for label, share, figure, style in rows
+    ]
 
 
 def runs(text: str, kinds: Array, styles: Sequence[Style]) -> Line:

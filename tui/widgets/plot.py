@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from rich.segment import Segment
@@ -16,6 +17,11 @@ from .scales import Scale
 _BLANK = 0x2800
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _LABEL_WIDTH = 5
+_SHORT_NAMES = {"generation": "gen", "evaluations": "evals"}
+
+
+Stroke = Literal["━", "┄", "╍"]
+"""Solid, dotted or dashed, as a legend draws it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,28 +31,45 @@ class Curve:
     x: Floats
     y: Floats
     style: Style
-    dotted: bool = False
+    stroke: Stroke = "━"
+    letter: str = ""
+    """Stands at the curve's end."""
 
 
-def plot(curves: Sequence[Curve], scale: Scale, x_name: str, width: int, height: int, inks: Inks) -> list[Line]:
-    """The curves, with the first on top, between labelled axes."""
+def axis_end(last: float) -> float:
+    return Scale.linear(max(last, 10), 10, 1).ticks[-1]
+
+
+def x_at(column: int, width: int, last: float) -> float:
+    """The value under a column of a chart whose curves end at `last`."""
+    return max(column - _LABEL_WIDTH - 0.5, 0) / max(width - _LABEL_WIDTH - 1, 1) * axis_end(last)
+
+
+def plot(
+    curves: Sequence[Curve], scale: Scale, x_name: str, width: int, height: int, inks: Inks, marks: Floats | None = None
+) -> list[Line]:
+    """The curves, with the first on top, between labelled axes. `marks` are values of x to point at from above."""
     columns, rows = width - _LABEL_WIDTH - 1, height - 1
     if columns < 4 or rows < 1:
         return []
-    last = max([10.0, *(float(curve.x[-1]) for curve in curves if len(curve.x))])
-    end = Scale.linear(last, 10, 1).ticks[-1]
+    end = axis_end(max((float(curve.x[-1]) for curve in curves if len(curve.x)), default=0))
     cells, owners = np.zeros((rows, columns), np.uint32), np.zeros((rows, columns), np.int8)
     for number, curve in reversed(list(enumerate(curves))):
         drawn = _cells(curve, scale, end, columns, rows)
         cells, owners = np.where(drawn, drawn, cells), np.where(drawn, number, owners)
+    cells = np.where(cells, cells + _BLANK, 0)
+    if marks is not None:
+        marked = (marks * ((columns - 0.5) / end)).astype(int)
+        cells[0, marked], owners[0, marked] = ord("▾"), len(curves)
+    _put_letters(curves, scale, end, cells, owners)
     # A blank takes the style of the dot before it, so that a row has few segments.
     owners = np.take_along_axis(owners, np.maximum.accumulate(np.where(cells, np.arange(columns), 0), axis=1), axis=1)
-    texts = np.where(cells, cells + _BLANK, ord(" ")).astype(np.uint32).view(f"U{columns}")[:, 0].tolist()
+    texts = np.where(cells, cells, ord(" ")).astype(np.uint32).view(f"U{columns}")[:, 0].tolist()
 
     tick_rows = ((1 - scale.place(np.array(scale.ticks))) * (4 * rows - 1)).round().astype(int) // 4
     labels = dict(zip(tick_rows.tolist(), map(compact, scale.ticks), strict=True))
     labels[rows - 1] = compact(scale.ticks[0])
-    styles = [curve.style for curve in curves]
+    styles = [*(curve.style for curve in curves), inks.text]
     lines = [
         [
             Segment(labels.get(row, "").rjust(_LABEL_WIDTH) + ("┤" if row in labels else "│"), inks.muted),
@@ -57,8 +80,21 @@ def plot(curves: Sequence[Curve], scale: Scale, x_name: str, width: int, height:
     return [*lines, [Segment("╰".rjust(_LABEL_WIDTH + 1) + _x_axis(end, x_name, columns), inks.muted)]]
 
 
+def _put_letters(curves: Sequence[Curve], scale: Scale, end: float, cells: Array, owners: Array) -> None:
+    rows, columns = cells.shape
+    taken = set()
+    for number, curve in enumerate(curves):
+        if curve.letter and len(finite := np.flatnonzero(np.isfinite(curve.y))):
+            row = round((1 - scale.place(curve.y[finite[-1:]])[0]) * (4 * rows - 1)) // 4
+            column = min(int(curve.x[finite[-1]] / end * (columns - 0.5)) + 1, columns - 1)
+            while (row, column) in taken:
+                column -= 1
+            taken.add((row, column))
+            cells[row, column], owners[row, column] = ord(curve.letter), number
+
+
 def _x_axis(end: float, name: str, columns: int) -> str:
-    name = f" {name}" if columns > 50 else f" {name[:3]}"
+    name = f" {name if columns > 50 else _SHORT_NAMES.get(name, name)}"
     ticks = [tick for tick in Scale.linear(end, max(columns // 9, 2), 1).ticks if tick < end]
     closing = f"{name} {compact(end)}"
     room = max(columns - len(closing), 0)
@@ -70,7 +106,7 @@ def _cells(curve: Curve, scale: Scale, end: float, columns: int, rows: int) -> A
     finite = np.isfinite(curve.y)
     if not finite.any():
         return np.zeros((rows, columns), np.uint32)
-    count = columns if curve.dotted else 2 * columns
+    count = columns if curve.stroke == "┄" else 2 * columns
     x, y = curve.x[finite] * ((count - 1) / end), curve.y[finite]
     edges = np.arange(count + 1) - 0.5
     starts = np.searchsorted(x, edges)
@@ -84,7 +120,9 @@ def _cells(curve: Curve, scale: Scale, end: float, columns: int, rows: int) -> A
     heights = np.arange(4 * rows)[:, None]
     dots = (heights >= top) & (heights <= bottom)
     dots[:, : filled[0]] = dots[:, filled[-1] + 1 :] = False
-    if curve.dotted:
+    if curve.stroke == "╍":
+        dots[:, filled[0] + 3 :: 4] = False
+    elif curve.stroke == "┄":
         dots = np.stack([dots & ((heights - top.astype(int)) % 2 == 0), np.zeros_like(dots)], axis=2)
     cells: Array = (dots.reshape(rows, 4, columns, 2) * _DOT_BITS[:, None]).sum(axis=(1, 3), dtype=np.uint32)
     return cells

@@ -36,6 +36,20 @@ class Scale:
         ticks[-1] = round_step(top, 1)
         return cls([0, *ticks] if with_zero else ticks, ticks[0])
 
+    @classmethod
+    def fitting(cls, values: Floats, height: int, smallest_step: float = 0) -> "Scale":
+        """Linear from 0, with as many ticks as a chart of that height can label."""
+        return cls.linear(values[np.isfinite(values)].max(initial=0), max(2, min(height // 2, 8)), smallest_step)
+
+    @classmethod
+    def for_errors(cls, values: Floats, height: int) -> "Scale":
+        """Logarithmic where the errors differ widely."""
+        values = values[np.isfinite(values)]
+        top, least = values.max(initial=0), values[values > 0].min(initial=np.inf)
+        if top > 200 * least:
+            return cls.logarithmic(least, top, with_zero=not values.all())
+        return cls.fitting(values, height, 1 if top > 5 else 0)
+
     def place(self, values: Floats) -> Floats:
         """From 0 at the first tick to 1 at the last."""
         low, high = self._stretch(np.array([self.ticks[0], self.ticks[-1]]))

@@ -14,7 +14,15 @@ _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _LONGEST_SHOWN_LIMIT = 1_000_000
 
 
+def badge(text: str, colour: str) -> Content:
+    return Content.styled(f" {text} ", f"bold $background on ${colour}")
+
+
 class StatusLine(Widget):
+    """A click runs or pauses."""
+
+    ALLOW_SELECT = False
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -28,6 +36,9 @@ class StatusLine(Widget):
         elif not self._marks or self._marks[-1][1] != frame.generation.number:
             self._marks.append((time.perf_counter(), frame.generation.number))
         self.refresh()
+
+    async def on_click(self) -> None:
+        await self.run_action("screen.play_or_pause")
 
     def render(self) -> Content:
         settings = self._session.scenario.settings
@@ -43,7 +54,7 @@ class StatusLine(Widget):
             f"gen {frame.generation.number:,}" + (f"/{last:,}" if last < _LONGEST_SHOWN_LIMIT else ""),
             f"{compact(frame.generation.evaluations.charged)} evals",
         ]
-        if len(self._marks) > 1:
+        if len(self._marks) > 1 and not self._session.pace:
             (began, first), (now, latest) = self._marks[0], self._marks[-1]
             figures.append(f"{compact((latest - first) / (now - began))} gen/s")
         return figures
@@ -57,8 +68,14 @@ class StatusLine(Widget):
         elif frame.stopped:
             text, colour = ("✓ solved", "success") if frame.generation.solution else ("■ finished", "accent")
         else:
-            text, colour = ("▶ running", "primary") if session.running else ("‖ paused", "warning")
-        return Content.styled(f" {text} ", f"bold $background on ${colour}")
+            pace = f" {session.pace}/s" if session.pace else ""
+            if session.running:
+                text, colour = f"▶ {goal.label if (goal := session.goal) else 'running'}{pace}", "primary"
+            elif session.rewound:
+                text, colour = f"◀ rewound from {session.last_number:,}{pace}", "secondary"
+            else:
+                text, colour = f"‖ paused{pace}", "warning"
+        return badge(text, colour)
 
 
 class Notice(Static):

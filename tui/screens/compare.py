@@ -1,0 +1,161 @@
+"""Runs raced on shared charts: which is better?"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from ...engine.errors import InputError
+from ...scenarios.loading import changed
+from ...scenarios.rivals import built_in_rivals, rival, same_problem
+from ..plain import compact, printable
+from ..race import MOST_RUNS, Race
+from ..session import Session
+from ..widgets.race_views import LETTERS, MEASURES, RaceChart, Standings
+from ..widgets.status import badge
+from .prompts import Menu
+from .run import RunScreen
+from .settings import SettingsDialog
+from .shell import BaseScreen
+
+_POLL_SECONDS = 0.25
+
+
+class CompareScreen(BaseScreen):
+    AUTO_FOCUS = "Standings"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "play_or_pause", "race/pause", tooltip="Race the runs, or pause them"),
+        Binding("x", "switch_axis", "evals/gens", tooltip="Hold evaluations equal, or generations"),
+        Binding("a", "add", "add", tooltip="Add a run to the race"),
+        Binding("v", "other_chart", "chart", tooltip="Show another measure in the second chart"),
+        Binding("r", "remove", "remove", tooltip="Take the chosen run out of the race"),
+        Binding("n", "nudge", "step", tooltip="Move the race on by one generation"),
+    ]
+
+    def __init__(self, race: Race, measure: str = "median") -> None:
+        super().__init__()
+        self.race = race
+        self._charts = [RaceChart(race, "best"), RaceChart(race, measure)]
+        self._standings, self._status = Standings(race), Static(id="race-status")
+        self._shown: object = None
+
+    def header(self) -> ComposeResult:
+        yield self._status
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(*self._charts, id="race-charts")
+        yield self._standings
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self.poll)
+
+    def on_screen_resume(self) -> None:
+        for session in self.race.sessions:
+            session.on_rest = lambda: None
+        self.poll()
+
+    def on_resize(self) -> None:
+        self.poll()
+
+    def poll(self) -> None:
+        race = self.race
+        versions = [(session, session.version) for session in race.sessions]
+        state = versions, race.running, race.axis, race.limit, self._charts[1].measure, self.size
+        if state == self._shown or not self.is_current:
+            return
+        self._shown, horizon = state, race.horizon
+        self._standings.show(horizon)
+        for chart in self._charts:
+            chart.show(horizon)
+        held = (
+            f"evaluations, at {compact(horizon)}" if race.axis == "evaluations" else f"generations, at {horizon:,.0f}"
+        )
+        left = Content.assemble((" Compare", "bold"), "   held equal: ", (held, "bold"))
+        right = (
+            badge("▶ racing", "primary")
+            if race.running
+            else badge(*(("■ finished", "accent") if race.over else ("‖ paused", "warning")))
+        )
+        room = max(self.size.width - right.cell_length, 1)
+        self._status.update(left.truncate(room, ellipsis=True, pad=True) + right, layout=False)
+        failures = [session.failure for session in race.sessions if session.failure]
+        self._standings.border_subtitle = Content(printable(failures[0]) if failures else "enter opens a run")
+
+    def action_play_or_pause(self) -> None:
+        if self.race.running:
+            self.race.pause()
+        else:
+            self.race.play()
+        self.poll()
+
+    def action_nudge(self) -> None:
+        self.race.step()
+
+    def action_switch_axis(self) -> None:
+        self.race.switch_axis()
+        self.poll()
+
+    def action_other_chart(self) -> None:
+        names, chart = list(MEASURES)[1:], self._charts[1]
+        chart.measure = names[(names.index(chart.measure) + 1) % len(names)]
+        self.poll()
+
+    def action_add(self) -> None:
+        if len(self.race.sessions) == MOST_RUNS:
+            self.notify(f"A race holds {MOST_RUNS} runs; r removes one.")
+            return
+        app, cursor = self.lexiscope, self._standings.cursor
+        scenario, letter = self.race.sessions[cursor].scenario, LETTERS[cursor]
+        seed = (max(session.scenario.settings.seed for session in self.race.sessions) + 1) % 2**63
+
+        def ask_settings() -> None:
+            form = SettingsDialog.for_variation(scenario, f"Run {letter} with other settings")
+            form.ask(app, lambda settled: self._enter(app.start(settled.scenario)))
+
+        options: list[tuple[Callable[[], object], str, str]] = [
+            (
+                lambda: self._enter(app.start(changed(scenario, {"seed": seed}))),
+                "another seed",
+                f"{letter} with seed {seed}",
+            ),
+            (ask_settings, "other settings…", f"{letter} with the changes that you make"),
+        ]
+        options += [
+            (partial(self._enter, session), "open run", session.scenario.settings.title)
+            for session in app.sessions
+            if session not in self.race.sessions and not session.closing and same_problem(session.scenario, scenario)
+        ]
+        options += [
+            (partial(self._add_built_in, entry.name), entry.name, entry.title) for entry in built_in_rivals(scenario)
+        ]
+        Menu("Add a run", options).ask(app, lambda act: act())
+
+    def _add_built_in(self, name: str) -> None:
+        first = self.race.sessions[0].scenario
+        try:
+            self._enter(self.lexiscope.start(rival(name, first, self.lexiscope.overrides)))
+        except InputError as error:
+            self.lexiscope.complain(error)
+
+    def _enter(self, session: Session) -> None:
+        session.on_rest = lambda: None
+        self.race.sessions.append(session)
+
+    def action_remove(self) -> None:
+        if len(self.race.sessions) > 1:
+            self.race.pause()
+            del self.race.sessions[self._standings.cursor]
+            self.poll()
+
+    def on_table_chosen(self) -> None:
+        self.race.pause()
+        self.lexiscope.show(CompareScreen(self.race), RunScreen(self.race.sessions[self._standings.cursor]))
+
+    def action_leave(self) -> None:
+        self.race.pause()
+        super().action_leave()

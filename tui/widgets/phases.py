@@ -1,0 +1,177 @@
+"""What each phase of the loop did in one generation."""
+
+from abc import abstractmethod
+
+import numpy as np
+from rich.segment import Segment
+from textual.content import Content
+
+from ...engine.arrays import Ints
+from ...engine.generation import Generation, Origin
+from ...scenarios.run import Frame
+from ..plain import figure
+from ..session import Session
+from ..themes import Inks
+from .lines import Line, bar_rows, paragraph, runs
+from .panel import Panel
+
+_COHORT_MARKS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_ORIGINS = {Origin.OVERSIZE: "too large, so a copy", Origin.ULTRA: "ULTRA", Origin.UMAD: "UMAD"}
+
+
+class PhasePanel(Panel):
+    """A few sentences, and a picture under them. Nothing shows until the phase is `reached`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.reached = False
+
+    @abstractmethod
+    def story(self, generation: Generation) -> str: ...
+
+    @abstractmethod
+    def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]: ...
+
+    def subject(self, frame: Frame) -> object:
+        return frame.generation, self.reached
+
+    def captions(self, frame: Frame) -> tuple[Content, Content]:
+        return Content(f" · generation {frame.generation.number:,}" * self.reached), Content()
+
+    def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
+        if not self.reached:
+            return paragraph("Still to come: press N.", width, inks.muted)
+        story = [*paragraph(self.story(frame.generation), width, inks.text), []]
+        return story + self.picture(frame.generation, width, max(height - len(story), 2), inks)
+
+
+class SamplePanel(PhasePanel):
+    heading = "1 Sample"
+    help = (
+        "Which training cases the programs face in this generation. Standard lexicase uses them all. Down-sampling "
+        "draws a fresh few for everybody, cohorts deal both programs and cases into groups, and reduced lexicase keeps "
+        "one sample for the whole run (Ferguson et al., 2020)."
+    )
+
+    def story(self, generation: Generation) -> str:
+        (first, *others), cases = generation.groups, generation.training_size
+        if others:
+            return (
+                f"The programs and the {cases:,} training cases were dealt at random into {len(others) + 1} cohorts. "
+                f"Cohort 0 has {len(first.programs):,} programs, which meet only its {len(first.cases):,} cases. "
+                "Each case is marked with its cohort."
+            )
+        if len(first.cases) == cases:
+            return f"Nothing is left out: every program will run on all {cases:,} training cases."
+        again = "The same are used in every generation." if self.session.scenario.sampling.is_fixed else ""
+        return (
+            f"{len(first.cases):,} of the {cases:,} training cases were drawn (■), and the others (·) count for "
+            f"nothing in this generation. {again or 'The next one draws again.'}"
+        )
+
+    def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
+        marks, kinds = np.full(generation.training_size, "·"), np.zeros(generation.training_size, int)
+        for index, group in enumerate(generation.groups):
+            marks[group.cases] = _COHORT_MARKS[index % len(_COHORT_MARKS)] if len(generation.groups) > 1 else "■"
+            kinds[group.cases] = 1 if index == 0 else 2
+        across = max(min((width - 12) // 20 * 10, 20 if len(marks) <= 20 * height else width), 5)
+        styles = [inks.faint, inks.accent, inks.text]
+        lines = [
+            [
+                Segment(f" case {first:>4}  ", inks.muted),
+                *runs(" ".join(marks[first : first + across]) + " ", kinds[first : first + across].repeat(2), styles),
+            ]
+            for first in range(0, len(marks), across)[: height + 1]
+        ]
+        if len(lines) > height:
+            lines[height - 1 :] = [[Segment(f" and {len(marks) - (height - 1) * across:,} more cases", inks.muted)]]
+        return lines
+
+
+class EvaluatePanel(PhasePanel):
+    heading = "2 Evaluate"
+    help = (
+        "Every program runs on each of its cases, and gets an error for each; 0 is a pass. One program on one case is "
+        "one evaluation, the unit in which the papers count effort. The errors are kept apart, not added up."
+    )
+
+    def story(self, generation: Generation) -> str:
+        runs_made = sum(group.errors.size for group in generation.groups)
+        passes = sum(int((group.errors == 0).sum()) for group in generation.groups)
+        return (
+            f"{len(generation.programs):,} programs each ran on {runs_made / len(generation.programs):,.0f} cases. "
+            f"That gave {runs_made:,} errors, of which {passes:,} ({passes / runs_made:.0%}) are 0, a pass."
+        )
+
+    def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
+        passed = _passes(generation)
+        step = int(passed.max()) // (height - 1) + 1
+        counts = np.bincount(passed // step)
+        names = [f"{low}" if step == 1 else f"{low}–{low + step - 1}" for low in range(0, len(counts) * step, step)]
+        rows = [
+            (f"{name:>12}", count / counts.max(), f"{count:>9,}", inks.primary)
+            for name, count in zip(names, counts.tolist(), strict=True)
+        ]
+        return [[Segment(" cases passed  programs", inks.muted)], *bar_rows(rows, width, inks)]
+
+
+class SelectPanel(PhasePanel):
+    heading = "3 Select"
+    help = (
+        "Parents are picked one selection at a time, and a program can be picked many times. Lexicase selection goes "
+        "through the cases in a fresh random order each time, keeping only the best on each (Spector, 2012). Press w "
+        "to replay one of these selections."
+    )
+
+    def story(self, generation: Generation) -> str:
+        chosen = int((generation.children > 0).sum())
+        return (
+            f"{len(generation.selections):,} {self.session.scenario.method.name} selections picked {chosen:,} different "
+            f"parents. The other {len(generation.programs) - chosen:,} programs leave no child. w replays one."
+        )
+
+    def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
+        children, passed = generation.children, _passes(generation)
+        rows = [
+            (f"{index:>7} {passed[index]:>13,}", children[index] / children.max(), f"{children[index]:>9,}", inks.good)
+            for index in np.argsort(-children, kind="stable")[: height - 1].tolist()
+            if children[index]
+        ]
+        return [[Segment(" program  cases passed  selected", inks.muted)], *bar_rows(rows, width, inks)]
+
+
+class VaryPanel(PhasePanel):
+    heading = "4 Vary"
+    help = (
+        "Each child is made from its parent or parents by one operator, and the children replace the whole population. "
+        "Mutation makes small random changes, ULTRA mixes two parents, and the simplification operator tries to remove "
+        "code without changing any error (Zhan, 2014)."
+    )
+
+    def story(self, generation: Generation) -> str:
+        language, offspring = self.session.scenario.language, generation.offspring
+        parents = offspring.parents[:, 0]
+        copies = int((offspring.genomes.hashes == generation.brood.genomes.hashes[parents]).sum())
+        size = float(language.sizes(language.express(offspring.genomes)).mean())
+        return (
+            f"The parents made {len(parents):,} children, which will be generation {generation.number + 1:,}. "
+            f"{copies:,} came out exactly like their first parent. Mean size went from "
+            f"{figure(float(generation.sizes[parents].mean()))} {language.size_unit} in the parents to {figure(size)}."
+        )
+
+    def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
+        counts = np.bincount(generation.offspring.origins)
+        rows = [
+            (f"{_ORIGINS.get(origin, origin.name.lower()):20}", count / counts.sum(), f"{count:>9,}", inks.secondary)
+            for origin, count in zip(Origin, counts.tolist(), strict=False)
+            if count
+        ]
+        return [[Segment(f" {'made by':20}  children", inks.muted)], *bar_rows(rows, width, inks)]
+
+
+def _passes(generation: Generation) -> Ints:
+    """How many of its cases each program passed."""
+    passed = np.zeros(len(generation.programs), np.int64)
+    for group in generation.groups:
+        passed[group.programs] = (group.errors == 0).sum(axis=1)
+    return passed

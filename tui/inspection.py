@@ -12,6 +12,9 @@ from ..engine.simplification import Simplification
 from ..scenarios.scenario import Scenario
 from ..scenarios.summary import best_index
 
+Chosen = tuple[Generation, int]
+"""A program, by its place in a generation."""
+
 
 def operator_name(origin: int) -> str:
     return Origin(origin).name.lower()
@@ -21,6 +24,8 @@ def operator_name(origin: int) -> str:
 class Inspection:
     generation: Generation
     index: int
+    is_best: bool
+    """Whether it was picked for that."""
     simplification: Simplification
     outputs: list[Output]
     """These three run through the training cases and on into the validation cases."""
@@ -31,9 +36,17 @@ class Inspection:
     sizes: list[int]
     """The program's size after each step."""
 
+    @property
+    def title(self) -> str:
+        generation, solution = self.generation, self.generation.solution
+        solves = solution and (solution.generation, solution.index) == (generation.number, self.index)
+        rank = ", the solution" if solves else ", the best" if self.is_best else ""
+        return f"Program {self.index} of generation {generation.number:,}{rank}"
+
 
 def inspect(scenario: Scenario, generation: Generation, index: int | None = None) -> Inspection:
     """Look at a program; by default, the generation's best."""
+    is_best = index is None
     index = best_index(scenario, generation) if index is None else index
     program, evaluator, cases = generation.programs[index], scenario.evaluator, scenario.problem.all_cases
     result = scenario.simplify(program)
@@ -46,4 +59,4 @@ def inspect(scenario: Scenario, generation: Generation, index: int | None = None
         sizes.append(size)
     outputs, simplified = (evaluator.outputs(form, cases) for form in (program, result.simplified.program))
     errors = evaluator.errors(Population.of([program]), cases)[0]
-    return Inspection(generation, index, result, outputs, simplified, errors, removed_at, sizes)
+    return Inspection(generation, index, is_best, result, outputs, simplified, errors, removed_at, sizes)

@@ -1,22 +1,37 @@
-"""How each language's programs read on a screen. A language adds a module, and an entry in `_LISTINGS`."""
+"""How each language's programs read on a screen."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from ...engine.arrays import Ints
 from ...engine.language import Language
-from . import push
-from .words import Word
+from ...engine.linear.language import Linear
+from ...engine.linear.tags import TAG_MASK
+from ...engine.push.text import word
+from . import linear, push
+from .words import Mark, Word
 
-__all__ = ["Word", "words_of"]
-
-
-def _line_a_code(language: Language, codes: Ints) -> list[Word]:
-    return [Word(language.text(codes[at : at + 1]).strip(), "text", at, indent=0) for at in range(len(codes))]
-
-
-_LISTINGS: dict[str, Callable[[Language, Ints], list[Word]]] = {"push": push.words}
+__all__ = ["Mark", "Word", "has_exact_form", "instruction_name", "instructions_of", "words_of"]
 
 
-def words_of(language: Language, codes: Ints) -> list[Word]:
-    """The words of a program, or of any part of one."""
-    return _LISTINGS.get(language.name, _line_a_code)(language, codes)
+def has_exact_form(language: Language) -> bool:
+    """Whether a listing differs from the text that is saved."""
+    return isinstance(language, Linear)
+
+
+def words_of(language: Language, program: Ints, exact: bool = False) -> Iterator[Word]:
+    if isinstance(language, Linear):
+        return (linear.exact_words if exact else linear.words)(language, program)
+    return push.words(program)
+
+
+def instructions_of(language: Language, codes: Ints) -> Ints:
+    """The codes without their tags."""
+    return codes & TAG_MASK if isinstance(language, Linear) else codes
+
+
+def instruction_name(language: Language, instruction: int) -> str:
+    """All that a search may know an instruction by."""
+    if isinstance(language, Linear):
+        described = language.instructions.instructions[instruction]
+        return f"{described.name} {described.effect.format(a='', b='', c='')}"
+    return word(instruction)

@@ -1,14 +1,17 @@
 """Push programs flow like prose, however deep they nest."""
 
+from collections.abc import Iterator
+
 from ...engine.arrays import Ints
-from ...engine.language import Language
 from ...engine.push.text import word
 from .words import Ink, Word
 
 
-def words(language: Language, codes: Ints) -> list[Word]:
-    texts = [word(code) for code in codes.tolist()]
-    return [Word(text, _ink(text), at, text != ")" and texts[at - 1] != "(") for at, text in enumerate(texts)]
+def words(codes: Ints) -> Iterator[Word]:
+    before = ""
+    for position, text in enumerate(map(word, codes.tolist())):
+        yield Word(text, _ink(text), position, text != ")" and before != "(")
+        before = text
 
 
 def _ink(text: str) -> Ink:

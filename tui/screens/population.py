@@ -7,25 +7,41 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from ...engine.arrays import Mask
-from ...engine.generation import Generation
 from ...scenarios.run import Frame
 from ..census import Census, matching
 from ..follower import Follower
+from ..inspection import Chosen
 from ..session import Session
+from ..widgets.deck import Deck
 from ..widgets.heat_map import HeatMap
-from ..widgets.pair import Pair
 from ..widgets.program_list import ProgramList
 from ..widgets.table import Table
-from .base import SessionScreen
-from .program import ProgramScreen
+from .subject import SubjectScreen
+
+_MOST_FIRST = ("children", "specialist")
 
 
-class PopulationScreen(SessionScreen):
+class _Filter(Input):
+    hint = "/ filter, such as: specialist size<20 children>0 mod"
+    heading = "Filter"
+    help = (
+        "Only programs that meet every part are listed. Compare error, sample, size, children, specialist or program "
+        "with a number, by <, <=, =, >= or >. The word specialist alone keeps the specialists. Any other word is "
+        "looked for in the program's operator and in its instructions."
+    )
+
+
+class PopulationScreen(SubjectScreen):
+    DEFAULT_CSS = """
+    PopulationScreen Deck { height: 1fr; }
+    PopulationScreen.-short .-behind { display: none; }
+    PopulationScreen Input, PopulationScreen Input:focus { padding: 0 1; background: $background; }
+    """
     AUTO_FOCUS = "ProgramList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p", "population", show=False),
         Binding("s", "sort", "sort", tooltip="Sort by the next column"),
-        Binding("r", "reverse", "reverse", show=False, tooltip="Turn the order round"),
+        Binding("r", "reverse", "reverse", tooltip="Turn the order round"),
         Binding("slash", "filter", "filter", tooltip="Show only some of the programs"),
         Binding("v", "other_view", "view", tooltip="Switch between the list and the error matrix"),
     ]
@@ -33,25 +49,29 @@ class PopulationScreen(SessionScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._sort, self._descending = "error", False
-        self._found: Follower[tuple[Generation, Mask]] | None = None
+        self._found: Follower[tuple[Frame, Mask]] | None = None
         self._list, self._map = ProgramList(session.scenario.language), HeatMap()
-        self._filter = Input(placeholder="/ filter, such as: size<20 children>0 ultra integer_mod", compact=True)
+        self._deck, self._filter = Deck(self._list, self._map), _Filter(placeholder=_Filter.hint, compact=True)
 
     def body(self) -> ComposeResult:
-        yield Pair(self._list, self._map)
+        yield self._deck
         yield self._filter
 
     def show(self, frame: Frame) -> None:
-        generation, found = (self._found and self._found.latest()) or (frame.generation, None)
-        census = Census.of(generation, found, self._sort, self._descending)
-        self._list.show(census, self._sort, self._descending)
+        frame, found = (self._found and self._found.latest()) or (frame, None)
+        census = Census.of(frame, found, self._sort, self._descending)
+        self._list.show(census)
         self._map.show(census)
+
+    def subject(self) -> Chosen | None:
+        census = self._list.census
+        return (census.generation, int(census.order[self._deck.front.cursor])) if census and len(census.order) else None
 
     def on_input_changed(self, event: Input.Changed) -> None:
         query, language = event.value.strip(), self.session.scenario.language
 
-        def find(frame: Frame) -> tuple[Generation, Mask]:
-            return frame.generation, matching(frame.generation, language, query)
+        def find(frame: Frame) -> tuple[Frame, Mask]:
+            return frame, matching(frame, language, query)
 
         if self._found:
             self._found.cancel()
@@ -63,7 +83,7 @@ class PopulationScreen(SessionScreen):
             self.redraw()
 
     def on_input_submitted(self) -> None:
-        self.query_one(Pair).front.focus()
+        self._deck.front.focus()
 
     def on_table_moved(self, moved: Table.Moved) -> None:
         (self._map if moved.table is self._list else self._list).follow(moved.table)
@@ -75,28 +95,23 @@ class PopulationScreen(SessionScreen):
         if clicked.key == self._sort:
             self.action_reverse()
         else:
-            self._sort_by(clicked.key, clicked.key == "children")
-
-    def action_inspect(self) -> None:
-        census = self._list.census
-        if census and len(census.order):
-            chosen = census.generation, int(census.order[self.query_one(Pair).front.cursor])
-            self.app.push_screen(ProgramScreen(self.session, chosen))
+            self._sort_by(clicked.key, clicked.key in _MOST_FIRST)
 
     def action_sort(self) -> None:
         if census := self._list.census:
             names = list(census.columns)
-            name = names[(names.index(self._sort) + 1) % len(names)]
-            self._sort_by(name, name == "children")
+            name = names[(names.index(census.sort) + 1) % len(names)]
+            self._sort_by(name, name in _MOST_FIRST)
 
     def action_reverse(self) -> None:
         self._sort_by(self._sort, not self._descending)
 
     def action_filter(self) -> None:
+        self.minimize()
         self._filter.focus()
 
     def action_other_view(self) -> None:
-        self.query_one(Pair).turn()
+        self._deck.bring(self._map if self._deck.front is self._list else self._list)
 
     def action_leave(self) -> None:
         if self._filter.has_focus or self._filter.value:

@@ -1,105 +1,153 @@
-"""One program beside its simplified form: what does it do?"""
+"""One program beside its simplified form: what does it do, and where did it come from?"""
 
-from itertools import count
-from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Static
 
-from ...engine.generation import Generation
 from ...scenarios.program_files import programs_text
 from ...scenarios.run import Frame
-from ..follower import Follower
-from ..inspection import Inspection, inspect, operator_name
-from ..plain import printable
-from ..session import Session, explain
-from ..widgets.code import Code
-from ..widgets.pair import Pair
+from ..inspection import Chosen, Inspection, operator_name
+from ..lineage import Lineage
+from ..listings import Mark, has_exact_form
+from ..saving import save_new
+from ..session import Session
+from ..widgets.ancestors import AncestorTable, Changes
+from ..widgets.deck import Deck
+from ..widgets.forms import Form
 from ..widgets.program_tables import CaseTable, StepTable
-from .base import SessionScreen
+from ..widgets.table import Table
+from .debugger import DebuggerScreen
+from .subject import InspectionScreen
 
 
-class ProgramScreen(SessionScreen):
-    """Shows the `chosen` program of a generation, or else follows the current generation's best."""
-
+class ProgramScreen(InspectionScreen):
     AUTO_FOCUS = "CaseTable"
+    DEFAULT_CSS = """
+    ProgramScreen #forms { height: 3fr; }
+    ProgramScreen Deck { height: 2fr; }
+    ProgramScreen.-narrow .-behind { display: none; }
+    ProgramScreen.-wide Deck { layout: grid; grid-size: 2; }
+    ProgramScreen.-wide CaseTable { row-span: 2; }
+    ProgramScreen.-wide.-short Deck { layout: horizontal; }
+    ProgramScreen.-wide.-short .-behind { display: none; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "inspect", show=False),
-        Binding("p", "population", "population", show=False, tooltip="List every program of this generation"),
-        Binding("v", "other_view", "cases/steps", tooltip="Switch between the cases and the simplification's steps"),
-        Binding("c", "copy(True)", "copy", tooltip="Copy the simplified program"),
-        Binding("C", "copy(False)", "copy original", show=False, tooltip="Copy the original program"),
+        Binding("w", "why", "why", tooltip="Replay the selection that chose this program's parent"),
+        Binding("d", "debugger", "debug", tooltip="Step through this program on the case under the cursor"),
+        Binding("a", "ancestors", "ancestors", tooltip="List this program's ancestors, each against its parent"),
+        Binding("v", "other_view", "steps", tooltip="Switch between the cases and the simplification's steps"),
+        Binding("x", "exact", "exact", tooltip="Switch between the readable listing and the exact text"),
+        Binding("y", "copy(True)", "copy", tooltip="Copy the simplified program"),
+        Binding("Y", "copy(False)", "copy original", show=False, tooltip="Copy the original program"),
         Binding("s", "save", "save", tooltip="Save both forms in a new file in the current folder"),
+        Binding("i", "inspect", show=False),
     ]
 
-    def __init__(self, session: Session, chosen: tuple[Generation, int] | None = None) -> None:
-        super().__init__(session)
-        scenario = session.scenario
-        self.inspection: Inspection | None = None
-        self._chosen = chosen
-        self._follower = Follower(session, self._inspect)
-        self._heading = Static("Simplifying…", id="heading", markup=False)
-        self._original, self._simplified = Code(scenario.language, "Original"), Code(scenario.language, "Simplified")
-        self._cases, self._steps = CaseTable(scenario.problem), StepTable(scenario.language)
+    def __init__(self, session: Session, chosen: Chosen | None = None) -> None:
+        super().__init__(session, chosen)
+        self._language = language = session.scenario.language
+        self._exact = False
+        self._lineage: Lineage | None = None
+        self._original, self._simplified = Form(language, "Original"), Form(language, "Simplified")
+        self._changes = Changes(language)
+        self._changes.display = False
+        self._cases, self._steps = CaseTable(session.scenario.problem), StepTable(language)
+        self._ancestors = AncestorTable()
+        self._deck = Deck(self._cases, self._steps, self._ancestors)
 
     def body(self) -> ComposeResult:
-        yield self._heading
-        yield Horizontal(self._original, self._simplified, id="forms")
-        yield Pair(self._cases, self._steps)
-
-    def _inspect(self, frame: Frame) -> Inspection:
-        return inspect(self.session.scenario, *(self._chosen or (frame.generation, None)))
+        yield self.title_line
+        yield Horizontal(self._original, self._simplified, self._changes, id="forms")
+        yield self._deck
 
     def show(self, frame: Frame) -> None:
-        if self._chosen and self.inspection:
-            return
-        inspection = self._follower.latest()
-        if self._follower.failure:
-            self._heading.update(printable(f"This program cannot be shown: {self._follower.failure}"))
-        elif inspection and inspection is not self.inspection:
-            self.inspection = inspection
-            self._heading.update(self._describe(inspection))
-            self._simplified.show(inspection.simplification.simplified)
-            self._cases.show(inspection)
-            self._steps.show(inspection)
-            self._show_original()
+        super().show(frame)
+        if self._lineage:
+            self._ancestors.show(self._lineage)
+            self._show_code()
 
-    def _describe(self, inspection: Inspection) -> str:
+    def show_inspection(self, inspection: Inspection) -> None:
         generation, index = inspection.generation, inspection.index
-        solution = generation.solution
-        solves = solution and (solution.generation, solution.index) == (generation.number, index)
-        rank = ", the solution" if solves else "" if self._chosen else ", the best"
-        return (
-            f"Program {index} of generation {generation.number:,}{rank}"
-            f" · operator: {operator_name(generation.brood.origins[index])} · children: {generation.children[index]}"
-        )
+        operator = operator_name(generation.brood.origins[index])
+        self.title_line.update(f"{inspection.title} · operator: {operator} · children: {generation.children[index]}")
+        self._cases.show(inspection)
+        self._steps.show(inspection)
+        self._drop_lineage()
+        self._ancestors.show(None)
+        self._show_code()
 
-    def _show_original(self) -> None:
-        """While the steps have the focus, the original stands as it did at the chosen step."""
+    def _show_code(self) -> None:
+        """The table in front decides what stands above it: the two forms, one step's cut, or an ancestor's changes."""
         if not self.inspection:
             return
+        self._changes.display = as_changes = self._deck.front is self._ancestors and self._lineage is not None
+        self._original.display = self._simplified.display = not as_changes
+        if as_changes:
+            self._changes.show_pair(*self._ancestors.pair(self._ancestors.cursor), self._exact)
+            return
         result, step = self.inspection.simplification, self._steps.step
-        if step is not None and self.focused is self._steps:
+        removed, proposed = ~result.kept, []
+        self._original.border_title = "Original · [strike]removed[/] code struck out" if removed.any() else "Original"
+        if step is not None and self._deck.front is self._steps:
+            removed, proposed = self.inspection.removed_at < step, result.steps[step].removed.tolist()
             self._original.border_title = f"Original at step {step + 1} · cut highlighted"
-            self._original.show(result.original, self.inspection.removed_at >= step, result.steps[step].removed)
-        else:
-            self._original.border_title = (
-                "Original" if result.kept.all() else "Original · [strike]removed[/] code struck out"
-            )
-            self._original.show(result.original, result.kept)
+        marks: dict[int, Mark] = dict.fromkeys(np.flatnonzero(removed).tolist(), "removed")
+        self._original.show_form(result.original, self._exact, marks | dict.fromkeys(proposed, "current"), proposed)
+        self._simplified.show_form(result.simplified, self._exact, {})
 
-    def on_table_moved(self) -> None:
-        if self.focused is self._steps:
-            self._show_original()
+    def _drop_lineage(self) -> None:
+        if self._lineage:
+            self._lineage.cancel()
+        self._lineage = None
 
-    def on_descendant_focus(self) -> None:
-        self._show_original()
+    def on_unmount(self) -> None:
+        self._drop_lineage()
+
+    def on_deck_turned(self) -> None:
+        self._show_code()
+
+    def on_table_moved(self, moved: Table.Moved) -> None:
+        if moved.table is self._ancestors:
+            self._ancestors.show(self._lineage)
+        if moved.table is not self._cases:
+            self._show_code()
+
+    def on_table_chosen(self, chosen: Table.Chosen) -> None:
+        if chosen.table is self._cases:
+            self.action_debugger()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return has_exact_form(self._language) if action == "exact" else super().check_action(action, parameters)
+
+    def action_inspect(self) -> None:
+        """It is open already."""
+
+    def action_debugger(self) -> None:
+        self.go_to(DebuggerScreen(self.session, self.subject(), self._cases.cursor), afresh=True)
 
     def action_other_view(self) -> None:
-        self.query_one(Pair).turn()
+        self._deck.bring(self._steps if self._deck.front is self._cases else self._cases)
+
+    def action_ancestors(self) -> None:
+        """The screen then stays with this program, and no longer follows the best."""
+        if not self.inspection:
+            return
+        if self._lineage and not self._lineage.interruption and self._deck.front is self._ancestors:
+            self._deck.bring(self._cases)
+            return
+        self.stay_with(self.inspection)
+        self._lineage = self._lineage or Lineage(self.session, self.inspection)
+        if self._lineage.interruption:
+            self._lineage.extend()
+        self._ancestors.show(self._lineage)
+        self._deck.bring(self._ancestors)
+
+    def action_exact(self) -> None:
+        self._exact = not self._exact
+        self._show_code()
 
     def action_copy(self, simplified: bool) -> None:
         if self.inspection:
@@ -108,25 +156,9 @@ class ProgramScreen(SessionScreen):
             self.notify(f"Copied the {'simplified' if simplified else 'original'} program.")
 
     def action_save(self) -> None:
-        if not self.inspection:
-            return
-        result = self.inspection.simplification
-        text = programs_text([result.original.program, result.simplified.program], self.session.scenario.language)
-        try:
-            path = _write_new(f"generation-{self.inspection.generation.number}-program-{self.inspection.index}", text)
-        except OSError as error:
-            self.notify(f"Not saved: {explain(error)}", severity="error", markup=False)
-        else:
-            self.notify(printable(f"Saved both forms in {path.resolve()}"), markup=False)
-
-
-def _write_new(stem: str, text: str) -> Path:
-    for number in count(1):
-        path = Path(f"{stem}.txt" if number == 1 else f"{stem}-{number}.txt")
-        try:
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
-        except FileExistsError:
-            continue
-        break
-    return path
+        if self.inspection:
+            result, generation = self.inspection.simplification, self.inspection.generation
+            text = programs_text([result.original.program, result.simplified.program], self._language)
+            save_new(
+                self.app, f"generation-{generation.number}-program-{self.inspection.index}", ".txt", text, "both forms"
+            )

@@ -1,116 +1,107 @@
-"""Program text, coloured and wrapped, with removed code struck out."""
+"""Program text, coloured and wrapped, with marks on the codes that something has happened to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Size
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
-from ...engine.arrays import Ints, Mask
-from ...engine.language import Language
-from ...engine.simplification import Assessed
-from ..listings import Word, words_of
-from ..plain import figure
-from ..themes import Inks, inks_of
-from .lines import Line
+from ..listings import Mark, Word
+from ..themes import Inks
+from .lines import Line, fit
+from .sheet import Sheet
 
-_STRUCK = Style(strike=True)
-_PROPOSED = Style(reverse=True, bold=True)
+_SIGNS: dict[Mark | None, str] = {"removed": "-", "added": "+", "silent": "~", "current": "▸", None: " "}
 
 
-def one_line(language: Language, codes: Ints, width: int, inks: Inks) -> Line:
+def one_line(words: Iterable[Word], width: int, inks: Inks) -> Line:
     """As much of some code as fits in `width`."""
     line: Line = []
-    for word in words_of(language, codes[:width]):
+    for word in words:
         text = ("" if not line else "; " if word.indent is not None else " " * word.spaced) + word.text
-        if len(text) >= width:
-            return [*line, Segment(text[: width - 1], getattr(inks, word.ink)), Segment("…", inks.muted)]
+        if cell_len(text) >= width:
+            return [*line, Segment(fit(text + "…", width), getattr(inks, word.ink))]
         line.append(Segment(text, getattr(inks, word.ink)))
-        width -= len(text)
+        width -= cell_len(text)
     return line
 
 
-def _wrap(words: list[Word], width: int) -> Iterator[list[Word]]:
-    """Lines of words, each with its leading spaces in its text."""
+def _wrap(words: Sequence[Word], width: int) -> Iterator[list[Word]]:
+    """Lines of words, each with its leading spaces in its text. The rest of a numbered line hangs under it."""
     line: list[Word] = []
-    used = 0
+    used = hanging = 0
     for word in words:
-        if line and (word.indent is not None or used + word.spaced + len(word.text) > width):
+        if line and (word.indent is not None or used + word.spaced + cell_len(word.text) > width):
             yield line
             line, used = [], 0
-        text = " " * (word.spaced if line else min(word.indent or 0, width // 2)) + word.text
+        margin = hanging
+        if word.indent is not None:
+            margin = min(word.indent, width // 2)
+            hanging = margin + 2
+        text = " " * (word.spaced if line else margin) + word.text
         while len(text) > width:
             yield [word._replace(text=text[:width])]
-            text = text[width:]
+            word, text = word._replace(number=None), text[width:]
         line.append(word._replace(text=text))
-        used += len(text)
+        used += cell_len(text)
     yield line
 
 
-class Code(ScrollView, can_focus=True):
-    DEFAULT_CLASSES = "box"
-    ALLOW_SELECT = False
-    help = (
-        "A program, with its size and its total errors. Simplification removes code at random and keeps each cut that "
-        "changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014)."
-    )
+def _style(word: Word, mark: Mark | None, inks: Inks) -> Style:
+    if mark == "current":
+        return inks.accent + Style(reverse=True, bold=True)
+    if mark == "removed":
+        return inks.muted + Style(strike=True)
+    style: Style = inks.good + Style(underline=True) if mark == "added" else getattr(inks, word.ink)
+    return style
 
-    def __init__(self, language: Language, title: str) -> None:
-        super().__init__()
-        self.border_title = title
-        self._language = language
-        self._program: Assessed | None = None
-        self._words: list[Word] = []
-        self._lines: list[list[Word]] = []
-        self._kept: Mask | None = None
-        self._proposed: set[int] = set()
 
-    def show(self, program: Assessed, kept: Mask | None = None, proposed: Ints | None = None) -> None:
-        """Codes outside `kept` are struck out, and the positions `proposed` are highlighted and brought into view."""
-        self._kept, self._proposed = kept, set(() if proposed is None else proposed.tolist())
-        if program is not self._program:
-            self._program, self._words = program, words_of(self._language, program.program)
-            self.on_resize()
-        if self._proposed:
-            rows = (row for row, line in enumerate(self._lines) if any(w.position in self._proposed for w in line))
-            self.scroll_to(y=next(rows, 0) + 2 - self.size.height // 2, animate=False)
-        self.refresh()
+class Code(Sheet):
+    def __init__(self, heading: str, help: str) -> None:
+        super().__init__(heading, help)
+        self._wrapped: tuple[Sequence[Word], int, list[list[Word]]] = (), 0, []
+        self._reveal: set[int] = set()
+        self._row: int | None = None
+
+    def show(
+        self,
+        words: Sequence[Word],
+        marks: Mapping[int, Mark],
+        reveal: Iterable[int] = (),
+        facts: Callable[[int, Inks], list[Line]] = lambda width, inks: [],
+    ) -> None:
+        """`facts` stand above the code. The first of the positions in `reveal` is brought into view."""
+        self._reveal = set(reveal)
+        self.draw(lambda width, _, inks: self._listed(words, marks, facts(width, inks), width, inks))
+        self._scroll()
 
     def on_resize(self) -> None:
-        self._lines = list(_wrap(self._words, max(self.size.width - 1, 8)))
-        self.virtual_size = Size(0, len(self._lines) + 2)
+        self.call_after_refresh(self._scroll)
 
-    def render_line(self, y: int) -> Strip:
-        inks, row = inks_of(self.app), self.scroll_offset.y + y - 2
-        line: Line = []
-        if self._program and row < 0:
-            line = self._facts(self._program, inks)[row]
-        elif 0 <= row < len(self._lines):
-            for word in self._lines[row]:
-                text = word.text.lstrip()
-                line += [Segment(" " * (len(word.text) - len(text)), inks.text), Segment(text, self._style(word, inks))]
-        return Strip(line).adjust_cell_length(self.size.width, inks.text)
+    def _scroll(self) -> None:
+        if self._row is not None and not 0 <= self._row - self.scroll_offset.y < self.size.height - 1:
+            self.scroll_to(y=self._row - self.size.height // 3, animate=False)
 
-    def _style(self, word: Word, inks: Inks) -> Style:
-        if word.position in self._proposed:
-            return inks.accent + _PROPOSED
-        if self._kept is not None and not self._kept[word.position]:
-            return inks.muted + _STRUCK
-        style: Style = getattr(inks, word.ink)
-        return style + Style(bold=True)
-
-    def _facts(self, program: Assessed, inks: Inks) -> list[Line]:
-        def error(label: str, value: float) -> Line:
-            return [Segment(label, inks.muted), Segment(figure(value), inks.bad if value else inks.good)]
-
-        first = [Segment(f"{program.size:,} {self._language.size_unit}", inks.primary)]
-        first += error(" · training error ", program.total_error)
-        if program.validation_error is None:
-            second = [Segment("no validation cases", inks.muted)]
-        else:
-            second = error("validation error ", program.validation_error)
-        if sum(len(segment.text) for segment in first + second) + 4 <= self.size.width:
-            first, second = [*first, Segment(" · ", inks.muted), *second], []
-        return [first, [*second, Segment(" " * bool(second) + "─" * self.size.width, inks.faint)]]
+    def _listed(
+        self, words: Sequence[Word], marks: Mapping[int, Mark], lines: list[Line], width: int, inks: Inks
+    ) -> list[Line]:
+        digits = len(str(max(word.number or 0 for word in words))) if words and words[0].number else 0
+        if self._wrapped[0] is not words or self._wrapped[1] != width:
+            self._wrapped = words, width, list(_wrap(words, max(width - (digits and digits + 2), 6)))
+        self._row = None
+        for row in self._wrapped[2]:
+            if self._row is None and any(word.position in self._reveal for word in row):
+                self._row = len(lines)
+            line: Line = []
+            if digits:
+                sign = _SIGNS[marks.get(row[0].position) if row[0].number else None]
+                line += [Segment(sign, inks.accent), Segment(f"{row[0].number or '':>{digits}} ", inks.muted)]
+            for at, word in enumerate(row):
+                text, style = word.text.lstrip(), _style(word, marks.get(word.position), inks)
+                joined = at and marks.get(word.position) == marks.get(row[at - 1].position)
+                line += [
+                    Segment(" " * (len(word.text) - len(text)), style if joined else inks.text),
+                    Segment(text, style),
+                ]
+            lines.append(line)
+        return lines

@@ -6,7 +6,7 @@ from textual.content import Content
 from ..census import Census
 from ..themes import Inks
 from .lines import ruler, runs, spread
-from .program_list import ERROR_WIDTH, ProgramList, short_error
+from .program_list import ProgramList
 from .table import Cell, Column, Table
 
 _SHADES = "·░▒▓█ "
@@ -14,17 +14,18 @@ _GLYPHS = np.array(list(_SHADES))
 
 
 class HeatMap(Table):
+    heading = "Error matrix"
     help = (
         "Each program's error on each case that it ran, in the list's order: a dot passes, and darker shades are far "
         "off. Lexicase selection reads these columns one at a time. Under cohort sampling, the cases are grouped by "
-        "cohort. Where there are more cases than columns, a column shows the worst of its neighbours."
+        "cohort. Where there are more cases than columns, a column shows the worst of its neighbours. "
+        "A star marks a specialist."
     )
     empty = ProgramList.empty
 
     def __init__(self) -> None:
         super().__init__()
-        self.columns = [Column("#", 6, True, "program"), Column("error", ERROR_WIDTH, True, "error"), Column("cases")]
-        self.border_title = "Error matrix"
+        self.columns = [Column("#", 5, True, "program"), Column("★", 1), Column("cases")]
         self._census: Census | None = None
 
     def show(self, census: Census) -> None:
@@ -48,8 +49,8 @@ class HeatMap(Table):
         self.border_subtitle = Content.assemble(("·", "$success"), " passes", *shades)
         self.set_rows(len(census.order))
 
-    def headings(self, inks: Inks) -> list[Cell]:
-        headings = super().headings(inks)
+    def headings(self, y: int, inks: Inks) -> list[Cell]:
+        headings = super().headings(y, inks)
         if self._census:
             firsts = spread(len(self._cases), self.rest)
             columns = np.unique(np.searchsorted(firsts, firsts[::10])).tolist()
@@ -67,6 +68,6 @@ class HeatMap(Table):
         levels = np.where(np.isnan(worst), len(_SHADES) - 1, np.searchsorted(self._bounds, worst))
         return [
             (str(index), inks.muted),
-            (short_error(self._census.columns["error"][index].item()), inks.text),
+            ("★" if self._census.is_specialist(index) else "", inks.accent),
             runs("".join(_GLYPHS[levels].tolist()), np.sign(levels), [inks.good, inks.bad]),
         ]

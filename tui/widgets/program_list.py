@@ -3,12 +3,13 @@
 from ...engine.language import Language
 from ..census import Census
 from ..inspection import operator_name
+from ..listings import words_of
 from ..plain import compact, figure
 from ..themes import Inks
 from .code import one_line
 from .table import Cell, Column, Table
 
-ERROR_WIDTH = 9
+ERROR_WIDTH = 7
 
 
 def short_error(error: float) -> str:
@@ -17,46 +18,59 @@ def short_error(error: float) -> str:
 
 
 class ProgramList(Table):
+    heading = "Programs"
     help = (
-        "Every program of this generation: its error, its size, how many times it was selected as a parent, and the "
-        "operator that made it. Click a heading to sort by it, and a program to open it."
+        "Every program of this generation. Error is its total on all the training cases; under sampling, sample is "
+        "its mean error on the cases that it ran, which is all that selection saw. Children counts the times that it "
+        "was selected as a parent. A star marks a specialist: worse than the median overall, yet the best on that many "
+        "rare cases (Helmuth, Pantridge and Spector, 2020). What a running run has not measured is filled in when you "
+        "pause. Click a heading to sort by it."
     )
     empty = "No program matches the filter."
 
     def __init__(self, language: Language) -> None:
         super().__init__()
         self.census: Census | None = None
-        self.border_title = "Programs"
         self._language = language
 
-    def show(self, census: Census, sort: str, descending: bool) -> None:
+    def show(self, census: Census) -> None:
         generation, self.census = census.generation, census
+        sampled = "sample" in census.columns
         columns = [
-            Column("#", 6, True, "program"),
+            Column("#", 5, True, "program"),
             Column("error", ERROR_WIDTH, True, "error"),
+            *[Column("sample", ERROR_WIDTH, True, "sample")] * sampled,
             Column("size", 5, True, "size"),
             Column("children", 9, True, "children"),
-            Column("operator", 14, False, "operator"),
+            Column("★", 3, False, "specialist"),
+            Column("operator", 14 if self.size.width > 100 else 9, False, "operator"),
             Column("program"),
         ]
-        arrow = "▼" if descending else "▲"
-        self.columns = [c._replace(title=arrow + c.title) if c.key == sort else c for c in columns]
+        arrow = "▼" if census.descending else "▲"
+        self.columns = [c._replace(title=arrow + c.title) if c.key == census.sort else c for c in columns]
         shown, everyone = len(census.order), len(generation.programs)
         count = f"{shown:,}" if shown == everyone else f"{shown:,} of {everyone:,}"
         self.border_title = f"Programs · {count} in generation {generation.number:,}"
-        basis = "mean a case, on its sample only" if generation.errors is None else "total on all training cases"
-        self.border_subtitle = f"error: {basis} · r reverses · enter opens"
+        found = census.columns.get("specialist")
+        stars = "★ not measured" if found is None else f"★ specialists: {(found > 0).sum():,}"
+        self.border_subtitle = f"error: on all cases · {'sample: mean on those run · ' * sampled}{stars}"
         self.set_rows(shown)
+
+    def on_resize(self) -> None:
+        if self.census:
+            self.show(self.census)
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self.census
         index = int(self.census.order[row])
         facts = {name: column[index].item() for name, column in self.census.columns.items()}
+        errors = [facts.get(name, float("nan")) for name in ("error", "sample") if name in facts or name == "error"]
         return [
             (str(index), inks.muted),
-            (short_error(facts["error"]), inks.text if facts["error"] else inks.good),
+            *((short_error(error), inks.text if error else inks.good) for error in errors),
             (str(facts["size"]), inks.text),
             (str(facts["children"]), inks.primary if facts["children"] else inks.muted),
+            (f"★{facts['specialist']}" if facts.get("specialist") else "", inks.accent),
             (operator_name(facts["operator"]), inks.muted),
-            one_line(self._language, self.census.generation.programs[index], self.rest, inks),
+            one_line(words_of(self._language, self.census.generation.programs[index]), self.rest, inks),
         ]

@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 from ...engine.language import Language
 from ...engine.problems.problem import Output, Problem
 from ..inspection import Inspection
+from ..listings import Word, words_of
 from ..plain import printable
 from ..themes import Inks
 from .code import one_line
@@ -14,19 +15,30 @@ from .program_list import ERROR_WIDTH, short_error
 from .table import Cell, Column, Table
 
 
-def _shown(output: Output) -> str:
+def shown(output: Output) -> str:
+    if isinstance(output, bool):
+        return str(output).lower()
     return "nothing" if output is None else " ".join(printable(str(output)).split())
 
 
+def case_name(problem: Problem, case: int) -> str:
+    return str(case) if case < len(problem.training) else f"v{case - len(problem.training)}"
+
+
+def case_inputs(problem: Problem, case: int) -> str:
+    return " ".join(map(str, problem.cases.inputs[case].tolist()))
+
+
 class CaseTable(Table):
+    heading = "Cases"
     help = (
         "What the program does on each case. Evolution sees only the training cases; the validation cases, marked v, "
-        "show whether it generalises. The last column has the simplified form's output where that differs."
+        "show whether it generalises. The last column has the simplified form's output where that differs. "
+        "Enter steps through the case under the cursor."
     )
 
     def __init__(self, problem: Problem) -> None:
         super().__init__()
-        self.border_title = "Cases"
         self._problem = problem
         self._inspection: Inspection | None = None
 
@@ -40,49 +52,49 @@ class CaseTable(Table):
         self.set_rows(len(passed))
 
     def on_resize(self) -> None:
-        share = max((self.size.width - 35) // 4, 8)
-        inputs = max(min(6 * self._problem.input_count, 2 * share), 6)
-        width = max(min((self.size.width - 40 - inputs) // 2, 40 if self._problem.kind == "list" else 14), 8)
+        width, problem = self.size.width, self._problem
+        inputs = max(min(problem.input_count * (len(str(abs(problem.cases.inputs).max())) + 2), width // 3), 6)
+        output = max(min((width - 38 - inputs) // 2, 40 if problem.kind == "list" else 12), 8)
         self.columns = [
             Column("case", 6, True),
             Column("input", inputs),
-            Column("expected", width),
-            Column("output", width + 2),
+            Column("expected", output),
+            Column("output", output + 2),
             Column("error", ERROR_WIDTH, True),
             Column("simplified"),
         ]
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self._inspection
-        cases, training = self._problem.cases, len(self._problem.training)
         output, simplified = self._inspection.outputs[row], self._inspection.simplified_outputs[row]
         error = float(self._inspection.errors[row])
         return [
-            (str(row) if row < training else f"v{row - training}", inks.muted),
-            (" ".join(map(str, cases.inputs[row].tolist())), inks.text),
-            (_shown(cases.answers[row]), inks.text),
-            (f"✗ {_shown(output)}", inks.bad) if error else (f"✓ {_shown(output)}", inks.good),
+            (case_name(self._problem, row), inks.muted),
+            (case_inputs(self._problem, row), inks.text),
+            (shown(self._problem.cases.answers[row]), inks.text),
+            (f"✗ {shown(output)}", inks.bad) if error else (f"✓ {shown(output)}", inks.good),
             (short_error(error), inks.text if error else inks.muted),
-            ("same", inks.muted) if simplified == output else (_shown(simplified), inks.accent),
+            ("same", inks.muted) if simplified == output else (shown(simplified), inks.accent),
         ]
 
 
 class StepTable(Table):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a", "accepted_only", "accepted only", show=False, tooltip="Hide or show the rejected steps")
+        Binding("r", "accepted_only", "accepted only", show=False, tooltip="Hide or show the rejected steps")
     ]
+    heading = "Simplification"
     help = (
         "Each cut that the simplifier tried, and the size after it. A cut is accepted only if every training error "
-        "stays the same. Random cuts come first, and then a sweep tries every single one that is left."
+        "stays the same. Random cuts come first, and then a sweep tries every single one that is left "
+        "(Zhan, 2014)."
     )
     empty = "Nothing could be removed."
 
     def __init__(self, language: Language) -> None:
         super().__init__()
-        self.border_title = "Simplification"
         self.columns = [
             Column("step", 5, True),
-            Column("phase", 6),
+            Column("phase", 6, needs=60),
             Column("result", 10),
             Column("size", 5, True),
             Column("cut"),
@@ -91,6 +103,7 @@ class StepTable(Table):
         self._inspection: Inspection | None = None
         self._accepted_only = False
         self._numbers: list[int] = []
+        self._words: list[Word] = []
 
     @property
     def step(self) -> int | None:
@@ -99,10 +112,11 @@ class StepTable(Table):
 
     def show(self, inspection: Inspection) -> None:
         self._inspection, result = inspection, inspection.simplification
+        self._words = list(words_of(self._language, result.original.program))
         accepted = [number for number, step in enumerate(result.steps) if step.accepted]
         self._numbers = accepted if self._accepted_only else list(range(len(result.steps)))
         self.border_title = f"Simplification · {len(accepted):,} of {len(result.steps):,} cuts accepted"
-        self.border_subtitle = f"a {'shows' if self._accepted_only else 'hides'} rejected cuts"
+        self.border_subtitle = f"r {'shows' if self._accepted_only else 'hides'} rejected cuts"
         if result.smallest.size < result.simplified.size:
             failed = short_error(result.smallest.validation_error or 0)
             self.border_subtitle = f"the last form has validation error {failed}, so an earlier one is kept"
@@ -118,10 +132,11 @@ class StepTable(Table):
         assert self._inspection
         number, result = self._numbers[row], self._inspection.simplification
         step = result.steps[number]
+        removed = set(step.removed.tolist())
         return [
             (str(number + 1), inks.muted),
             (step.phase, inks.muted),
             ("✓ accepted", inks.good) if step.accepted else ("✗ rejected", inks.muted),
             (str(self._inspection.sizes[number]), inks.text),
-            one_line(self._language, result.original.program[step.removed], self.rest, inks),
+            one_line((word for word in self._words if word.position in removed), self.rest, inks),
         ]

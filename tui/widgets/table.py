@@ -24,26 +24,31 @@ class Column(NamedTuple):
     right: bool = False
     key: str | None = None
     """Sent when the heading is clicked."""
+    needs: int = 0
+    """It is left out of a table that is narrower than this."""
 
 
 Cell = tuple[str, Style] | Line
 
 
 class Table(ScrollView, can_focus=True):
-    """A fixed heading, and rows under a cursor. A subclass gives `help`, `columns`, `cells`, and calls `set_rows`."""
+    """A fixed heading, and rows under a cursor. A subclass gives `columns` and `cells`, and calls `set_rows`."""
 
     DEFAULT_CLASSES = "box"
+    DEFAULT_CSS = "Table { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)", "up", show=False),
-        Binding("down,j", "move(1)", "down", show=False),
+        Binding("up", "move(-1)", "up", show=False),
+        Binding("down", "move(1)", "down", show=False),
         Binding("pageup", "page(-1)", "page up", show=False),
         Binding("pagedown", "page(1)", "page down", show=False),
         Binding("home", "jump(-1)", "first", show=False),
         Binding("end", "jump(1)", "last", show=False),
         Binding("enter", "choose", "open", show=False),
     ]
+    heading: ClassVar[str]
     help: ClassVar[str]
+    heading_rows = 1
     empty = ""
     """Stands in place of the rows when there are none."""
 
@@ -51,8 +56,11 @@ class Table(ScrollView, can_focus=True):
     class Moved(Message):
         table: "Table"
 
+    @dataclass
     class Chosen(Message):
         """Enter, or a click, on the row under the cursor."""
+
+        table: "Table"
 
     @dataclass
     class HeadingClicked(Message):
@@ -60,6 +68,7 @@ class Table(ScrollView, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
+        self.border_title = self.heading
         self.cursor = self.row_count = 0
         self.columns: list[Column] = []
 
@@ -69,22 +78,30 @@ class Table(ScrollView, can_focus=True):
     @property
     def rest(self) -> int:
         """The width left for the last column."""
-        return max(self.scrollable_content_region.width - 1 - sum(c.width + 2 for c in self.columns if c.width), 1)
+        fixed = sum(column.width + 2 for column in self.columns if column.width and self._fits(column))
+        return max(self.scrollable_content_region.width - 1 - fixed, 1)
+
+    def _fits(self, column: Column) -> bool:
+        return column.needs <= self.size.width
 
     def set_rows(self, count: int) -> None:
         self.row_count, self.cursor = count, max(min(self.cursor, count - 1), 0)
-        self.virtual_size = Size(0, count + 1)
+        self.virtual_size = Size(0, count + self.heading_rows)
         self.refresh()
 
-    def headings(self, inks: Inks) -> list[Cell]:
+    def headings(self, y: int, inks: Inks) -> list[Cell]:
         return [(column.title, inks.strong) for column in self.columns]
 
     def render_line(self, y: int) -> Strip:
-        inks, row = inks_of(self.app), self.scroll_offset.y + y - 1
-        chosen = y > 0 and row == self.cursor and row < self.row_count
+        inks, row = inks_of(self.app), self.scroll_offset.y + y - self.heading_rows
+        is_heading = y < self.heading_rows
+        chosen = not is_heading and row == self.cursor and row < self.row_count
         line = [Segment("▸" if chosen else " ", inks.primary)]
-        if y == 0 or row < self.row_count:
-            for column, cell in zip(self.columns, self.cells(row, inks) if y else self.headings(inks), strict=True):
+        if self.columns and (is_heading or row < self.row_count):
+            cells = self.headings(y, inks) if is_heading else self.cells(row, inks)
+            for column, cell in zip(self.columns, cells, strict=True):
+                if not self._fits(column):
+                    continue
                 if isinstance(cell, list):
                     line += cell
                 else:
@@ -105,34 +122,38 @@ class Table(ScrollView, can_focus=True):
         self._reveal_cursor()
 
     def _reveal_cursor(self) -> None:
-        top = min(max(self.scroll_offset.y, self.cursor - max(self.size.height - 2, 0)), self.cursor)
+        top = min(
+            max(self.scroll_offset.y, self.cursor - max(self.size.height - self.heading_rows - 1, 0)), self.cursor
+        )
         self.scroll_to(y=top, animate=False)
         self.refresh()
 
-    def on_show(self) -> None:
+    def on_resize(self) -> None:
         self.call_after_refresh(self._reveal_cursor)
 
     def on_click(self, click: events.Click) -> None:
         if (at := click.get_content_offset(self)) is None:
             return
-        if at.y == 0:
+        if at.y < self.heading_rows:
             edge = 0
-            for column in self.columns:
+            for column in filter(self._fits, self.columns):
                 if column.key and edge <= at.x < edge + column.width + 2:
                     self.post_message(self.HeadingClicked(column.key))
                 edge += column.width + 2
-        elif (row := self.scroll_offset.y + at.y - 1) < self.row_count:
-            self.move_to(row)
+        elif (row := self.scroll_offset.y + at.y - self.heading_rows) == self.cursor:
             self.action_choose()
+        elif row < self.row_count:
+            self.move_to(row)
 
     def action_move(self, rows: int) -> None:
         self.move_to(self.cursor + rows)
 
     def action_page(self, direction: int) -> None:
-        self.action_move(direction * max(self.size.height - 2, 1))
+        self.action_move(direction * max(self.size.height - self.heading_rows - 1, 1))
 
     def action_jump(self, direction: int) -> None:
         self.action_move(direction * self.row_count)
 
     def action_choose(self) -> None:
-        self.post_message(self.Chosen())
+        if self.row_count:
+            self.post_message(self.Chosen(self))

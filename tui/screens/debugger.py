@@ -1,0 +1,162 @@
+"""One program on one case, forward and back: how does it do it?"""
+
+from typing import ClassVar
+
+import numpy as np
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+
+from ...engine.arrays import Ints
+from ...engine.linear.language import Linear
+from ...engine.push.language import Push
+from ...scenarios.scenario import Scenario
+from ..inspection import Chosen, Inspection
+from ..listings import Word, has_exact_form, words_of
+from ..session import Session
+from ..widgets.code import Code
+from ..widgets.forms import LINEAR_HELP
+from ..widgets.linear_view import LinearView
+from ..widgets.machine_view import MachineView
+from ..widgets.program_tables import CaseTable, case_inputs, case_name, shown
+from ..widgets.push_view import PushView
+from ..widgets.scrubber import Scrubber
+from .subject import InspectionScreen
+
+_LEAP = 10
+
+
+def _view_of(scenario: Scenario) -> MachineView:
+    if isinstance(scenario.language, Linear):
+        return LinearView(scenario.language, scenario.problem)
+    assert isinstance(scenario.language, Push)
+    return PushView(scenario.language)
+
+
+class DebuggerScreen(InspectionScreen):
+    AUTO_FOCUS = "Code"
+    DEFAULT_CSS = """
+    DebuggerScreen #machine { height: 3fr; }
+    DebuggerScreen #registers { height: 3fr; min-height: 10; }
+    DebuggerScreen.-tall #registers { min-height: 18; }
+    DebuggerScreen.-short CaseTable { display: none; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "move(1)", "forward", priority=True, tooltip="Run one step of the program"),
+        Binding("left", "move(-1)", "undo", priority=True, tooltip="Take one step of the program back"),
+        Binding("full_stop", "case(1)", "next case", tooltip="Run the program on the next case"),
+        Binding("comma", "case(-1)", "previous case", show=False, tooltip="Run the program on the case before"),
+        Binding("e", "failed_case", "failed case", tooltip="Go to the next case that the program gets wrong"),
+        Binding("v", "other_form", "simplified", tooltip="Switch between the original and the simplified form"),
+        Binding("x", "exact", "exact", tooltip="Switch between the readable listing and the exact text"),
+        Binding("shift+right", f"move({_LEAP})", "leap", show=False, priority=True, tooltip="Run ten steps"),
+        Binding("shift+left", f"move(-{_LEAP})", "leap back", show=False, priority=True, tooltip="Undo ten steps"),
+        Binding("home", "jump(0)", "first step", show=False, priority=True, tooltip="Go to the program's start"),
+        Binding("end", "jump(1)", "last step", show=False, priority=True, tooltip="Go to the program's end"),
+        Binding("d", "debugger", show=False),
+    ]
+
+    def __init__(self, session: Session, program: Chosen | None = None, case: int | None = None) -> None:
+        super().__init__(session, program)
+        self.step = self.last_step = 0
+        self._language, self._problem = session.scenario.language, session.scenario.problem
+        self._simplified = self._exact = False
+        self._first_case = case or 0
+        self._words: list[Word] = []
+        self._view, self._scrubber, self._cases = _view_of(session.scenario), Scrubber(), CaseTable(self._problem)
+        self._code = Code(
+            "Program",
+            "The program, with the code that runs next highlighted. The arrow keys run it one step forward or back, on "
+            "the same machine that evolution uses." + LINEAR_HELP * has_exact_form(self._language),
+        )
+
+    def body(self) -> ComposeResult:
+        yield self.title_line
+        yield Horizontal(self._code, self._view.panels(), id="machine")
+        yield self._view.next
+        yield self._scrubber
+        yield self._cases
+
+    @property
+    def _program(self) -> Ints:
+        assert self.inspection
+        result = self.inspection.simplification
+        return (result.simplified if self._simplified else result.original).program
+
+    @property
+    def _inputs(self) -> list[int]:
+        inputs: list[int] = self._problem.cases.inputs[self._cases.cursor].tolist()
+        return inputs
+
+    def prepare(self, inspection: Inspection) -> None:
+        """Whatever has to be compiled is compiled here, and not under a key press."""
+        program, inputs = inspection.simplification.original.program, self._problem.cases.inputs[0].tolist()
+        self._view.moment(program, inputs, 0)
+
+    def show_inspection(self, inspection: Inspection) -> None:
+        if not self._cases.row_count:
+            self._cases.cursor = self._first_case
+        self._cases.show(inspection)
+        self._cases.move_to(self._cases.cursor)
+        self._start(0)
+
+    def _start(self, step: int) -> None:
+        """Take up the present form and case."""
+        if not self.inspection:
+            return
+        inspection, case = self.inspection, self._cases.cursor
+        output = (inspection.simplified_outputs if self._simplified else inspection.outputs)[case]
+        answer = self._problem.cases.answers[case]
+        passes = inspection.errors[case] == 0 if output == inspection.outputs[case] else output == answer
+        result = f"✓ gives {shown(output)}" if passes else f"✗ gives {shown(output)}, not {shown(answer)}"
+        self.title_line.update(f"Case {case_name(self._problem, case)}: {case_inputs(self._problem, case)}  {result}")
+        self._code.border_title = inspection.title.replace("generation", "gen")
+        self._code.border_subtitle = "simplified" if self._simplified else "original"
+        self._words = list(words_of(self._language, self._program, self._exact))
+        self.last_step = self._view.moment(self._program, self._inputs, self._language.step_limit).steps
+        self._go_to_step(step)
+
+    def _go_to_step(self, step: int) -> None:
+        if not self.inspection:
+            return
+        self.step = min(max(step, 0), self.last_step)
+        position = self._view.moment(self._program, self._inputs, self.step).position
+        current = [] if position is None or self.step == self.last_step else [position]
+        self._code.show(self._words, dict.fromkeys(current, "current"), current)
+        self._view.show(self._program, self._inputs, self.step)
+        self._scrubber.show(self.step, self.last_step)
+
+    def on_table_moved(self) -> None:
+        self._start(0)
+
+    def on_scrubber_moved(self, moved: Scrubber.Moved) -> None:
+        self._go_to_step(moved.step)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return has_exact_form(self._language) if action == "exact" else super().check_action(action, parameters)
+
+    def action_debugger(self) -> None:
+        """It is open already."""
+
+    def action_move(self, steps: int) -> None:
+        self._go_to_step(self.step + steps)
+
+    def action_jump(self, to_end: int) -> None:
+        self._go_to_step(to_end * self.last_step)
+
+    def action_case(self, direction: int) -> None:
+        self._cases.move_to((self._cases.cursor + direction) % len(self._problem.cases))
+
+    def action_failed_case(self) -> None:
+        if self.inspection and len(failed := np.flatnonzero(self.inspection.errors)):
+            self._cases.move_to(int(failed[np.searchsorted(failed, self._cases.cursor, "right") % len(failed)]))
+        elif self.inspection:
+            self.notify("This program passes every case.")
+
+    def action_other_form(self) -> None:
+        self._simplified = not self._simplified
+        self._start(0)
+
+    def action_exact(self) -> None:
+        self._exact = not self._exact
+        self._start(self.step)

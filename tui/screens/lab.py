@@ -1,0 +1,171 @@
+"""A small error matrix to play with: what would selection do here? It needs no run."""
+
+import asyncio
+from threading import Lock
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+from textual.worker import get_current_worker
+
+from ...engine.arrays import Array
+from ...engine.errors import InputError
+from ...engine.jit import watch_compiling
+from ...engine.selection.probabilities import Chances, chances
+from ...engine.selection.sampling import Sampling
+from ...scenarios.matrices import Matrix, matrix_text
+from ..matrix_edits import EXAMPLE
+from ..saving import save_new
+from ..session import Session
+from ..widgets.chances import SCHEMES, ChancesTable
+from ..widgets.matrix_editor import MatrixEditor
+from ..widgets.survival import SurvivalCurves
+from ..widgets.table import Table
+from .dialog import unless_closed
+from .lab_dialogs import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
+from .shell import BaseScreen
+
+_EFFORTS = (0.03, 0.5)
+"""A quick answer while the user types, and then a closer one."""
+_FOR_THE_MATRIX = ("method", "rate", "generate", "open", "save", "from_run")
+
+
+class LabScreen(BaseScreen):
+    DEFAULT_CSS = """
+    LabScreen #lab-title { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; text-overflow: ellipsis; }
+    LabScreen #matrix, LabScreen SurvivalCurves { height: 1fr; }
+    LabScreen.-narrow ChancesTable { width: 51; }
+    LabScreen.-wide ChancesTable { width: 62%; }
+    LabScreen.-short .-behind { display: none; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "other_view", "curves", tooltip="Switch between the matrix and the survival curves"),
+        Binding("m", "method", "method", tooltip="Choose the selection method"),
+        Binding("r", "rate", "rate", tooltip="Choose the sampling rate"),
+        Binding("g", "generate", "generate", tooltip="Generate a population with one specialist"),
+        Binding("o", "open", "open", tooltip="Load an error matrix from a file"),
+        Binding("e", "from_run", "from run", tooltip="Take the errors of the run's present generation"),
+        Binding("s", "save", "save", tooltip="Save the matrix in a new file in the current folder"),
+    ]
+
+    class Computed(Message):
+        def __init__(self, results: dict[str, Chances | str], note: str = "") -> None:
+            super().__init__()
+            self.results, self.note = results, note
+
+    def __init__(self, session: Session | None, matrix: Matrix | None = None, curves: bool = False) -> None:
+        super().__init__()
+        self.session = session
+        self._method, self._divisor = "lexicase", 2
+        self._results: dict[str, Chances | str] = {}
+        self._one_at_a_time = Lock()
+        self._title = Static(id="lab-title")
+        self._editor, self._chances, self._curves = MatrixEditor(matrix or EXAMPLE), ChancesTable(), SurvivalCurves()
+        self._matrix = Horizontal(self._editor, self._chances, id="matrix")
+        self._put_in_front(curves)
+        self.AUTO_FOCUS = "SurvivalCurves" if curves else "MatrixEditor"  # type: ignore[misc]
+
+    def header(self) -> ComposeResult:
+        yield self._title
+
+    def body(self) -> ComposeResult:
+        yield self._matrix
+        yield self._curves
+
+    def _put_in_front(self, curves: bool) -> None:
+        self._matrix.set_class(curves, "-behind")
+        self._curves.set_class(not curves, "-behind")
+        hint = (
+            "what subsampling costs a specialist" if curves else "type over an error, and see what selection would do"
+        )
+        self._title.update(Content.assemble(("Lab", "bold"), f" · {hint}"))
+
+    def on_descendant_focus(self) -> None:
+        self._put_in_front(self.focused is self._curves)
+
+    def on_matrix_editor_changed(self) -> None:
+        self._refresh_chances()
+
+    def on_table_moved(self, moved: Table.Moved) -> None:
+        (self._chances if moved.table is self._editor else self._editor).follow(moved.table)
+
+    def _refresh_chances(self) -> None:
+        errors, self._results = self._editor.matrix.errors, {}
+        sampled = Sampling("down-sampled", 1 / self._divisor).sample_size(errors.shape[1])
+        self._chances.border_title = f"Chances · {self._method}"
+        self._note = f"rate {1 / self._divisor:.0%}: {sampled:,} of {errors.shape[1]:,} cases"
+        self.on_lab_screen_computed(self.Computed(self._results))
+        self._chances.follow(self._editor)
+        self._compute(errors, self._method, self._divisor, self._results)
+
+    def on_lab_screen_computed(self, computed: Computed) -> None:
+        if computed.results is self._results:
+            self._chances.show(len(self._editor.matrix.errors), computed.results)
+            self._chances.border_subtitle = computed.note or self._note
+
+    @work(thread=True, exclusive=True)
+    def _compute(self, errors: Array, method: str, divisor: int, results: dict[str, Chances | str]) -> None:
+        """Fills `results`. Work for an older matrix stops at the next scheme."""
+
+        def note_compiling(kernel: str) -> None:
+            self.post_message(self.Computed(results, "compiling for this machine, once…"))
+
+        worker = get_current_worker()
+        with self._one_at_a_time, watch_compiling(note_compiling):
+            for effort in _EFFORTS:
+                for scheme in SCHEMES:
+                    if worker.is_cancelled:
+                        return
+                    known = results.get(scheme)
+                    if known is None or (isinstance(known, Chances) and not known.exact):
+                        try:
+                            results[scheme] = chances(errors, METHODS[method][0], Sampling(scheme, 1 / divisor), effort)
+                        except InputError:
+                            results[scheme] = "too few"
+                        self.post_message(self.Computed(results))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _FOR_THE_MATRIX:
+            return self.focused is not self._curves and (action != "from_run" or self.session is not None)
+        return super().check_action(action, parameters)
+
+    def action_other_view(self) -> None:
+        curves = self.focused is not self._curves
+        self.minimize()
+        self._put_in_front(curves)
+        (self._curves if curves else self._editor).focus()
+
+    def action_method(self) -> None:
+        def use(method: str) -> None:
+            self._method = method
+            self._refresh_chances()
+
+        self.app.push_screen(method_menu(), unless_closed(use))
+
+    def action_rate(self) -> None:
+        def use(divisor: int) -> None:
+            self._divisor = divisor
+            self._refresh_chances()
+
+        self.app.push_screen(rate_menu(), unless_closed(use))
+
+    def action_generate(self) -> None:
+        self.app.push_screen(GenerateDialog(), unless_closed(self._editor.replace))
+
+    def action_open(self) -> None:
+        self.app.push_screen(OpenDialog(), unless_closed(self._editor.replace))
+
+    @work(exclusive=True, group="taking")
+    async def action_from_run(self) -> None:
+        if (session := self.session) and (frame := session.frame):
+            evaluator, programs = session.scenario.evaluator, frame.generation.programs
+            errors = await asyncio.to_thread(evaluator.errors, programs, evaluator.problem.training_cases)
+            self._editor.replace(Matrix.of(errors))
+
+    def action_save(self) -> None:
+        save_new(self.app, "errors", ".csv", matrix_text(self._editor.matrix), "the matrix")

@@ -1,0 +1,184 @@
+"""A selection that really happened, case by case: why was it chosen?"""
+
+from typing import ClassVar, Self
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.timer import Timer
+from textual.widgets import Static
+
+from ...engine.generation import Generation
+from ...scenarios.run import Frame
+from ...scenarios.summary import best_index
+from ..follower import Follower
+from ..inspection import Chosen
+from ..plain import printable
+from ..replay import Field, Replay
+from ..session import Session, explain
+from ..tasks import Task
+from ..widgets.replay_tables import OrderTable, PoolTable
+from ..widgets.table import Table
+from .subject import SubjectScreen
+
+_SECONDS_A_STEP = 0.9
+
+
+class SelectionScreen(SubjectScreen):
+    """Replays selection `event` of a `generation`. With neither, it follows the one that chose the best's parent."""
+
+    AUTO_FOCUS = "OrderTable"
+    DEFAULT_CSS = """
+    SelectionScreen #verdict { height: auto; min-height: 4; max-height: 6; padding: 0 1; }
+    SelectionScreen Horizontal { height: 1fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "replay", "replay", tooltip="Go through this selection's cases one by one"),
+        Binding("full_stop", "turn(1)", "next", tooltip="Show this generation's next selection"),
+        Binding("s", "specialist", "specialist", tooltip="Show the next selection that chose a specialist"),
+        Binding("w", "why", "why", tooltip="Go back a generation: why was this program's parent selected?"),
+        Binding("comma", "turn(-1)", "previous", tooltip="Show the selection before this one"),
+        Binding("right", "move(1)", "next case", show=False, priority=True, tooltip="Go on by one case"),
+        Binding("left", "move(-1)", "previous case", show=False, priority=True, tooltip="Go back by one case"),
+    ]
+
+    def __init__(self, session: Session, generation: int | None = None, event: int | None = None) -> None:
+        super().__init__(session)
+        self.replay: Replay | None = None
+        self._source: Generation | Task[Frame] | int | None = generation
+        self._event = 0 if event is None and generation is not None else event
+        self._follower = Follower(session, self._gather)
+        self._timer: Timer | None = None
+        self._heading = Static("Replaying…", id="heading", markup=False)
+        self._verdict = Static(id="verdict", classes="box", markup=False)
+        self._order = OrderTable(session.scenario.problem)
+        self._pool = PoolTable(session.scenario.language, session.scenario.problem)
+
+    @classmethod
+    def behind(cls, session: Session, child: Chosen) -> Self:
+        """The selection of a program's first parent. Generation 0 has no parents, so it shows its own selections."""
+        generation, index = child
+        return cls(session, max(generation.number - 1, 0), max(int(generation.brood.events[index, 0]), 0))
+
+    def body(self) -> ComposeResult:
+        yield self._heading
+        yield self._verdict
+        yield Horizontal(self._order, self._pool)
+
+    def subject(self) -> Chosen | None:
+        if self.replay is None:
+            return None
+        pooled = self._pool.program if self.focused is self._pool else None
+        return self.replay.field.generation, self.replay.trace.winner if pooled is None else pooled
+
+    def show(self, frame: Frame) -> None:
+        if self.was_rewound(frame):
+            self._ask_for(None, None)
+        if isinstance(self._source, int):
+            self._source = self._find(frame, self._source)
+        if isinstance(task := self._source, Task):
+            if not task.future.done():
+                return
+            if task.future.cancelled() or task.future.exception():
+                cause = "cancelled" if task.future.cancelled() else explain(task.future.exception() or Exception())
+                self._fail(f"That generation was not rebuilt: {cause}")
+                return
+            self._source = task.future.result().generation
+        replay = self._follower.latest()
+        if self._follower.failure:
+            self._fail(self._follower.failure)
+        elif replay and replay is not self.replay:
+            self._show_replay(replay)
+
+    def _find(self, frame: Frame, number: int) -> Generation | Task[Frame]:
+        at_hand = [each for each in (frame.generation, frame.previous) if each and each.number == number]
+        if at_hand:
+            return at_hand[0]
+        label = f"Rebuilding generation {number:,}"
+        return self.session.work(label, lambda progress: self.session.run.frame_at(number, progress))
+
+    def _gather(self, frame: Frame) -> Replay:
+        run, last, event = self.session.run, self.replay, self._event
+        generation = self._source if isinstance(self._source, Generation) else frame.generation
+        if event is None and generation.number > run.first_generation:
+            event = int(generation.brood.events[best_index(run.scenario, generation), 0])
+            generation = frame.previous or run.frame_at(generation.number - 1).generation
+        event = (event or 0) % len(generation.selections)
+        field = last.field if last and last.field.generation is generation else Field.of(run, generation)
+        if last and last.field is field and last.event == event:
+            return last
+        return Replay(field, event, run.trace(generation, event))
+
+    def _show_replay(self, replay: Replay) -> None:
+        self.replay, generation = replay, replay.field.generation
+        is_best = self._event is None and generation.number < self._number
+        self._heading.update(
+            f"Selection {replay.event + 1:,} of {len(generation.selections):,} in generation {generation.number:,}"
+            f" chose a parent for program {replay.child}{', now the best' * is_best}"
+        )
+        self._verdict.border_title = f"Why program {replay.trace.winner}?"
+        self._verdict.update(printable(replay.verdict()))
+        self._stop_replay()
+        self._order.show(replay)
+        self._order.move_to(1)
+
+    def _fail(self, cause: str) -> None:
+        self._heading.update("This selection cannot be replayed.")
+        self._verdict.update(Content(printable(cause)))
+
+    def _ask_for(self, generation: Generation | None, event: int | None) -> None:
+        self._follower.cancel()
+        self._source, self._event, self._follower = generation, event, Follower(self.session, self._gather)
+
+    def _turn_to(self, replay: Replay, event: int) -> None:
+        self._ask_for(replay.field.generation, event)
+        self.redraw()
+
+    def _stop_replay(self) -> None:
+        if self._timer:
+            self._timer.stop()
+
+    def _tick(self) -> None:
+        """Cases that remove nobody are passed over."""
+        assert self.replay
+        steps = enumerate(self.replay.trace.steps, 1)
+        rows = (row for row, step in steps if row > self._order.cursor and len(step.survivors) < len(step.pool))
+        self._order.move_to(next(rows, self._order.row_count - 1))
+        if self._order.cursor == self._order.row_count - 1:
+            self._stop_replay()
+
+    def on_table_moved(self, moved: Table.Moved) -> None:
+        if self.replay and moved.table is self._order:
+            self._pool.show(self.replay, self._order.cursor)
+
+    def on_table_chosen(self, chosen: Table.Chosen) -> None:
+        if chosen.table is self._pool:
+            self.action_inspect()
+
+    def action_why(self) -> None:
+        if (subject := self.subject()) and subject[0].number <= self.session.run.first_generation:
+            self.notify(f"Generation {subject[0].number:,} is this run's first, so no earlier selection is known.")
+        else:
+            super().action_why()
+
+    def action_move(self, rows: int) -> None:
+        self._stop_replay()
+        self._order.action_move(rows)
+
+    def action_replay(self) -> None:
+        if self.replay:
+            self._stop_replay()
+            self._order.move_to(0)
+            self._timer = self.set_interval(_SECONDS_A_STEP, self._tick)
+
+    def action_turn(self, direction: int) -> None:
+        if replay := self.replay:
+            self._turn_to(replay, (replay.event if self._event is None else self._event) + direction)
+
+    def action_specialist(self) -> None:
+        if replay := self.replay:
+            if (event := replay.field.next_specialist_event(replay.event)) is None:
+                self.notify(f"No specialist was selected in generation {replay.field.generation.number:,}.")
+            else:
+                self._turn_to(replay, event)

@@ -1,0 +1,146 @@
+"""The Selection screen's tables: the steps of a selection, and the pool at one of them."""
+
+import numpy as np
+from rich.segment import Segment
+from textual.content import Content
+
+from ...engine.arrays import Array, Ints
+from ...engine.language import Language
+from ...engine.problems.problem import Problem
+from ..listings import words_of
+from ..replay import Replay
+from ..themes import Inks
+from .code import one_line
+from .lines import bar
+from .program_list import ERROR_WIDTH, short_error
+from .program_tables import case_inputs, shown
+from .table import Cell, Column, Table
+
+
+def _cases_named(cases: Ints) -> str:
+    return " ".join(map(str, cases.tolist())) if len(cases) < 4 else f"{len(cases)} cases"
+
+
+class OrderTable(Table):
+    """Row 0 is the start, and the last row the winner."""
+
+    heading = "Cases, in the order drawn"
+    help = (
+        "Lexicase selection shuffles the cases, and takes them one at a time. Each keeps only the candidates with the "
+        "lowest error on it, until one is left or no case can part the rest; then one is drawn at random. Every "
+        "selection has its own order, so a program that is best on a few cases gets its turn, whatever its total "
+        "(Spector, 2012; Helmuth, Spector and Matheson, 2015). A tournament is one step, on the total."
+    )
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self._problem = problem
+        self._replay: Replay | None = None
+
+    def show(self, replay: Replay) -> None:
+        self._replay, steps = replay, replay.trace.steps
+        self.columns = [
+            Column("case", max([6, *(len(_cases_named(step.cases)) for step in steps)]), True),
+            Column("input → expected", 26, needs=70),
+            Column("best", 5, True),
+            Column("left", 6, True),
+            Column(""),
+        ]
+        generation = replay.field.generation
+        sampled = len(generation.groups[replay.trace.group].cases)
+        scope = f"cohort {replay.trace.group + 1} has" if len(generation.groups) > 1 else "the sample has"
+        self.border_subtitle = f"{scope} {sampled:,} of {generation.training_size:,} cases"
+        if generation.errors is not None:
+            self.border_subtitle = f"from all {sampled:,} cases"
+        self.set_rows(len(steps) + 2)
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._replay
+        trace, everyone = self._replay.trace, len(self._replay.entrants)
+        name, case, best, before, left = "start", "", "", everyone, everyone
+        if row > len(trace.steps):
+            name, before, left = "draw" if len(trace.finalists) > 1 else "winner", len(trace.finalists), 1
+        elif row:
+            step = trace.steps[row - 1]
+            name, best = _cases_named(step.cases), short_error(step.errors.min().item())
+            before, left = len(step.pool), len(step.survivors)
+            if len(step.cases) == 1:
+                case = (
+                    f"{case_inputs(self._problem, step.cases[0])} → {shown(self._problem.cases.answers[step.cases[0]])}"
+                )
+        ink = inks.muted if row and left == before else inks.text
+        kept = bar(left / everyone, self.rest).rstrip()
+        lost = "░" * (round(before / everyone * self.rest) - len(kept))
+        pool = [Segment(kept, inks.primary), Segment(lost, inks.faint)]
+        return [(name, ink), (case, inks.muted), (best, ink), (f"{left:,}", ink), pool]
+
+
+class PoolTable(Table):
+    heading = "Pool"
+    help = (
+        "The candidates at the step under the cursor, and whether each stays. Programs with the same errors on every "
+        "case that they ran share a row. Error is on this step's case; total is on all the training cases, which "
+        "lexicase never looks at. A star marks a specialist. Enter opens a program."
+    )
+
+    def __init__(self, language: Language, problem: Problem) -> None:
+        super().__init__()
+        self._language, self._problem = language, problem
+        self._replay: Replay | None = None
+        self.columns = [
+            Column("", 1),
+            Column("program", 7),
+            Column("alike", 5, True),
+            Column("error", ERROR_WIDTH, True),
+            Column("total", ERROR_WIDTH, True),
+            Column("code", needs=60),
+        ]
+
+    @property
+    def program(self) -> int | None:
+        return int(self._programs[self.cursor]) if self._replay else None
+
+    def show(self, replay: Replay, row: int) -> None:
+        """The pool at one row of the order."""
+        self._replay, trace = replay, replay.trace
+        errors: Array | None = None
+        if row == 0:
+            pool = survivors = replay.entrants
+            title, note = "Start", f"all {len(pool):,} are candidates"
+        elif row > len(trace.steps):
+            pool, survivors = trace.finalists, np.array([trace.winner])
+            title, note = f"Winner: program {trace.winner}", f"drawn from {len(pool):,}" * (len(pool) > 1)
+        else:
+            step = trace.steps[row - 1]
+            pool, survivors, errors = step.pool, step.survivors, step.errors
+            title, note = _cases_named(step.cases), f"{len(survivors):,} of {len(pool):,} stay"
+            if len(step.cases) == 1:
+                answer = shown(self._problem.cases.answers[step.cases[0]])
+                title = f"Case {title}: {case_inputs(self._problem, step.cases[0])} → {answer}"
+        stays, totals = np.isin(pool, survivors), replay.field.totals[pool]
+        order = np.lexsort([totals, pool != trace.winner])
+        _, firsts, counts = np.unique((2 * replay.field.kinds[pool] + stays)[order], True, return_counts=True)
+        firsts = order[firsts]
+        ranked = np.lexsort([pool[firsts], totals[firsts], ~stays[firsts]])
+        rows = firsts[ranked]
+        self._programs, self._stays, self._counts = pool[rows], stays[rows], counts[ranked]
+        self._errors = None if errors is None else errors[rows]
+        self.border_title, self.border_subtitle = Content(title), note
+        self.set_rows(len(rows))
+        self.move_to(0)
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._replay
+        field, program, stays = self._replay.field, int(self._programs[row]), self._stays[row]
+        ink = inks.text if stays else inks.muted
+        return [
+            ("✓", inks.good) if stays else ("✗", inks.bad),
+            (
+                f"{program}{' ★' * (program in field.specialists)}",
+                inks.accent if program == self._replay.trace.winner else ink,
+            ),
+            (f"+{self._counts[row] - 1}" if self._counts[row] > 1 else "", inks.muted),
+            ("" if self._errors is None else short_error(self._errors[row].item()), ink),
+            (short_error(field.totals[program].item()), ink),
+            one_line(words_of(self._language, field.generation.programs[program]), self.rest, inks),
+        ]

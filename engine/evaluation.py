@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 
@@ -25,6 +26,12 @@ def totals(errors: Floats) -> Array:
 def plain(error: float) -> int | float:
     """An error as a Python number, whole where it can be."""
     return int(error) if error % 1 == 0 else float(error)
+
+
+def _checked(error: object) -> float:
+    if not isinstance(error, Real | np.bool_) or float(error) < 0:
+        raise InputError(f"problem.error gave {excerpt(error)}, but must give a number: 0 for a pass, or more")
+    return float(error)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +99,6 @@ class Evaluator:
                 outputs = [self.outputs(programs[row], cases[column : column + 1])[0] for row in rows[firsts]]
             else:
                 outputs = [self.problem.decode(value) for value in values]
-            scored = np.array([function(output, self.problem.cases.answers[case]) for output in outputs], np.float64)
-            if (scored < 0).any():
-                raise InputError(f"problem.error gave {excerpt(float(scored.min()))}; errors are 0 for a pass, or more")
+            scored = np.array([_checked(function(output, self.problem.cases.answers[case])) for output in outputs])
             errors[:, column] = np.where(np.isnan(scored), np.inf, scored + 0.0)[labels]
         return errors

@@ -44,7 +44,7 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
         heading, width = table.rows[0] if header else [], max(map(len, rows))
         if len(rows) * width > MAX_CELLS:
             raise InputError(f"the matrix is over the limit of {MAX_CELLS:,} cells")
-        if len(heading) == width - 1 and all(len(row) == width for row in rows) and names is not False:
+        if header and len(heading) == width - 1 and all(len(row) == width for row in rows) and names is not False:
             heading = ["", *heading]  # R leaves the corner out
         width = len(heading) or width
         if names is None:

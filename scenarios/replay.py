@@ -43,6 +43,8 @@ def replay(run: Run, progress: Progress | None = None) -> Difference | None:
             return Difference(number, cause)
     if manifest.get("generation", 0) >= rows:
         return Difference(rows, "its row of generations.csv is missing or damaged")
+    if run.record.altered:
+        return Difference(run.first_generation, "scenario.toml or its cases were changed after it was made")
     return None
 
 

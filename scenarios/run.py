@@ -192,6 +192,10 @@ class Run:
         self._writer, self.timeline.folder = writer, folder
 
     def _reopen(self, writer: RecordWriter) -> None:
+        if self.record and self.record.altered:
+            raise InputError(
+                f"{writer.folder}: scenario.toml or its cases were changed or cut short; the run cannot go on"
+            )
         if rows_size(writer.folder) != self._rows_size:
             raise InputError(f"{writer.folder}: this run has gone on elsewhere since it was opened; open it again")
         self.timeline.series = self.series.through(self.latest.generation.number if self.latest else -1)

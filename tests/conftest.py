@@ -23,3 +23,8 @@ def shared():
 @pytest.fixture(autouse=True)
 def private_data_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LEXISCOPE_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def no_plugins_left_over(monkeypatch):
+    monkeypatch.setattr("lexiscope.scenarios.plugins._registered", {})

@@ -1,16 +1,27 @@
 """`run.json`: a record's versions, where it came from, and how far it got. Reading it needs no kernel."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError
-from ..files import read_text, write_text
+from ..cases.sources import SETS
+from ..files import read_text, read_toml, write_text
+from ..overrides import assigned
 
 FORMAT_VERSION = 1
 MANIFEST, SCENARIO, ROWS, CHECKPOINTS = "run.json", "scenario.toml", "generations.csv", "checkpoints"
+RESUMABLE_KEYS = ("stop.generations", "stop.evaluations", "stop.on_solution")
 
-_SHAPES = {"format_version": int, "stream_version": int, "title": str, "seed": int, "plugins": dict}
+_SHAPES = {
+    "format_version": int,
+    "stream_version": int,
+    "title": str,
+    "seed": int,
+    "plugins": dict,
+    "settings_hash": str,
+}
 _FORK_SHAPES = {"generation": int, "made_with": dict}
 
 
@@ -41,6 +52,22 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
     write_text(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+
+
+def case_file(key: str) -> str:
+    return f"run-{key}.jsonl"
+
+
+def settings_hash(document: dict[str, Any], cases: list[str]) -> str:
+    """Covers a record's settings and cases, so that a run never goes on under others. Its stop and title may change."""
+    fixed = assigned(document, dict.fromkeys([*RESUMABLE_KEYS, "title", "description"]))
+    return hashlib.sha256(json.dumps([fixed, cases], sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def stored_settings_hash(folder: Path) -> str:
+    document = read_toml(folder / SCENARIO)
+    copies = [case_file(key) for key in SETS if document.get("problem", {}).get(key) == case_file(key)]
+    return settings_hash(document, [read_text(folder / name) for name in copies])
 
 
 def checkpoint_path(folder: Path, generation: int) -> Path:

@@ -10,10 +10,8 @@ from .. import plugins
 from ..loading import changed, load
 from ..scenario import Scenario
 from ..series import Series
-from .manifest import ROWS, SCENARIO, read_manifest
+from .manifest import RESUMABLE_KEYS, ROWS, SCENARIO, read_manifest, stored_settings_hash
 from .rows import read_series
-
-RESUMABLE_KEYS = ("stop.generations", "stop.evaluations", "stop.on_solution")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +23,8 @@ class Record:
     cannot_recompute: str | None
     """Why only what is stored can be shown."""
     rows_size: int
+    altered: bool
+    """Whether its settings or cases are not those that it was made with."""
 
 
 def rows_size(folder: Path) -> int:
@@ -50,4 +50,5 @@ def read_record(folder: Path, overrides: dict[str, Any] | None = None) -> Record
         )
     size = rows_size(folder)
     cannot_recompute = obstacle and f"{folder}: this run cannot be recomputed: {obstacle}"
-    return Record(folder, manifest, scenario, read_series(folder / ROWS), cannot_recompute, size)
+    altered = stored_settings_hash(folder) != manifest["settings_hash"]
+    return Record(folder, manifest, scenario, read_series(folder / ROWS), cannot_recompute, size, altered)

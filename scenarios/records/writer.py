@@ -24,8 +24,10 @@ from .manifest import (
     MANIFEST,
     ROWS,
     SCENARIO,
+    case_file,
     checkpoint_numbers,
     checkpoint_path,
+    settings_hash,
     write_manifest,
 )
 from .rows import row_text, series_text
@@ -42,7 +44,8 @@ class RecordWriter:
 
     def __init__(self, folder: Path, scenario: Scenario, fork: dict[str, Any] | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder, self._scenario = folder, scenario
+        self.folder = folder
+        self._document, self._cases = _self_contained(scenario)
         self._identity = {
             "format_version": FORMAT_VERSION,
             "stream_version": STREAM_VERSION,
@@ -50,6 +53,7 @@ class RecordWriter:
             "title": scenario.settings.title,
             "seed": scenario.settings.seed,
             "plugins": scenario.plugins,
+            "settings_hash": settings_hash(self._document, list(self._cases.values())),
         } | ({"fork": fork} if fork else {})
         self._stored: list[int] = []
         self._unsaved_seconds, self._spacing = 0.0, SPACING_SECONDS
@@ -63,8 +67,8 @@ class RecordWriter:
         """Make a new record. A fork has the rows so far, and the generation that it starts from."""
         if any((self.folder / name).exists() for name in (SCENARIO, MANIFEST, ROWS, CHECKPOINTS)):
             raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
-        for name, cases in self._own_cases().items():
-            write_text(self.folder / name, cases_text(cases))
+        for name, text in self._cases.items():
+            write_text(self.folder / name, text)
         if start:
             write_text(self.folder / ROWS, series_text(series))
             self._checkpoint(start)
@@ -73,7 +77,7 @@ class RecordWriter:
     def go_on(self, series: Series, latest: Frame | None) -> None:
         """Drop whatever follows `latest`, which is about to be made again."""
         self._write_manifest(latest)
-        self._write_scenario()
+        write_text(self.folder / SCENARIO, tomli_w.dumps(self._document))
         self._stored = checkpoint_numbers(self.folder)
         while self._stored and self._stored[-1] >= len(series):
             checkpoint_path(self.folder, self._stored.pop()).unlink()
@@ -117,16 +121,14 @@ class RecordWriter:
             progress |= {"solved": generation.solution is not None, "stopped": frame.stopped}
         write_manifest(self.folder, self._identity | progress | (summary or {}))
 
-    def _own_cases(self) -> dict[str, Any]:
-        """The sets that did not come with a built-in problem, by the names of their copies."""
-        section, problem = self._scenario.settings.problem, self._scenario.problem
-        own = [key for key in SETS if getattr(section, key) or (section.name is None and len(getattr(problem, key)))]
-        return {f"run-{key}.jsonl": getattr(problem, key) for key in own}
 
-    def _write_scenario(self) -> None:
-        problem = self._scenario.problem
-        copies: dict[str, Any] = {f"problem.{name[4:-6]}": name for name in self._own_cases()}
-        if self._scenario.settings.problem.name is None:
-            copies |= {"problem.output": problem.kind, "problem.labels": list(problem.labels) or None}
-            copies |= {"problem.missing_error": problem.missing_error, "problem.holdout": 0.0}
-        write_text(self.folder / SCENARIO, tomli_w.dumps(assigned(self._scenario.document(), copies)))
+def _self_contained(scenario: Scenario) -> tuple[dict[str, Any], dict[str, str]]:
+    """The scenario as a record holds it, and the text of each set of cases that is not a built-in problem's."""
+    section, problem = scenario.settings.problem, scenario.problem
+    own = [key for key in SETS if getattr(section, key) or (section.name is None and len(getattr(problem, key)))]
+    keys: dict[str, Any] = {key: case_file(key) for key in own}
+    if section.name is None:
+        keys |= {"output": problem.kind, "labels": list(problem.labels) or None}
+        keys |= {"missing_error": problem.missing_error, "holdout": 0.0}
+    copies = {case_file(key): cases_text(getattr(problem, key)) for key in own}
+    return assigned(scenario.document(), {"problem": keys}), copies

@@ -1,0 +1,110 @@
+import gzip
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiscope.scenarios import InputError, load
+
+CASES = [([3, -4], -1), ([1200, 5], 1205), ([0, 0], 0)]
+
+
+@pytest.fixture
+def problem_of(tmp_path):
+    def problem_of(text, name="cases.csv", **keys):
+        (tmp_path / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
+        return load(tmp_path / name, {"problem": {"holdout": 0} | keys}).problem
+
+    return problem_of
+
+
+def listed(cases):
+    return list(zip(cases.inputs.tolist(), cases.answers, strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "input1,input2,output1\n3,-4,-1\n1200,5,1205\n0,0,0\n",
+        "3,-4,-1\n1200,5,1205\n0,0,0",
+        "a, b, sum\n3, -4, -1\n1200, 5, 1205,\n0, 0, 0\n",
+        ",a,b,sum\n0,3,-4,-1\n1,1200,5,1205\n2,0,0,0\n",
+        "Output 1\tnote\tINPUT2\tInput1\n-1\tfirst\t-4\t3\n1205\t\t5\t1200\n0\t\t0\t0\n",
+        "\ufeffSums, by hand;;\r\n;;\r\na;b;sum\r\n3,0;−4;-1.0\r\n;;\r\n1.200;5;1205\r\n0;0;0\r\n\r\n",
+        'a,b,sum\n3.0,-4.0,-1.0\n"1,200",+5,1.205E3\n0,0,0\n',
+    ],
+)
+def test_a_file_reads_alike_however_it_was_saved(problem_of, text):
+    problem = problem_of(text)
+    assert (problem.kind, listed(problem.training)) == ("integer", CASES)
+
+
+def test_json_gzip_and_data_frames_read_alike(problem_of):
+    records = [{"input1": a, "input2": b, "output1": answer} for (a, b), answer in CASES]
+    lines = "\n".join(map(json.dumps, records))
+    problems = [problem_of(lines, "a.json.gz"), problem_of(json.dumps(records, indent=1), "b.JSON")]
+    problems.append(load(pd.DataFrame(records).astype(float)).problem)
+    assert [listed(problem.training) for problem in problems] == [CASES] * 3
+
+
+@pytest.mark.parametrize(
+    ("outputs", "kind", "answers"),
+    [
+        (["TRUE", "false", "True"], "boolean", [True, False, True]),
+        (["odd", "even", "Odd"], "label", ["odd", "even", "odd"]),
+        (["Student has a B grade.", "Student has a A grade.", "B"], "label", ["B", "A", "B"]),
+        (["", "4", r"4\n16"], "list", [[], [4], [4, 16]]),
+        (['"-1,2,3"', "[]", '"[7, 8]"'], "list", [[-1, 2, 3], [], [7, 8]]),
+    ],
+)
+def test_kinds_of_output(problem_of, outputs, kind, answers):
+    problem = problem_of("n,answer\n" + "".join(f"{n},{output}\n" for n, output in enumerate(outputs)))
+    assert (problem.kind, problem.training.answers) == (kind, answers)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n", "no cases"),
+        ("x\n1\n", "a column for each input and one for the output"),
+        ("word,y\ncat,3\n", "line 2, column 'word'.*strings"),
+        ("x,y\n1,2\n1.5,2\n", "line 3, column 'x'.*real numbers"),
+        ("x,y\n1,2\n2,2.5\n", "line 3, column 'y'.*real numbers"),
+        ("x;y\n1;2,5\n2;3\n", "line 2, column 'y'.*real number"),
+        ("x,y\n" + "".join(f"{n},word{n}\n" for n in range(9)), "column 'y'.*strings"),
+        ("x,y\n1,2\n2,tow\n", "line 3, column 'y': 'tow' stands among numbers"),
+        ("x,y\n1,2\n2,\n", "line 3, column 'y': the output is missing"),
+        ("x,z,y\n1,,2\n", "line 2, column 'z': the cell is empty"),
+        ('x,y\n1,"1,205"\n', "could be a number or a list"),
+        ("x;y\n1.000;2\n", "thousands or decimals"),
+        ("x,y\n1,2,3\n4,5\n", "line 2 has 3 cells"),
+        ("input1,output1,output2\n1,2,3\n", "'output2' is a second output"),
+        ("x,y\n1e13,2\n", "beyond the limit"),
+        ("0,1,2\n3,4,7\n", "could be a case or column numbers"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_by_line_and_column(problem_of, text, message):
+    with pytest.raises(InputError, match=f"cases.csv: .*{message}"):
+        problem_of(text)
+
+
+def test_the_kind_of_output_can_be_given(problem_of):
+    assert problem_of('x,y\n1,"1,205"\n', output="integer").training.answers == [1205]
+    assert problem_of('x,y\n1,"1,205"\n', output="list").training.answers == [[1, 205]]
+    assert problem_of("x,y\n1,1\n2,0\n", output="boolean").training.answers == [True, False]
+    assert problem_of("x,y\n1,3\n2,10\n", output="label").labels == ("10", "3")
+
+
+PIECES = [*'0129,,;\t \n\n".-[]{}:', "input1", "output1", "x", "TRUE", "²", "\0", "1e999", "9" * 30, "null"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["fuzzed.csv", "fuzzed.jsonl"]))
+def test_any_text_gives_a_problem_or_a_message(tmp_path_factory, pieces, name):
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_text("".join(pieces), encoding="utf-8")
+    try:
+        assert len(load(path).problem.training)
+    except InputError as error:
+        assert str(error).startswith(str(path))

@@ -1,0 +1,172 @@
+"""Records that were cut short, altered, or made by somebody else."""
+
+import errno
+import io
+import json
+import pickle
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios.records import checkpoints
+from lexiscope.scenarios.replay import replay
+
+from .conftest import SMALL
+
+
+def rewrite(path, name, change):
+    """Change one entry of a checkpoint, leaving the ZIP file sound."""
+    with zipfile.ZipFile(path) as archive:
+        entries = {entry: archive.read(entry) for entry in archive.namelist()}
+    changed = io.BytesIO()
+    np.save(changed, change(np.load(io.BytesIO(entries[name]))))
+    with zipfile.ZipFile(path, "w") as archive:
+        for entry, data in (entries | {name: changed.getvalue()}).items():
+            archive.writestr(entry, data)
+
+
+def edit_cell(folder, generation, column, value):
+    header, *rows = (line.split(",") for line in (folder / "generations.csv").read_text().splitlines())
+    rows[generation][header.index(column)] = value
+    (folder / "generations.csv").write_text("".join(",".join(row) + "\n" for row in [header, *rows]))
+
+
+def edit_text(path, old, new):
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def assert_resumes(folder, frames):
+    assert Run.open(folder).finish()["fingerprint"] == frames[-1].generation.fingerprint
+    rows = (folder / "generations.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[0] for row in rows] == [str(number) for number in range(len(frames))]
+
+
+@pytest.mark.parametrize(
+    ("alter", "generation"),
+    [
+        (lambda folder: edit_cell(folder, 7, "fingerprint", "0" * 16), 7),
+        (lambda folder: edit_cell(folder, 6, "mean_size", "3.5"), 6),
+        (lambda folder: edit_cell(folder, 8, "best_error", "0.5"), 8),
+        (lambda folder: edit_cell(folder, 3, "best_error", "0.5"), 3),
+        (lambda folder: edit_cell(folder, 8, "lost", "99:broken"), 8),
+        (lambda folder: edit_cell(folder, 5, "mean_size", "small"), 5),
+        (lambda folder: edit_text(folder / "scenario.toml", "seed = 1", "seed = 2"), 0),
+        (lambda folder: edit_text(folder / "run.json", '"total_error": ', '"total_error": 1'), 12),
+        (lambda folder: rewrite(folder / "checkpoints/00000009.zip", "errors.npy", lambda errors: 1 - errors), 9),
+        (lambda folder: rewrite(folder / "checkpoints/00000004.zip", "offspring_codes.npy", np.flip), 4),
+    ],
+)
+def test_replay_names_the_generation_that_was_altered(recorded, alter, generation):
+    folder, _ = recorded()
+    assert replay(Run.open(folder)) is None
+    alter(folder)
+    assert replay(Run.open(folder)).generation == generation
+
+
+def test_a_stepped_run_replays(tmp_path):
+    with Run(load("median-down-sampled", SMALL | {"measures.specialists": False}), tmp_path) as run:
+        for number in range(8):
+            run.advance(thorough=number == 2, watch_losses=number == 6)
+    assert replay(Run.open(tmp_path)) is None
+
+
+@pytest.mark.parametrize("share", [None, 0, 0.5, 0.99])
+def test_with_any_file_missing_or_cut_short_a_run_resumes_or_says_why_not(recorded, tmp_path, share):
+    original, frames = recorded()
+    for name in ("generations.csv", "checkpoints/00000012.zip", "checkpoints/00000004.zip", "run.json"):
+        folder = Path(shutil.copytree(original, tmp_path / name.replace("/", "-")))
+        data = (folder / name).read_bytes()
+        (folder / name).unlink() if share is None else (folder / name).write_bytes(data[: int(share * len(data))])
+        if name == "run.json":
+            with pytest.raises(InputError, match=r"run\.json"):
+                Run.open(folder)
+        else:
+            assert_resumes(folder, frames)
+
+
+def test_a_scenario_cut_short_is_not_resumed_with_other_settings(recorded):
+    folder, _ = recorded()
+    (folder / "checkpoints/00000012.zip").unlink()
+    text = (folder / "scenario.toml").read_text()
+    (folder / "scenario.toml").write_text(text[: text.index("[sampling]")])
+    with pytest.raises(InputError, match=r"scenario\.toml"):
+        Run.open(folder).finish()
+
+
+@pytest.mark.parametrize("name", ["median-cohort", "change-simp-1"])
+def test_no_array_of_a_checkpoint_reaches_a_kernel_unchecked(recorded, name):
+    folder, frames = recorded(name, {"stop.generations": 1})
+    path, scenario = folder / "checkpoints/00000001.zip", Run.open(folder).scenario
+    sound = path.read_bytes()
+    for array in checkpoints.contents(frames[-1])[0].keys() - {"brood_parents", "brood_events"}:
+        for change in (lambda it: it.astype(np.int64) - 10**9 - 3, lambda it: it[1:], lambda it: it.astype(str)):
+            path.write_bytes(sound)
+            rewrite(path, f"{array}.npy", change)
+            with pytest.raises(InputError, match="damaged"):
+                checkpoints.read_checkpoint(path, scenario)
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return Path.touch, (self.path,)
+
+
+def test_opening_somebody_s_record_runs_none_of_their_code(recorded, tmp_path, monkeypatch):
+    folder, _ = recorded()
+    sprung = tmp_path / "sprung"
+    rewrite(folder / "checkpoints/00000012.zip", "errors.npy", lambda errors: np.array([Trap(sprung)]))
+    (folder / "theirs.py").write_text(f"open({str(sprung)!r}, 'w')")
+    monkeypatch.syspath_prepend(folder)
+    edit_text(folder / "scenario.toml", '"lexicase"', '"theirs"')
+    with pytest.raises(InputError, match="unknown method 'theirs'"):
+        load(folder)
+    manifest = json.loads((folder / "run.json").read_text())
+    manifest["plugins"] = {"selection.method": {"name": "theirs", "source_hash": "0"}}
+    (folder / "run.json").write_text(json.dumps(manifest))
+    assert Run.open(folder).latest.generation.number == 9
+    assert not sprung.exists()
+    pickle.loads(pickle.dumps(Trap(sprung)))
+    assert sprung.exists()
+
+
+@pytest.mark.parametrize("writes", range(3, 10))
+def test_a_full_disk_leaves_a_record_that_resumes(recorded, tmp_path, monkeypatch, writes):
+    _, frames = recorded()
+    replace, left = Path.replace, iter(range(writes))
+
+    def replace_while_there_is_room(source, target):
+        if next(left, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "replace", replace_while_there_is_room)
+        recorded(folder="full")
+    with (tmp_path / "full" / "generations.csv").open("a") as rows:
+        rows.write("13,39")
+    assert not list((tmp_path / "full").rglob("*.part"))
+    Run.open(tmp_path / "full").finish()
+    assert Run.open(tmp_path / "full").series.fingerprints == [frame.generation.fingerprint for frame in frames]
+
+
+def test_a_second_writer_is_refused(tmp_path):
+    scenario = load("median-cohort", SMALL)
+    with Run(scenario, tmp_path) as first:
+        first.advance()
+        looker = Run.open(tmp_path)
+        for second in (lambda: Run(scenario, tmp_path), looker.advance):
+            with pytest.raises(InputError, match="another process is writing"):
+                second()
+        first.advance()
+    with pytest.raises(InputError, match="gone on elsewhere"):
+        looker.advance()
+    with pytest.raises(InputError, match="already holds a run"):
+        Run(scenario, tmp_path)
+    assert len(Run.open(tmp_path).series) == 2

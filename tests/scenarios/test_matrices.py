@@ -1,0 +1,89 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiscope.scenarios import InputError
+from lexiscope.scenarios.matrices import Matrix, matrix_text, read_matrix
+
+ERRORS = [[0, 2.5, 7], [1200, 0, 3]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **how):
+        (tmp_path / "errors.csv").write_bytes(text.encode())
+        return read_matrix(tmp_path / "errors.csv", **how)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,2.5,7\n1200,0,3\n",
+        "a,b,c\n0,2.5,7\n1200,0,3",
+        "x,0,2.5,7\ny,1200,0,3\n",
+        "program,a,b,c\n0,0,2.5,7\n1,1200,0,3\n",
+        "program,0,1,2\nx,0,2.5,7\ny,1200,0,3\n",
+        pd.DataFrame(ERRORS).to_csv(),
+        pd.DataFrame(ERRORS, columns=list("abc")).to_csv(),
+        pd.DataFrame(ERRORS, columns=list("abc"), index=["x", "y"]).to_csv(sep="\t"),
+        '"","V1","V2","V3"\n"1",0,2.5,7\n"2",1200,0,3\n',  # R's write.csv
+        '"";"V1";"V2";"V3"\n"1";0;2,5;7\n"2";1200;0;3\n',  # write.csv2
+        '"V1" "V2" "V3"\n"1" 0 2.5 7\n"2" 1200 0 3\n',  # write.table
+        "0.0e+00 2.5e+00 7.0e+00\n1.2e+03 0.0e+00 3.0e+00\n",  # NumPy
+        "\ufeffErrors, run 1;;;\r\n;;;\r\nName;A;B;C\r\nx;0;2,5;7\r\n;;;\r\ny;1.200;0;3\r\n",
+        'sep=,\n,Errors,,\n,a,b,c\n,0,2.5,7\n,"1,200",0,3,\n',
+    ],
+)
+def test_a_matrix_reads_alike_however_it_was_saved(read, text):
+    assert read(text).errors.tolist() == ERRORS
+
+
+def test_a_first_row_that_counts_up_is_asked_about(read):
+    text = pd.DataFrame(ERRORS).to_csv(index=False)
+    with pytest.raises(InputError, match=r"line 1 .*--header"):
+        read(text)
+    assert read(text, header=True).errors.tolist() == ERRORS
+    assert read(text, header=False).errors.tolist() == [[0, 1, 2], *ERRORS]
+
+
+def test_bad_and_large_numbers(read):
+    np.testing.assert_equal(read("a,b,c\nNA,Inf,\n1,#DIV/0!,2\n").errors, [[np.nan, np.inf, np.nan], [1, np.nan, 2]])
+    assert read(f"{2**53 + 1}\n{2**53}\n").errors.tolist() == [[2**53 + 1], [2**53]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("a,b\n", "no program"),
+        ("a,b\n1,2\n3\n", "line 3 has 1 cell"),
+        ("1,5\n3,4,5\n4,4\n", "line 1 has 2 cell"),
+        ("a,b\n1,2\n3,four\n", "line 3: 'four' is not a number"),
+        ("a;b\n1,200;2\n", "line 2: '1,200' could hold thousands or decimals"),
+    ],
+)
+def test_a_bad_matrix_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_what_we_write_reads_back_and_holds_no_formula(read):
+    text = matrix_text(Matrix(np.array(ERRORS), ["=1+1", "7"], ["a", "@b", "c, d"]))
+    assert text == "program,a,'@b,\"c, d\"\n'=1+1,0,2.5,7\n7,1200,0,3\n"
+    assert read(text).errors.tolist() == ERRORS
+
+
+@given(st.lists(st.sampled_from([*'01239,,;\t \n\n".-e', "x", "NA", "²", "٣", "\0", "1e999", "9" * 30]), max_size=30))
+def test_any_text_gives_a_matrix_or_a_message(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.csv"
+    path.write_text("".join(pieces), encoding="utf-8")
+    try:
+        matrix = read_matrix(path)
+    except InputError as error:
+        assert str(error).startswith(str(path))
+    else:
+        assert matrix.errors.shape == (len(matrix.programs), len(matrix.cases)) and matrix.errors.dtype.kind in "if"

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from lexiscope.scenarios import InputError, Run, load, plugins, selection_method
+from tests.engine.helpers import short_run, texts_of
+
+SHORT = {"population": 20, "stop.generations": 3}
+PLUGIN = """
+from lexiscope.scenarios import error_function
+
+@error_function
+def squared(output, expected):
+    return 1e6 if output is None else (output - expected) ** 2
+"""
+
+
+def capped(output, expected):
+    return min(abs(output - expected), 3)
+
+
+def last_program(errors, count, rng):
+    return [len(errors) - 1] * count
+
+
+def in_turn(generation, cases, rate, rng):
+    return [generation % cases, rng.integers(100, cases)]
+
+
+def test_plain_functions_take_part_in_a_run():
+    own = {"problem.error": capped, "selection.method": last_program, "sampling.scheme": in_turn}
+    scenario, generations = short_run("change-no-simp", own)
+    group = generations[3].groups[0]
+    assert group.cases[0] == 3 and set(group.selected) == {39}
+    plain = load("change-no-simp").evaluate(texts_of(scenario, generations[3].programs)).errors
+    assert group.errors.tolist() == np.minimum(plain, 3)[:, group.cases].tolist()
+    assert generations[-1].fingerprint == short_run("change-no-simp", own, threads=2)[1][-1].fingerprint
+    assert Run(scenario).finish()["fingerprint"] == generations[-1].fingerprint
+
+
+@pytest.mark.parametrize(
+    ("key", "function", "message"),
+    [
+        ("selection.method", lambda errors, count, rng: [99] * count, "must return .* rows from 0 to 39"),
+        ("sampling.scheme", lambda *arguments: [], "must return case numbers"),
+        ("problem.error", lambda output, expected: -1, "0 for a pass"),
+        ("problem.error", lambda output, expected: "far", "a number"),
+        ("problem.error", lambda output, expected: None, "a number"),
+        ("problem.error", lambda output, expected: 1 / 0, r"failed: line \d+: ZeroDivisionError"),
+    ],
+)
+def test_a_faulty_function_is_named(key, function, message):
+    with pytest.raises(InputError, match=f"{key}.*{message}"):
+        short_run("change-no-simp", {key: function})
+
+
+def test_a_nan_error_ranks_worst():
+    _, generations = short_run("change-no-simp", {"problem.error": lambda got, expected: np.nan if got % 2 else 1})
+    assert set(np.unique(generations[0].errors)) == {1, np.inf}
+
+
+def test_a_built_in_name_cannot_be_taken():
+    with pytest.raises(InputError, match="built in"):
+        selection_method(last_program, "Lexicase")
+
+
+def test_a_record_opens_without_its_plugin_and_names_it(tmp_path):
+    (tmp_path / "own.py").write_text(PLUGIN)
+    plugins.load_plugin(tmp_path / "own.py")
+    summary = Run(load("change-no-simp", SHORT | {"problem.error": "squared"}), tmp_path / "run").finish()
+    assert Run.open(tmp_path / "run").frame_at(1).generation.number == 1
+
+    (tmp_path / "edited.py").write_text(PLUGIN.replace("** 2", "** 4"))
+    plugins.load_plugin(tmp_path / "edited.py")
+    assert "'squared' has changed" in Run.open(tmp_path / "run").cannot_recompute
+
+    plugins._registered.clear()
+    run = Run.open(tmp_path / "run", overrides={"stop.generations": 9})
+    assert run.summary()["best"] == summary["best"] and run.latest.errors.shape == (20, 150)
+    for recompute in (run.advance, lambda: run.frame_at(1)):
+        with pytest.raises(InputError, match=r"problem\.error 'squared' is not loaded.*--plugin"):
+            recompute()
+    assert not plugins.names("error")
+
+
+def test_a_plugin_file_s_fault_is_named_by_line(tmp_path):
+    (tmp_path / "own.py").write_text("\nimport no_such_module")
+    with pytest.raises(InputError, match=r"own\.py: line 2: ModuleNotFoundError"):
+        plugins.load_plugin(tmp_path / "own.py")

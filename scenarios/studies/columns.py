@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..tables import as_text
@@ -38,12 +38,15 @@ COLUMNS = {
 }
 
 
-def runs_text(rows: Sequence[dict[str, Any]], kind: str) -> str:
-    """CSV with the kind's columns, and then the varied keys."""
+def runs_cells(rows: Sequence[dict[str, Any]], kind: str) -> list[list[str]]:
+    """A header and the rows: the kind's columns, and then the varied keys."""
     names = list(dict.fromkeys([*COLUMNS[kind], *(name for row in rows for name in row)]))
+    return [list(map(as_text, names)), *([_cell(name, row.get(name, "")) for name in names] for row in rows)]
+
+
+def csv_text(cells: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
-    cells = ([_cell(name, row.get(name, "")) for name in names] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows([map(as_text, names), *cells])
+    csv.writer(text, lineterminator="\n").writerows(cells)
     return text.getvalue()
 
 

@@ -1,12 +1,12 @@
 """A replicate that is one run of a scenario."""
 
-import csv
 import gzip
 import hashlib
-import io
 import math
+import pickle
 import time
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..run import Frame, Run
 from ..scenario import Scenario
 from ..series import COLUMNS, Series
 from ..summary import best_index
-from .columns import DIVERSITY
+from .columns import DIVERSITY, csv_text
 from .folder import Row
 from .study import Outcome
 
@@ -47,17 +47,24 @@ class EvolutionTrial:
             keys |= {"problem.holdout": 0, "problem.output": problem.kind, "problem.labels": [*problem.labels] or None}
         return assigned(self.scenario.document(), keys), files
 
-    def run(self, seed: int, budget: int | None = None, progress: Any = None) -> Outcome:
+    def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
         began = time.thread_time()
         limit = self.scenario.settings.stop.evaluations
         budget = budget if budget and (limit is None or budget < limit) else None
-        with Run(changed(self.scenario, {"seed": seed, "stop.evaluations": budget or limit}), threads=1) as run:
-            while (frame := run.advance()).stopped is None:
-                pass
-        row = _row(self.scenario, frame, run.series)
-        if budget:
-            row |= {"budget": budget} if frame.stopped == "evaluations" and not row["solved"] else {}
-        return Outcome(row | {"seconds": round(time.thread_time() - began, 3)}, _series_file(run.series))
+        run = Run(changed(self.scenario, {"seed": seed, "stop.evaluations": budget or limit}), threads=1)
+        if progress:
+            paused, run.timeline.series, seconds = pickle.loads(zlib.decompress(progress))
+            run.latest = replace(paused, stopped=run.evolution.stops_after(paused.generation))
+            began -= seconds
+        frame = run.latest or run.advance()
+        while frame.stopped is None:
+            frame = run.advance()
+        row, progress = _row(self.scenario, frame, run.series), None
+        row["seconds"] = round(time.thread_time() - began, 3)
+        if budget and frame.stopped == "evaluations" and not row["solved"]:
+            row["budget"] = budget
+            progress = zlib.compress(pickle.dumps((replace(frame, previous=None), run.series, row["seconds"])), 1)
+        return Outcome(row, _series_file(run.series), progress)
 
 
 def _rebuilt(*parts: Any) -> EvolutionTrial:
@@ -106,6 +113,4 @@ def _series_file(series: Series) -> bytes:
         for name, values in columns.items()
         if not all(map(math.isnan, values))
     }
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([cells, *zip(*cells.values(), strict=True)])
-    return gzip.compress(text.getvalue().encode(), 4, mtime=0)
+    return gzip.compress(csv_text([cells, *zip(*cells.values(), strict=True)]).encode(), 4, mtime=0)

@@ -62,6 +62,14 @@ class Manifest(BaseModel):
                 return f"its condition {name} has other {'settings' if ours.plugins == theirs.plugins else 'plugins'}"
         return None
 
+    def joined(self, other: "Manifest") -> "Manifest":
+        """With the other's conditions too, and the larger number of replicates of each."""
+        conditions = other.conditions | self.conditions
+        for name, theirs in other.conditions.items():
+            replicates = max(conditions[name].replicates, theirs.replicates)
+            conditions[name] = conditions[name].model_copy(update={"replicates": replicates})
+        return self.model_copy(update={"conditions": conditions})
+
 
 class _Run(BaseModel, strict=True):
     """The part of a row that resuming and opening rely on."""

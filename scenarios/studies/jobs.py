@@ -2,7 +2,7 @@
 
 import zlib
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cloudpickle
 
@@ -22,7 +22,7 @@ class Job(NamedTuple):
     packed: Packed
     seed: int
     budget: int | None = None
-    progress: Any = None
+    progress: bytes | None = None
 
 
 def pack(trial: Trial) -> Packed:

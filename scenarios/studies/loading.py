@@ -15,6 +15,7 @@ from ..schema.common import MAX_GENERATIONS
 from .evolving import EvolutionTrial, problem_name
 from .grid import Cell, expand, picked
 from .schema import StudyFile
+from .specialists import SpecialistTrial
 from .study import Condition, Study, Trial
 
 
@@ -81,8 +82,8 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
     keys = flattened(anchored(assigned({}, keys), folder))
     keys |= {key: value for key, value in overrides.items() if key not in cell.varied}
     if file.kind == "specialists":
-        from .specialists import SpecialistTrial
-
+        if file.effort:
+            raise InputError("effort: a specialist study has no evaluations to count")
         return validate(SpecialistTrial, keys)
 
     base = cell.entry.scenario or file.scenario
@@ -95,6 +96,14 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
     if file.equal_evaluations and settings.sampling.scheme != "all":
         generations = min(round(settings.stop.generations / scenario.sampling.rate), MAX_GENERATIONS)
         scenario = changed(scenario, {"stop.generations": generations})
+    cost = settings.population * scenario.sampling.sample_size(len(scenario.problem.training))
+    budgets = {
+        "stop.evaluations": settings.stop.evaluations,
+        "effort.first_budget": file.effort and file.effort.first_budget,
+    }
+    for key, budget in budgets.items():
+        if budget and budget < cost:
+            raise InputError(f"{key}: {budget:,} is too few for one generation, which takes {cost:,}")
     return EvolutionTrial(scenario)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from .folder import Row
+from .schema import cheapest_count
 from .study import Condition, Study
 
 _LARGEST_BUDGET = 2**62
@@ -33,10 +34,6 @@ class Shard(NamedTuple):
             for replicate in range(1, condition.replicates + 1)
             if (condition.position + (1 if study.effort else replicate) - self.number) % self.of == 0
         ]
-
-
-def cheapest_count(share: float, runs: int) -> int:
-    return max(math.ceil(share * runs - 1e-9), 1)
 
 
 def rounds(

@@ -39,6 +39,7 @@ class StudyRow(NamedTuple):
             if complaint:
                 raise InputError(f"{self.folder}: {complaint}")
         overrides = {"seed": self.values["seed"], "title": f"{condition}, replicate {self.values['replicate']}"[-200:]}
+        overrides["measures"] = None  # they never change a run, and a study turns off those that it does not need
         if "budget" in self.values:
             overrides["stop.evaluations"] = self.values["budget"]
         return condition_folder(self.folder, condition) / "scenario.toml", overrides

@@ -8,9 +8,11 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
+from .folder import Row, in_order
 from .jobs import Job, pack
 from .pools import Submit
-from .rounds import Shard, cheapest_count, rounds
+from .rounds import Shard, rounds
+from .schema import cheapest_count
 from .study import Condition, Outcome, Study, replicate_seed
 from .writer import StudyWriter, writing
 
@@ -35,6 +37,8 @@ class Progress:
     seconds: float = 0.0
     failures: list[Failure] = field(default_factory=list)
     finished: bool = False
+    rows: list[Row] = field(default_factory=list)
+    """At the end, all that the folder holds."""
 
     @property
     def seconds_left(self) -> float | None:
@@ -68,7 +72,7 @@ class _Runner:
         self.packed = {condition: pack(condition.trial) for condition in study.conditions}
         self.unfinished = dict.fromkeys(study.conditions, 0)
         self.done = {condition: self._done(condition) for condition in study.conditions}
-        self.paused: dict[Condition, dict[int, Any]] = {condition: {} for condition in study.conditions}
+        self.paused: dict[Condition, dict[int, bytes | None]] = {condition: {} for condition in study.conditions}
         total, found = sum(map(self._wanted, study.conditions)), sum(self.done.values())
         self.progress = Progress(total, found, found)
 
@@ -94,6 +98,7 @@ class _Runner:
                 self.writer.write_table()
                 written = time.monotonic()
         self.progress.finished = not (waiting or running)
+        self.progress.rows = in_order(self.writer.rows, self.writer.manifest.conditions)
         return self.progress
 
     def _next_round(self, condition: Condition) -> list[_Ticket]:

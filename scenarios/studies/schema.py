@@ -1,5 +1,6 @@
 """The keys of a study file."""
 
+import math
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -27,6 +28,10 @@ class ConditionEntry(Section):
 class Effort(Section):
     cheapest: Share = Field(0.5, gt=0, description="The share of a condition's runs that must solve the problem.")
     first_budget: Whole = Field(1_000_000, ge=1, lt=2**62, description="Evaluations in the first round.")
+
+
+def cheapest_count(share: float, runs: int) -> int:
+    return max(math.ceil(share * runs - 1e-9), 1)
 
 
 class StudyFile(Section):

@@ -29,7 +29,7 @@ class SpecialistTrial(Section):
     def matrix(self, seed: int) -> Ints:
         return specialist_matrix(self.population, self.cases, self.pass_rate, np.random.default_rng(seed))
 
-    def run(self, seed: int, budget: int | None = None, progress: Any = None) -> Outcome:
+    def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
         began, errors = time.thread_time(), self.matrix(seed)
         survival = {
             column: round(focal_survival(errors, Sampling(scheme, self.rate)), 12)

@@ -12,14 +12,14 @@ class Outcome(NamedTuple):
     row: Row
     series: bytes | None = None
     """The figures by generation, as gzipped CSV."""
-    progress: Any = None
+    progress: bytes | None = None
     """What a run that used up its round's budget needs in order to go on. It is never stored."""
 
 
 class Trial(Protocol):
     """What each replicate of a condition does. It is pickled on its way to a worker."""
 
-    def run(self, seed: int, budget: int | None = None, progress: Any = None) -> Outcome: ...
+    def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome: ...
 
     def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
         """The complete settings, and the texts of the files that they name."""

@@ -15,7 +15,7 @@ from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ..files import read_toml, replacing, write_text
 from ..overrides import flattened
-from .columns import runs_text
+from .columns import csv_text, runs_cells
 from .folder import (
     JOURNAL,
     MANIFEST,
@@ -65,7 +65,8 @@ class StudyWriter:
         self.rows[key] = row
 
     def write_table(self) -> None:
-        write_text(self.folder / TABLE, runs_text(in_order(self.rows, self.manifest.conditions), self.manifest.kind))
+        rows = in_order(self.rows, self.manifest.conditions)
+        write_text(self.folder / TABLE, csv_text(runs_cells(rows, self.manifest.kind)))
 
     def _settings_path(self, condition: str) -> Path:
         name = "scenario.toml" if self.manifest.kind == "evolution" else "settings.toml"
@@ -76,9 +77,7 @@ class StudyWriter:
             if clash.endswith("other settings"):
                 clash = next(filter(None, (self._difference(name, stored[name][0]) for name in stored)), clash)
             raise InputError(f"{self.folder}: this folder holds another study ({clash}); choose another with --out")
-        for name, condition in earlier.conditions.items():
-            ours = self.manifest.conditions.setdefault(name, condition)
-            ours.replicates = max(ours.replicates, condition.replicates)
+        self.manifest = self.manifest.joined(earlier)
 
     def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:
         if not self._settings_path(condition).exists():

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...engine.errors import InputError
 from .interruption import deferred_signals
-from .options import Assignments, Json, overrides_from
+from .options import Assignments, Json, Plugins, overrides_from
 from .output import complain, note, progress, say, say_json
 
 if TYPE_CHECKING:
     from ...scenarios.studies.runner import Progress
+    from ...scenarios.studies.study import Study
 
 _FAILURES_SHOWN = 20
 
@@ -38,6 +40,7 @@ def study(
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the study's seed.")] = None,
     assignments: Assignments = None,
+    plugins: Plugins = None,
     json: Json = False,
 ) -> None:
     """Run a study: conditions times replicates. Run it again to resume or extend it."""
@@ -62,10 +65,39 @@ def study(
             return not interruption.status
 
         state = run_study(design, out, submit, part, go_on)
-    for failure in state.failures[:_FAILURES_SHOWN]:
-        complain(f"{failure.condition}, replicate {failure.replicate} (seed {failure.seed}) failed: {failure.cause}")
-    say(f"{state.done}")
+    _conclude(design, state, out, json)
     raise typer.Exit(interruption.status or int(bool(state.failures)))
+
+
+def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None:
+    failures = sorted(state.failures)
+    for failure in failures[:_FAILURES_SHOWN]:
+        complain(f"{failure.condition}, replicate {failure.replicate} (seed {failure.seed}) failed: {failure.cause}")
+    if failures:
+        note(f"{len(failures):,} replicate(s) failed; the same command tries them again.")
+    if not state.finished:
+        note(f"Interrupted; the finished runs are in {out}, and the same command goes on from there.")
+    runs = Counter(row["condition"] for row in state.rows)
+    solved = Counter(row["condition"] for row in state.rows if row.get("solved"))
+    evolved = design.kind == "evolution"
+    if json:
+        return say_json(
+            {
+                "study": design.name,
+                "seed": design.seed,
+                "out": str(out),
+                "finished": state.finished,
+                "runs": len(state.rows),
+                "conditions": [
+                    {"condition": name, "runs": count, "solved": solved[name] if evolved else None}
+                    for name, count in runs.items()
+                ],
+                "failed": [failure._asdict() for failure in failures],
+            }
+        )
+    for name, count in runs.items() if evolved else ():
+        say(f"{name:{max(map(len, runs))}}  {solved[name]:,} of {count:,} solved")
+    return say(f"{len(state.rows):,} runs are in {out}; for tests and figures: lexiscope report {quote(str(out))}")
 
 
 def _status(state: "Progress", unit: str) -> str:
@@ -79,3 +111,30 @@ def _duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def report(
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="SOURCE...", help="A study folder, its shards, or tables of runs.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default, SOURCE/report; for a table, reports/NAME.")
+    ] = None,
+    control: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The condition to test against. By default, standard lexicase.")
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="SOURCE", help="Other runs, such as a paper's, to compare with.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Make tables, tests and figures from a study folder or a table of runs."""
+    from ...scenarios.reports.report import make_report
+    from ...scenarios.reports.summary import summary_document, summary_text
+
+    made, first = make_report(sources, control, against), sources[0]
+    out = out or (first / "report" if first.is_dir() else Path("reports", first.name.partition(".")[0]))
+    page = made.write(out)
+    if json:
+        return say_json({"out": str(out), "report": str(page)} | summary_document(made))
+    return say(f"{summary_text(made)}\n\nThe report is {page}, with its tables and figures beside it.")

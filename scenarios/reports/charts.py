@@ -1,0 +1,99 @@
+"""Charts with a panel for each problem and a row for each condition."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from ...engine.arrays import Floats
+from . import drawing
+from .groups import Group, Panel
+from .parts import Picture
+from .statistics import share_interval
+
+MOST_CONDITIONS, MOST_PROBLEMS = 60, 16
+
+Draw = Callable[[Axes, int, Group, drawing.Colour], None]
+
+
+def labels_of(panels: Sequence[Panel]) -> list[str]:
+    return list(dict.fromkeys(group.label for panel in panels for group in panel))
+
+
+def fits(panels: Sequence[Panel]) -> bool:
+    return len(labels_of(panels)) <= MOST_CONDITIONS and len(panels) <= MOST_PROBLEMS
+
+
+def success_bars(name: str, caption: str, panels: Sequence[Panel], marks: Mapping[Group, str]) -> Picture | None:
+    def draw(axes: Axes, row: int, group: Group, colour: drawing.Colour) -> None:
+        axes.barh(row, group.solved / len(group.runs), 0.72, color=colour)
+        axes.plot(share_interval(group.solved, len(group.runs)), [row, row], color="#222222", linewidth=1)
+
+    def finish(axes: Axes) -> None:
+        axes.set_xlim(0, 1)
+        axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+    notes = {g: f"{g.solved}/{len(g.runs)} {marks.get(g, '')}" for panel in panels for g in panel}
+    return _chart(name, caption, "runs that found a solution", panels, draw, finish, notes)
+
+
+def boxes(
+    name: str,
+    caption: str,
+    axis: str,
+    panels: Sequence[Panel],
+    samples: Mapping[Group, Floats],
+    marks: Mapping[Group, str],
+    logarithmic: bool,
+) -> Picture | None:
+    values = np.concatenate(list(samples.values()))
+
+    def draw(axes: Axes, row: int, group: Group, colour: drawing.Colour) -> None:
+        if len(samples[group]):
+            low, first, median, third, high = np.quantile(samples[group], [0, 0.25, 0.5, 0.75, 1])
+            axes.plot([low, high], [row, row], color="#555555", linewidth=0.8, zorder=1)
+            axes.barh(row, third - first, 0.66, first, color=colour, zorder=2)
+            axes.plot([median, median], [row - 0.33, row + 0.33], color="#111111", linewidth=1.5, zorder=3)
+
+    def finish(axes: Axes) -> None:
+        axes.use_sticky_edges = False
+        if logarithmic and values.min() > 0:
+            axes.set_xscale("log")
+        elif logarithmic and values.min() == 0 and values.max() > 20:
+            axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes.autoscale(axis="x")
+        drawing.plain_ticks(axes.xaxis, axes.get_xscale() == "log")
+
+    return _chart(name, caption, axis, panels, draw, finish, marks)
+
+
+def _chart(
+    name: str,
+    caption: str,
+    axis: str,
+    panels: Sequence[Panel],
+    draw: Draw,
+    finish: Callable[[Axes], None],
+    notes: Mapping[Group, str],
+) -> Picture | None:
+    if not fits(panels):
+        return None
+    labels = labels_of(panels)
+    colours = drawing.colours(labels)
+    figure, all_axes = drawing.grid(len(panels), 0.75 + 0.25 * max(len(labels), 3), sharey=True, sharex=True)
+    for axes, panel in zip(all_axes, panels, strict=True):
+        for group in panel:
+            row = labels.index(group.label)
+            draw(axes, row, group, colours[group.label])
+            axes.text(1.02, row, notes.get(group, ""), transform=axes.get_yaxis_transform(), va="center", fontsize=8)
+        drawing.title(axes, panel[0].problem)
+        axes.grid(axis="x")
+        axes.tick_params(axis="y", length=0)
+    for axes in all_axes:
+        finish(axes)
+    all_axes[0].set_yticks(range(len(labels)), [drawing.short(label) for label in labels])
+    all_axes[0].set_ylim(len(labels) - 0.4, -0.6)
+    figure.supxlabel(axis, fontsize=9)
+    return Picture(name, caption, drawing.svg(figure))

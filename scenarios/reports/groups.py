@@ -1,0 +1,96 @@
+"""Sorts runs into experiments, problems and conditions, and finds each problem's control."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...engine.arrays import Floats
+from ...engine.errors import InputError, unknown
+from ..schema.base import tidy_name
+
+_WHAT_DIFFERS = ["condition", "method", "sampling", "rate"]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The runs of one condition on one problem."""
+
+    experiment: str
+    problem: str
+    condition: str
+    label: str
+    """The condition's name without its problem."""
+    method: str
+    sampling: str
+    rate: float
+    runs: pd.DataFrame
+
+    @property
+    def solved(self) -> int:
+        return int(self.runs["solved"].sum())
+
+    @property
+    def key(self) -> dict[str, Any]:
+        return {"experiment": self.experiment, "problem": self.problem, "condition": self.condition}
+
+    def values(self, column: str, solved_only: bool = False) -> Floats:
+        runs = self.runs[self.runs["solved"] == 1] if solved_only else self.runs
+        return runs[column].dropna().to_numpy(float)
+
+
+Panel = list[Group]
+"""The conditions of one experiment and problem, which are compared with each other. The control is first."""
+
+
+def experiments(runs: pd.DataFrame, control: str | None = None) -> dict[str, list[Panel]]:
+    """The control is the condition named; by default standard lexicase, or failing that the first."""
+    found = {
+        str(experiment): [_panel(rows) for _, rows in its_runs.groupby("problem", sort=False)]
+        for experiment, its_runs in runs.groupby("experiment", sort=False)
+    }
+    panels = [panel for its_panels in found.values() for panel in its_panels]
+    if control is not None and not any(_is_named(group, control) for panel in panels for group in panel):
+        raise InputError(f"--control: {unknown('condition', control, [g.label for panel in panels for g in panel])}")
+    for panel in panels:
+        chosen = [group for group in panel if _is_named(group, control or "")] or [*filter(_is_standard, panel), *panel]
+        panel.insert(0, panel.pop(panel.index(chosen[0])))
+    return found
+
+
+def _panel(runs: pd.DataFrame) -> Panel:
+    experiment, problem = runs.iloc[0][["experiment", "problem"]]
+    runs = runs.assign(rate=runs["rate"].mask(runs["sampling"] == "all", 1.0))
+    parts = [rows for _, rows in runs.groupby(_WHAT_DIFFERS, sort=False, dropna=False)]
+    given = [rows["condition"].iloc[0] for rows in parts]
+    groups = []
+    for rows in parts:
+        condition, method, sampling, rate = rows.iloc[0][_WHAT_DIFFERS]
+        if not condition or given.count(condition) > 1:
+            condition = f"{condition} {_described(method, sampling, rate)}".strip()
+        label = condition.removeprefix(f"{problem}/")
+        groups.append(Group(experiment, problem, condition, label, method, sampling, rate, rows))
+    if not any(given):
+        families = list(dict.fromkeys((group.method, group.sampling) for group in groups))
+        groups.sort(key=lambda group: (families.index((group.method, group.sampling)), -group.rate))
+    return groups
+
+
+def _described(method: str, sampling: str, rate: float) -> str:
+    words = [
+        "" if method == "lexicase" else method,
+        "" if sampling == "all" else sampling,
+        "" if sampling == "all" or np.isnan(rate) else f"{rate * 100:.6g}%",
+    ]
+    return " ".join(filter(None, words)) or "standard"
+
+
+def _is_named(group: Group, name: str) -> bool:
+    return tidy_name(name) in (tidy_name(group.condition), tidy_name(group.label))
+
+
+def _is_standard(group: Group) -> bool:
+    if not group.method and not group.sampling:
+        return group.label.casefold() in ("standard", "control", "baseline")
+    return group.method in ("", "lexicase") and group.sampling in ("", "all")

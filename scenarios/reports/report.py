@@ -1,0 +1,96 @@
+"""Makes a report, and writes its folder."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ...engine.errors import InputError
+from ..files import read_text, write_text
+from ..studies.columns import csv_text
+from ..tables import as_text
+from . import drawing
+from .effort import effort
+from .groups import experiments
+from .histories import histories
+from .measures import diversity, endings
+from .page import page
+from .parts import Section
+from .reference import against
+from .sources import Source, read_source
+from .success import phases, success
+
+PAGE = "report.html"
+_OWN_FILES = ".report-files"
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    source: Source
+    chapters: dict[str, list[Section]]
+    """Each experiment's sections."""
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By the names of their files, with the rows of all the experiments."""
+        parts: dict[str, list[pd.DataFrame]] = {}
+        for listing in (each for sections in self.chapters.values() for one in sections for each in one.listings):
+            if len(listing.rows.columns):
+                parts.setdefault(listing.name, []).append(listing.rows)
+        return {name: pd.concat([t for t in each if len(t)] or each, ignore_index=True) for name, each in parts.items()}
+
+    def write(self, out: Path) -> Path:
+        """Replace an earlier report in `out`, and nothing else. Returns the page."""
+        files = dict(self._files())
+        earlier = set(read_text(out / _OWN_FILES).split()) if (out / _OWN_FILES).exists() else set()
+        for name in files:
+            if name not in earlier and (out / name).exists():
+                raise InputError(f"{out / name}: a report would overwrite this file; choose another folder with --out")
+        out.mkdir(parents=True, exist_ok=True)
+        for stale in earlier - set(files):
+            if re.fullmatch(r"[\w.-]+\.(csv|svg)", stale):
+                (out / stale).unlink(missing_ok=True)
+        write_text(out / _OWN_FILES, "\n".join(files) + "\n")
+        for name, text in files.items():
+            write_text(out / name, text)
+        return out / PAGE
+
+    def _files(self) -> Iterator[tuple[str, str]]:
+        for name, table in self.tables().items():
+            safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+            yield f"{name}.csv", safe.to_csv(index=False, float_format="%.15g", lineterminator="\n")
+        if self.source.merged:
+            yield "runs.csv", csv_text(self.source.merged)
+        for number, (experiment, sections) in enumerate(self.chapters.items(), 1):
+            prefix = f"{number}-{re.sub('[^a-z0-9]+', '-', experiment.lower())[:40]}-" if len(self.chapters) > 1 else ""
+            for picture in filter(None, (picture for section in sections for picture in section.pictures)):
+                yield f"{prefix}{picture.name}.svg", picture.svg
+        yield PAGE, page(self.source, self.chapters)
+
+
+def make_report(paths: Sequence[Path], control: str | None = None, reference: Path | None = None) -> Report:
+    """From study folders, a folder of shards, or tables of runs. `reference` is another such source to compare with."""
+    source = read_source(paths)
+    other = None if reference is None else read_source([reference])
+    with drawing.styled():
+        if _is_specialist_study(source):
+            from .specialists import specialists
+
+            if other or control:
+                raise InputError("--against and --control are for studies of runs, and this is a specialist study")
+            return Report(source, {"": specialists(source.runs)})
+        theirs = {} if other is None or _is_specialist_study(other) else experiments(other.runs)
+        chapters, matched = {}, False
+        for experiment, panels in experiments(source.runs, control).items():
+            compared = other and against(panels, theirs, other.title, source.cheapest)
+            matched |= compared is not None
+            sections = success(panels), compared, phases(panels), effort(panels, source.cheapest), diversity(panels)
+            chapters[experiment] = list(filter(None, (*sections, endings(panels), histories(panels))))
+    if other and not matched:
+        raise InputError(f"{reference}: none of its experiments, problems and conditions matches those of the report")
+    return Report(source, chapters)
+
+
+def _is_specialist_study(source: Source) -> bool:
+    return bool(source.runs["solved"].isna().all())

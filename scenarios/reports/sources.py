@@ -1,0 +1,87 @@
+"""What a report is made from: study folders, which may be shards of one study, or tables of runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from ...engine.errors import InputError
+from ..files import within
+from ..studies.columns import runs_cells
+from ..studies.folder import Manifest, Row, in_order, is_study_folder, read_manifest, read_rows, series_path
+from ..studies.schema import Effort
+from ..tables import Table
+from .run_tables import read_runs, runs_from
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    title: str
+    runs: pd.DataFrame
+    """From study folders, the column `series` has the path of each run's figures by generation."""
+    description: str = ""
+    notes: list[str] = field(default_factory=list)
+    cheapest: float = Effort().cheapest
+    """The share of a condition's runs that count towards its effort."""
+    merged: list[list[str]] | None = None
+    """The cells of one `runs.csv` for several shards."""
+
+
+def read_source(paths: Sequence[Path]) -> Source:
+    paths = list({path.resolve(): path for path in paths}.values())
+    folders = [folder for path in paths if path.is_dir() for folder in _study_folders(path)]
+    tables = [path for path in paths if not path.is_dir()]
+    if folders and tables:
+        raise InputError(f"{tables[0]}: give study folders or tables, not both; a folder's table is its runs.csv")
+    return _from_folders(folders) if folders else _from_tables(tables)
+
+
+def _study_folders(path: Path) -> list[Path]:
+    folders = [path] if is_study_folder(path) else sorted(filter(is_study_folder, path.iterdir()))
+    if not folders:
+        raise InputError(f"{path}: this is no study folder, and holds none; `lexiscope study` makes one")
+    return folders
+
+
+def _from_tables(paths: list[Path]) -> Source:
+    runs = pd.concat(map(read_runs, paths), ignore_index=True)
+    if runs["solved"].isna().nunique() > 1:
+        raise InputError(f"{paths[-1]}: a specialist study and a study of runs need a report each")
+    repeated = (runs["seed"] != "") & runs.drop(columns="seconds").duplicated()
+    notes = (
+        [f"{repeated.sum():,} rows repeat an earlier one, seed and all, and are left out."] if repeated.any() else []
+    )
+    return Source(", ".join(path.name for path in paths), runs[~repeated], notes=notes)
+
+
+def _from_folders(folders: list[Path]) -> Source:
+    study: Manifest | None = None
+    rows: dict[tuple[str, int], Row] = {}
+    homes: dict[tuple[str, int], Path] = {}
+    for folder in folders:
+        manifest = read_manifest(folder)
+        if study and (clash := manifest.clash_with(study)):
+            raise InputError(f"{folder}: this is another study than {folders[0]}: {clash}")
+        found = read_rows(folder, manifest)
+        study = study.joined(manifest) if study else manifest
+        rows |= found
+        homes |= dict.fromkeys(found, folder)
+    assert study is not None
+    if not rows:
+        raise InputError(f"{folders[0]}: no run of this study has finished yet")
+    ordered = in_order(rows, study.conditions)
+    cells = runs_cells(ordered, study.kind)
+    with within(folders[0]):
+        runs = runs_from(Table(cells, list(range(1, len(cells) + 1))))
+    keys = [(row["condition"], row["replicate"]) for row in ordered]
+    runs["series"] = [series_path(homes[key], *key) for key in keys]
+
+    planned = sum(condition.replicates for condition in study.conditions.values())
+    notes = [f"Made by Lexiscope {study.lexiscope_version}, with the study seed {study.seed}."]
+    if len(rows) < planned:
+        notes.append(
+            f"Incomplete: {planned - len(rows):,} of {planned:,} runs are unfinished, failed or in another shard."
+        )
+    cheapest = (study.effort or Effort()).cheapest
+    return Source(study.title, runs, study.description, notes, cheapest, cells if len(folders) > 1 else None)

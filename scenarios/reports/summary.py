@@ -1,0 +1,57 @@
+"""A report in brief, as plain text or for JSON."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from .cells import readable
+from .report import Report
+
+_WORDS = ("problem", "condition")
+
+
+def summary_document(report: Report) -> dict[str, Any]:
+    """Every table but the long one by generation, as a list of rows."""
+    tables = {
+        name.replace("-", "_"): json.loads(table.to_json(orient="records", double_precision=15))
+        for name, table in report.tables().items()
+        if name != "by-generation"
+    }
+    return {"title": report.source.title, "runs": len(report.source.runs), "notes": report.source.notes} | tables
+
+
+def summary_text(report: Report) -> str:
+    blocks = ["\n".join([f"{report.source.title}: {len(report.source.runs):,} runs", *report.source.notes])]
+    for experiment, sections in report.chapters.items():
+        tables = {each.name: each.rows for section in sections for each in section.listings if len(each.rows)}
+        prefix = f"{experiment}: " if len(report.chapters) > 1 else ""
+        blocks += (f"{prefix}{heading}\n{_aligned(readable(table))}" for heading, table in _brief(tables))
+    return "\n\n".join(blocks)
+
+
+def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]]:
+    if "specialists" in tables:
+        medians = tables["specialists"].groupby(["population", "cases", "rate", "sampling"])["median"].median()
+        yield "Median survival, over the pass rates", medians.unstack().reset_index()
+        return
+    counts = tables["conditions"][[*_WORDS, "solved", "runs", "share_low", "share_high"]]
+    yield "Success", _with_p(counts, tables.get("success"))
+    if "effort" in tables:
+        medians = tables["effort"][[*_WORDS, "median"]]
+        yield "Evaluations that the cheapest runs needed", _with_p(medians, tables.get("effort-tests"))
+    if "against-success" in tables:
+        yield "Success against the reference", tables["against-success"].drop(columns="p")
+
+
+def _with_p(table: pd.DataFrame, tests: pd.DataFrame | None) -> pd.DataFrame:
+    return table if tests is None else table.merge(tests[[*_WORDS, "p_holm"]], "left", list(_WORDS))
+
+
+def _aligned(cells: pd.DataFrame) -> str:
+    columns = []
+    for name in map(str, cells.columns):
+        width = max(map(len, [name, *cells[name]]))
+        columns.append([cell.ljust(width) if name in _WORDS else cell.rjust(width) for cell in [name, *cells[name]]])
+    return "\n".join("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))

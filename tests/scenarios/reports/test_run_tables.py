@@ -1,0 +1,73 @@
+import pandas as pd
+import pytest
+
+from lexiscope.scenarios import InputError
+from lexiscope.scenarios.reports.groups import experiments
+from lexiscope.scenarios.reports.run_tables import read_runs
+
+CLEAN = """problem,sampling,rate,solved,evaluations
+median,cohort,0.1,True,12000
+median,all,1.0,False,
+median,cohort,0.5,True,3500
+"""
+SAVED = {
+    "spreadsheet": "\ufeffMy runs;;\r\n\r\nProblem;Sampling;Rate;Solved;Evaluations\r\n"
+    "median;Cohort;0,1;WAHR;12.000\r\n;;;;\r\nmedian;standard;1;FALSCH;\r\nmedian;cohort;0,5;WAHR;3.500\r\n",
+    "R": '"problem" "sampling" "rate" "solved" "evaluations"\n"1" "median" "cohort" 0.1 TRUE 1.2e4\n'
+    '"2" "median" "all" 1 FALSE NA\n"3" "median" "cohort" 0.5 TRUE 3500\n',
+    "pandas": ",problem,sampling,rate,solved,evaluations\n0,median,cohort,0.1,1,12000.0\n1,median,all,1.0,0,-1\n"
+    "2,median,cohort,0.5,1,3500.0\n",
+    "typed": "solved\trate\tproblem\tsampling\tevaluations\tnotes\nyes\t10%\tmedian\tcohort\t12000\tgood\n"
+    "no\t100 %\tmedian\tall\nyes\t50%\tmedian\tcohort\t3500\n",
+    "joined": CLEAN.replace("median,all", CLEAN.splitlines()[0] + "\nmedian,all"),
+}
+
+
+def read(tmp_path, text):
+    (tmp_path / "runs.csv").write_bytes(text.encode())
+    return read_runs(tmp_path / "runs.csv")
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_tables_as_people_save_them(tmp_path, how):
+    clean = read(tmp_path, CLEAN)
+    assert clean["evaluations"].sum() == 15_500
+    pd.testing.assert_frame_equal(read(tmp_path, SAVED[how]), clean)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("solved", "done", "line 1: .*`solved`"),
+        ("sampling", "colour", "needs a column `condition`"),
+        ("evaluations", "Rate", "`rate` is there twice"),
+        ("False", "maybe", "line 3: solved: should be true or false"),
+        ("False", "", "line 3: solved: every run needs a value"),
+        ("median,all", ",all", "line 3: problem: every run needs a value"),
+        ("0.5", "50", "line 4: rate: should be from 0 to 1"),
+        ("3500", "many", "line 4: evaluations: should be a number"),
+        ("3500", "3,500", "line 4: it has 6 cells"),
+        (CLEAN.partition("\n")[2], "", "no runs"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_faults_name_the_line_and_the_column(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=f"runs.csv: .*{message}"):
+        read(tmp_path, CLEAN.replace(old, new))
+
+
+def labels(runs, control=None):
+    return [group.label for group in experiments(runs, control)[""][0]]
+
+
+def test_conditions_are_named_by_their_settings_and_the_control_is_first(tmp_path):
+    runs = read(tmp_path, CLEAN)
+    assert labels(runs) == ["standard", "cohort 50%", "cohort 10%"]
+    assert labels(runs, "cohort-10%")[0] == "cohort 10%"
+    with pytest.raises(InputError, match="did you mean 'standard'"):
+        labels(runs, "standrd")
+
+
+def test_one_name_with_two_rates_is_two_conditions(tmp_path):
+    runs = read(tmp_path, "condition,sampling,rate,solved\nx,cohort,0.1,1\nx,cohort,0.5,0\n'=y,cohort,0.5,0\n")
+    assert labels(runs) == ["x cohort 10%", "x cohort 50%", "=y"]

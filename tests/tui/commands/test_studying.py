@@ -1,0 +1,82 @@
+import socket
+from contextlib import nullcontext
+
+import pytest
+
+from lexiscope.scenarios import plugins
+from lexiscope.scenarios.reports import charts
+from lexiscope.scenarios.studies import pools
+from tests.scenarios.studies.helpers import here, rows_of, write_study
+
+
+@pytest.fixture(autouse=True)
+def small(tmp_path, monkeypatch):
+    """Without worker processes or figures, which have tests of their own."""
+    monkeypatch.setattr(pools, "local_pool", lambda jobs: nullcontext(here))
+    monkeypatch.setattr(charts, "MOST_CONDITIONS", 0)
+    write_study(tmp_path)
+
+
+def test_a_study_and_its_report(lexiscope, tmp_path):
+    study = lexiscope("study", "small.toml", "--replicates", 4, "--seed", 5, "--set", "population=30", "--json").json
+    assert (study["seed"], study["runs"], study["finished"], study["failed"]) == (5, 8, True, [])
+    rows = rows_of(tmp_path / "studies/small")
+    solved = sum(row["solved"] == "True" for row in rows[4:])
+    assert study["conditions"][1] == {"condition": "down-sampled 25%", "runs": 4, "solved": solved}
+    report = lexiscope("report", study["out"], "--json").json
+    assert (report["success"][0]["solved"], report["success"][0]["control"]) == (solved, "standard")
+    assert (tmp_path / "studies/small/report/report.html").exists()
+    printed = lexiscope("report", "studies/small/runs.csv").out
+    assert [*["double", "down-sampled", "25%"], str(solved), "4"] in [line.split()[:5] for line in printed.splitlines()]
+    assert (tmp_path / "reports/runs/success.csv").exists()
+
+
+def test_shards_get_folders_of_their_own(lexiscope):
+    for shard in ("1/2", "2/2"):
+        assert (
+            f"3 runs are in studies/small/shard-{shard[0]}-of-2"
+            in lexiscope("study", "small.toml", "--shard", shard).out
+        )
+    assert lexiscope("report", "studies/small", "--json").json["runs"] == 6
+
+
+def test_a_failed_replicate_is_named_and_the_rest_go_on(lexiscope, tmp_path, monkeypatch):
+    monkeypatch.setattr(plugins, "_registered", {})
+    (tmp_path / "mine.py").write_text(
+        "from lexiscope.scenarios.plugins import selection_method\n"
+        "@selection_method\ndef fussy(errors, count, rng):\n    return [0 // (errors.shape[1] > 5)] * count\n"
+    )
+    outcome = lexiscope("study", "small.toml", "--plugin", "mine.py", "--set", "selection.method=fussy", "--out", "out")
+    assert outcome.status == 1
+    assert all(words in outcome.err for words in ("down-sampled 25%, replicate 3 (seed ", "ZeroDivisionError"))
+    assert [row["condition"] for row in rows_of(tmp_path / "out")] == ["standard"] * 3
+    plugins._registered.clear()
+    assert lexiscope("report", "out", "--json").json["runs"] == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("study simplificaton", "did you mean 'simplification'"),
+        ("study small.toml --shard 3/2", "I/N"),
+        ("study small.toml --replicates 0", "replicates"),
+        ("study small.toml --jobs 2 --scheduler=", "not both"),
+        ("study small.toml --set populaton=2", "did you mean"),
+        ("study .", "--out"),
+        ("report missing.csv", "missing.csv"),
+        ("report double.csv", "`solved`"),
+        ("report .", "no study folder"),
+    ],
+)
+def test_bad_input_is_refused_and_makes_no_folder(lexiscope, tmp_path, arguments, words):
+    lexiscope(*arguments.split()).assert_refused(words)
+    assert not any(path.is_dir() for path in tmp_path.iterdir())
+
+
+def test_an_unreachable_scheduler_is_bad_input(lexiscope, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(pools, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        lexiscope("study", "small.toml", "--scheduler", address).assert_refused(address, "cannot reach")

@@ -83,7 +83,7 @@ def make_report(paths: Sequence[Path], control: str | None = None, reference: Pa
         theirs = {} if other is None or _is_specialist_study(other) else experiments(other.runs)
         chapters, matched = {}, False
         for experiment, panels in experiments(source.runs, control).items():
-            compared = other and against(panels, theirs, other.title, source.cheapest)
+            compared = against(panels, theirs, other.title, source.cheapest) if other else None
             matched |= compared is not None
             sections = success(panels), compared, phases(panels), effort(panels, source.cheapest), diversity(panels)
             chapters[experiment] = list(filter(None, (*sections, endings(panels), histories(panels))))

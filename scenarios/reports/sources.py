@@ -75,7 +75,7 @@ def _from_folders(folders: list[Path]) -> Source:
     with within(folders[0]):
         runs = runs_from(Table(cells, list(range(1, len(cells) + 1))))
     keys = [(row["condition"], row["replicate"]) for row in ordered]
-    runs["series"] = [series_path(homes[key], *key) for key in keys]
+    runs["series"] = pd.Series([series_path(homes[key], *key) for key in keys])
 
     planned = sum(condition.replicates for condition in study.conditions.values())
     notes = [f"Made by Lexiscope {study.lexiscope_version}, with the study seed {study.seed}."]

@@ -39,8 +39,8 @@ def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]
     counts = tables["conditions"][[*_WORDS, "solved", "runs", "share_low", "share_high"]]
     yield "Success", _with_p(counts, tables.get("success"))
     if "effort" in tables:
-        medians = tables["effort"][[*_WORDS, "median"]]
-        yield "Evaluations that the cheapest runs needed", _with_p(medians, tables.get("effort-tests"))
+        costs = tables["effort"][[*_WORDS, "median"]]
+        yield "Evaluations that the cheapest runs needed", _with_p(costs, tables.get("effort-tests"))
     if "against-success" in tables:
         yield "Success against the reference", tables["against-success"].drop(columns="p")
 

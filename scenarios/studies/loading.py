@@ -87,7 +87,7 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
         return validate(SpecialistTrial, keys)
 
     base = cell.entry.scenario or file.scenario
-    source = {} if base is None else base if base.casefold() in library.names("scenarios") else _beside(folder, base)
+    source: Mapping[str, Any] | str | Path = {} if base is None else _beside(folder, base)
     scenario = load(source, keys)
     if file.case_folder is not None:
         stem = folder / file.case_folder / problem_name(scenario)
@@ -109,4 +109,5 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
 
 def _beside(folder: Path, name: str) -> str | Path:
     """A bare word stays one, so that a mistyped built-in name is answered with the nearest."""
-    return folder / name if Path(name).suffix or (folder / name).exists() else name
+    is_file = name.casefold() not in library.names("scenarios") and (Path(name).suffix or (folder / name).exists())
+    return folder / name if is_file else name

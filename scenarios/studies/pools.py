@@ -19,6 +19,8 @@ Submit = Callable[[Job], Any]
 
 _ATTEMPTS = 3
 _CONNECT_SECONDS = 15
+# Ctrl-C is for the study to act on. Workers stay in its process group, so that Ctrl-Z and job control reach them.
+_WORKER = f"from signal import *; signal(SIGINT, SIG_IGN); from {__package__}.worker import serve; serve()"
 
 
 class _Processes:
@@ -48,13 +50,11 @@ class _Processes:
             if self._closed:
                 raise RuntimeError("the study has stopped")
             if threading.get_ident() not in self._by_thread:
-                # In its own group a worker does not get the terminal's Ctrl-C. A new session would undo `nice`.
                 self._by_thread[threading.get_ident()] = subprocess.Popen(
-                    [sys.executable, "-P", "-m", f"{__package__}.worker"],
+                    [sys.executable, "-P", "-c", _WORKER],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-                    process_group=0,
                 )
             return self._by_thread[threading.get_ident()]
 
@@ -96,7 +96,7 @@ def dask_pool(address: str) -> Iterator[Submit]:
     if not address.strip():
         raise InputError("--scheduler: give an address, such as tcp://HOST:8786")
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {excerpt(address)}: cannot reach a Dask scheduler there: {error}") from None
     with client:

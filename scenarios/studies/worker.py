@@ -30,7 +30,3 @@ def _listen(jobs: "SimpleQueue[Job]") -> None:
             jobs.put(pickle.load(source))
     finally:
         os._exit(0)
-
-
-if __name__ == "__main__":
-    serve()

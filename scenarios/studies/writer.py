@@ -14,8 +14,10 @@ from filelock import FileLock, Timeout
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ..files import read_toml, replacing, write_text
+from ..loading import load
 from ..overrides import flattened
 from .columns import csv_text, runs_cells
+from .evolving import EvolutionTrial
 from .folder import (
     JOURNAL,
     MANIFEST,
@@ -42,9 +44,10 @@ class StudyWriter:
     def __init__(self, study: Study, folder: Path) -> None:
         self.folder = folder
         stored = {condition.name: condition.trial.stored() for condition in study.conditions}
-        self.manifest = _manifest(study, {name: settings for name, (settings, _) in stored.items()})
+        documents = {name: settings for name, (settings, _) in stored.items()}
+        self.manifest = _manifest(study, documents)
         if is_study_folder(folder):
-            self._extend(read_manifest(folder), stored)
+            self._extend(read_manifest(folder), documents)
         self.rows = read_rows(folder, self.manifest)
         # The manifest comes last: a condition that it names has all its files.
         for name, (settings, files) in stored.items():
@@ -72,17 +75,22 @@ class StudyWriter:
         name = "scenario.toml" if self.manifest.kind == "evolution" else "settings.toml"
         return condition_folder(self.folder, condition) / name
 
-    def _extend(self, earlier: Manifest, stored: dict[str, tuple[dict[str, Any], dict[str, str]]]) -> None:
-        if clash := earlier.clash_with(self.manifest):
-            if clash.endswith("other settings"):
-                clash = next(filter(None, (self._difference(name, stored[name][0]) for name in stored)), clash)
+    def _extend(self, earlier: Manifest, settings: dict[str, dict[str, Any]]) -> None:
+        difference = None
+        for name in [name for name in settings if name in earlier.conditions and earlier.kind == self.manifest.kind]:
+            theirs, ours = earlier.conditions[name], self.manifest.conditions[name]
+            if theirs.plugins == ours.plugins and theirs.settings_hash != ours.settings_hash:
+                difference = difference or self._difference(name, settings[name])
+                theirs.settings_hash = ours.settings_hash
+        if clash := earlier.clash_with(self.manifest) or difference:
             raise InputError(f"{self.folder}: this folder holds another study ({clash}); choose another with --out")
         self.manifest = self.manifest.joined(earlier)
 
     def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:
-        if not self._settings_path(condition).exists():
-            return None
-        before, now = _telling(read_toml(self._settings_path(condition))), _telling(settings)
+        """The stored settings are loaded afresh, so that a key which a later version adds is no difference."""
+        path = self._settings_path(condition)
+        stored = EvolutionTrial(load(path)).stored()[0] if self.manifest.kind == "evolution" else read_toml(path)
+        before, now = _telling(stored), _telling(settings)
         for key in before | now:
             if before.get(key) != now.get(key):
                 return f"in {condition}, {key} is {before.get(key, 'unset')}, not {now.get(key, 'unset')}"

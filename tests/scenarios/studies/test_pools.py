@@ -105,7 +105,7 @@ def test_a_signal_keeps_the_finished_runs_and_leaves_no_worker(path, tmp_path, l
     command = [*LEXISCOPE, "study", path, "--plugin", tmp_path / "mine.py", "--jobs", "1", "--out", out, "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0) as study:
         with closing(listener.accept()[0]) as worker:
-            os.killpg(study.pid, number)
+            (os.killpg if number == signal.SIGINT else os.kill)(study.pid, number)  # Ctrl-C reaches the group
             worker.settimeout(60)
             assert worker.recv(1) == b""  # the connection closes when the worker is gone
         printed, complaints = study.communicate()

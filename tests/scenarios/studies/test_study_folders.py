@@ -111,6 +111,17 @@ def test_changed_cases_or_streams_make_another_study(path, tmp_path):
         study_row(f"{out}@1").scenario()
 
 
+def test_a_folder_from_before_a_key_existed_goes_on(path, tmp_path):
+    out = tmp_path / "out"
+    run_here(path, out, {"replicates": 1})
+    (scenario,) = out.glob("conditions/standard-*/scenario.toml")
+    scenario.write_text(scenario.read_text().replace("probe_every = 100\n", ""))
+    manifest = json.loads((out / "study.json").read_text())
+    manifest["conditions"]["standard"]["settings_hash"] = "of fewer keys"
+    (out / "study.json").write_text(json.dumps(manifest))
+    assert run_here(path, out, {"replicates": 2}).found == 2
+
+
 def test_a_second_writer_and_a_folder_of_other_work_are_refused(path, tmp_path):
     with writing(load_study(path), tmp_path / "out"), pytest.raises(InputError, match="another process"):
         run_here(path, tmp_path / "out")

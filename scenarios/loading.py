@@ -17,6 +17,7 @@ from .schema.base import refuse_unknown_keys, tidy_name, validate
 from .schema.common import MAX_GENERATIONS, ProblemSection, Settings
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
+from .studies.rows import study_row
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +43,9 @@ def load(
         return resolve(assigned({}, source), overrides, "scenario", Path(), live)
     if not isinstance(source, str | Path):
         return resolve({"problem": {"training": source}}, overrides, "cases", Path(), live)
+    if row := study_row(source, overrides):
+        source, own = row.scenario()
+        overrides = own | dict(overrides)
     path = library.locate("scenarios", source)
     if path.is_dir():
         path, name = path / "scenario.toml", path.resolve().name

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Schedule:
-    every: int = 100
-    diversity_every: int = 500
-    specialists: bool = True
-    diversity: bool = True
-    phylogeny: bool = True
-    rare_share: float = 0.1
+    every: int
+    diversity_every: int
+    specialists: bool
+    diversity: bool
+    phylogeny: bool
+    rare_share: float
 
 
 def is_due(every: int, generation: int) -> bool:

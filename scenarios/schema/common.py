@@ -105,13 +105,13 @@ class StopSection(Section):
 
 class MeasuresSection(Section):
     every: Whole = Field(
-        100,
+        200,
         ge=0,
         description="Generations between measures of errors on all cases, specialists and the tree. "
         "0 measures only the last. The app's default is 20.",
     )
     diversity_every: Whole = Field(
-        500,
+        1000,
         ge=0,
         description="The same for phenotypes, which run the validation cases too. "
         "It follows `every` where that is set. The app's default is 100.",

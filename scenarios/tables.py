@@ -14,7 +14,8 @@ from .files import read_text
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _GROUPED = {
-    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}' ]\d{{3}})+([{other}]\d+)?") for mark, other in (",.", ".,")
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}' ])\d{{3}}(\1\d{{3}})*([{other}]\d+)?")
+    for mark, other in (",.", ".,")
 }
 _FRACTION = {mark: re.compile(rf"[-+]?[\d,.' ]*[{mark}]\d+([eE][-+]?\d+)?") for mark in ",."}
 _TYPOGRAPHY = str.maketrans({"−": "-", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ", "’": "'"})

@@ -50,6 +50,14 @@ def test_a_first_row_that_counts_up_is_asked_about(read):
     assert read(text, header=False).errors.tolist() == [[0, 1, 2], *ERRORS]
 
 
+def test_spaces_group_thousands_before_either_decimal_mark(read):
+    assert (
+        read("a;b\n1 521,125;2 000\n").errors.tolist()
+        == read("a,b\n1 521.125,2000\n").errors.tolist()
+        == [[1521.125, 2000]]
+    )
+
+
 def test_bad_and_large_numbers(read):
     np.testing.assert_equal(read("a,b,c\nNA,Inf,\n1,#DIV/0!,2\n").errors, [[np.nan, np.inf, np.nan], [1, np.nan, 2]])
     assert read(f"{2**53 + 1}\n{2**53}\n").errors.tolist() == [[2**53 + 1], [2**53]]

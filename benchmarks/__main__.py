@@ -1,0 +1,22 @@
+"""Times Lexiscope. On an idle machine: uv run --group benchmarks python -m benchmarks [PART ...]"""
+
+import argparse
+import subprocess
+import sys
+from importlib import import_module
+
+PARTS = ("peers", "selecting", "scaling", "commands", "app", "studies")
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default, all")
+parser.add_argument(
+    "--exec-programs", metavar="FILE", help='the programs that Clojush ran: gzipped lines of {"program": …}'
+)
+arguments = parser.parse_args()
+if unknown := set(arguments.parts) - set(PARTS):
+    parser.error(f"there is no part named {unknown.pop()}")
+for part in arguments.parts or PARTS:
+    if part in ("app", "studies"):  # these time processes of their own
+        subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True)
+    else:
+        import_module(f"benchmarks.{part}").main(*[arguments.exec_programs] * (part == "peers"))

@@ -1,0 +1,58 @@
+"""Clocks and tables that the benchmarks share."""
+
+import bz2
+import os
+import random
+import subprocess
+import sys
+import time
+import tracemalloc
+from functools import cache
+
+SEEDS = (7101, 7102, 7103)
+"""Used nowhere else, and so not tuned to."""
+LEXISCOPE = (sys.executable, "-c", "from lexiscope.tui.commands import main; main()")
+
+
+def cpu_seconds(work, repeats=1):
+    """The least of some tries."""
+    least = float("inf")
+    for _ in range(repeats):
+        began = time.process_time()
+        work()
+        least = min(least, time.process_time() - began)
+    return least
+
+
+@cache
+def yard():
+    """CPU seconds to compress a fixed text with bzip2. The peers' speeds are known in this unit."""
+    text = bytes(random.Random(0).choices(b"abcdefgh ()", k=2_000_000))
+    return cpu_seconds(lambda: bz2.compress(text), 5)
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def command(*arguments, **environment):
+    """Wall seconds and peak megabytes of a whole command. The latter needs Linux."""
+    began = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*LEXISCOPE, *map(str, arguments)], env=os.environ | environment, **quiet) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"lexiscope {' '.join(map(str, arguments))} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def table(headings, rows):
+    """Print a Markdown table, a row as soon as it is known."""
+    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

@@ -37,7 +37,7 @@ def histories(panels: Sequence[Panel]) -> Section | None:
     ]
     text = (
         "Means over the runs still going, so late generations show only the runs that had not yet found a solution. "
-        "Errors are totals over all the training cases; under subsampling they need `measures.every`."
+        "Errors are totals over all the training cases; under subsampling they need measures.every."
     )
     return Section("By generation", text, [_lines(panels, curves)], [Listing("by-generation", "Means", table, False)])
 

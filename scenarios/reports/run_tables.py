@@ -67,6 +67,9 @@ def runs_from(table: Table) -> pd.DataFrame:
         first_lines = {cell: line for cell, (line, _) in zip(reversed(cells), reversed(body), strict=True)}
         grouping = name in TEXTS[:5] and any(cells)
         values = _parsed(name, first_lines, table, required=name in needed or grouping)
+        if name in ("experiment", "problem"):  # one name, in whatever letter case
+            spellings = {value.casefold(): value for value in reversed(values.values())}
+            values = {cell: spellings[value.casefold()] for cell, value in values.items()}
         columns[name] = [values[cell] for cell in cells]
     return pd.DataFrame(columns)
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -99,9 +99,18 @@ def dask_pool(address: str) -> Iterator[Submit]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {excerpt(address)}: cannot reach a Dask scheduler there: {error}") from None
+
+    def submit(job: Job) -> Any:
+        try:
+            # Dask searches tuples for tasks of its own, so the job travels as bytes.
+            return client.submit(_run_pickled, pickle.dumps(job), pure=False)  # type: ignore[no-untyped-call]
+        except Exception as error:  # the scheduler is gone, and Dask has no narrower class for that
+            lost: Future[Outcome] = Future()
+            lost.set_exception(error)
+            return lost
+
     with client:
-        # Dask searches tuples for tasks of its own, so the job travels as bytes.
-        yield lambda job: client.submit(_run_pickled, pickle.dumps(job), pure=False)
+        yield submit
 
 
 def _run_pickled(job: bytes) -> Outcome | str:

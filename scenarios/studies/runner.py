@@ -144,5 +144,5 @@ def _result(future: Any) -> Outcome | str:
     try:
         outcome: Outcome | str = future.result()
     except Exception as error:  # the cluster lost the job
-        return f"{type(error).__name__}: {error}"
+        return f"{type(error).__name__}: {error}".splitlines()[0]
     return outcome

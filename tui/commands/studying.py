@@ -97,7 +97,7 @@ def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None
         )
     for name, count in runs.items() if evolved else ():
         say(f"{name:{max(map(len, runs))}}  {solved[name]:,} of {count:,} solved")
-    return say(f"{len(state.rows):,} runs are in {out}; for tests and figures: lexiscope report {quote(str(out))}")
+    return say(f"{len(state.rows):,} run(s) in {out}; for tests and figures: lexiscope report {quote(str(out))}")
 
 
 def _status(state: "Progress", unit: str) -> str:

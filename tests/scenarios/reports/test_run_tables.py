@@ -18,7 +18,7 @@ SAVED = {
     "pandas": ",problem,sampling,rate,solved,evaluations\n0,median,cohort,0.1,1,12000.0\n1,median,all,1.0,0,-1\n"
     "2,median,cohort,0.5,1,3500.0\n",
     "typed": "solved\trate\tproblem\tsampling\tevaluations\tnotes\nyes\t10%\tmedian\tcohort\t12000\tgood\n"
-    "no\t100 %\tmedian\tall\nyes\t50%\tmedian\tcohort\t3500\n",
+    "no\t100 %\tMedian\tall\nyes\t50%\tmedian\tcohort\t3500\n",
     "joined": CLEAN.replace("median,all", CLEAN.splitlines()[0] + "\nmedian,all"),
 }
 

@@ -34,8 +34,7 @@ def test_a_study_and_its_report(lexiscope, tmp_path):
 def test_shards_get_folders_of_their_own(lexiscope):
     for shard in ("1/2", "2/2"):
         assert (
-            f"3 runs are in studies/small/shard-{shard[0]}-of-2"
-            in lexiscope("study", "small.toml", "--shard", shard).out
+            f"3 run(s) in studies/small/shard-{shard[0]}-of-2" in lexiscope("study", "small.toml", "--shard", shard).out
         )
     assert lexiscope("report", "studies/small", "--json").json["runs"] == 6
 

@@ -1,0 +1,195 @@
+"""Rewrites the tables of docs/results.md from the tables of runs beside this file.
+
+python docs/results/update.py [STUDIES]
+
+With STUDIES, a folder of study folders, it first takes their runs and figures.
+"""
+
+import re
+import sys
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lexiscope.scenarios.reports.report import make_report
+from lexiscope.scenarios.reports.statistics import fisher, holm
+
+HERE = Path(__file__).parent
+PAPERS = tomllib.loads((HERE / "papers.toml").read_text(encoding="utf-8"))
+ZHAN, FERGUSON = PAPERS["simplification"], PAPERS["subsampling"]
+EVALUATIONS, EFFORT, SPECIALISTS = (f"subsampling-{name}" for name in ("evaluations", "effort", "specialists"))
+FIGURES = {
+    "simplification": ["phases", "by-generation"],
+    EVALUATIONS: ["success", "effort", "phenotypic-diversity", "mrca-changes", "mean-pairwise-distance"],
+    EFFORT: [],
+    SPECIALISTS: ["specialists-20-cases"],
+}
+DIVERSITY = ("phenotypic_diversity", "mrca_changes", "mean_pairwise_distance")
+SCHEMES = ("down-sampled", "cohort", "reduced")
+
+
+def take(studies: Path) -> None:
+    for study, names in FIGURES.items():
+        table = studies / study / "runs.csv"
+        if not table.exists() or (runs := pd.read_csv(table, dtype=str)).empty:
+            continue
+        repetitive = ["experiment", "condition"] if study == SPECIALISTS else []
+        runs.drop(columns=repetitive).to_csv(HERE / f"{study}.csv", index=False, lineterminator="\n")
+        (sections,) = make_report([studies / study]).chapters.values()
+        for picture in (each for section in sections for each in section.pictures if each and each.name in names):
+            name = f"{study.removeprefix('subsampling-')}-{picture.name.removeprefix('specialists-')}.svg"
+            (HERE / name).write_text(picture.svg, encoding="utf-8")
+
+
+@cache
+def runs_of(study: str) -> pd.DataFrame:
+    path = HERE / f"{study}.csv"
+    return pd.read_csv(path) if path.exists() else pd.DataFrame(columns=["condition", "seconds"])
+
+
+@cache
+def report_of(study: str) -> dict[str, pd.DataFrame]:
+    return make_report([HERE / f"{study}.csv"]).tables() if len(runs_of(study)) else {}
+
+
+def condition(study: str, name: str) -> pd.DataFrame:
+    return runs_of(study)[runs_of(study)["condition"] == name]
+
+
+def beside(ours: float, theirs: float | None) -> str:
+    figure = "–" if np.isnan(ours) else f"{ours:.3g}" if ours < 1000 else f"{ours:.0f}"
+    return figure if theirs is None else f"{figure} ({theirs:g})"
+
+
+def markdown(header: list[str], rows: list[list[object]]) -> str:
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+
+
+def coverage() -> str:
+    rows = []
+    for study in FIGURES:
+        runs = runs_of(study)
+        sizes = runs.groupby(
+            ["population", "cases", "rate", "pass_rate"] if study == SPECIALISTS else "condition"
+        ).size()
+        each = " to ".join(map(str, sorted({sizes.min(), sizes.max()}))) if len(runs) else "not run"
+        name = f"[`{study}`](results/{study}.csv)" if len(runs) else f"`{study}`"
+        rows.append([name, len(sizes), each, f"{runs['seconds'].sum() / 60:.0f}"])
+    return markdown(["Study", "Conditions", "Runs of each", "CPU minutes"], rows)
+
+
+def success() -> str:
+    pairs = [(name, condition("simplification", name), paper) for name, paper in ZHAN.items()]
+    for problem, papers in FERGUSON.items():
+        names = {f"{problem}/{name}": paper for name, paper in papers.items() if "solved" in paper}
+        pairs += [(name, condition(EVALUATIONS, name), paper) for name, paper in names.items()]
+    counts = {name: (runs["solved"].sum(), len(runs), paper["solved"], paper["runs"]) for name, runs, paper in pairs}
+    p_values = [fisher(*four) for four in counts.values()]
+    corrected = holm(p_values)
+    rows = [
+        [name, f"{a}/{b}", f"{c}/{d}", f"{p:.2g}", f"{p_holm:.2g}"]
+        for (name, (a, b, c, d)), p, p_holm in zip(counts.items(), p_values, corrected, strict=True)
+    ]
+    differing = ", ".join(name for name, p in zip(counts, corrected, strict=True) if p < 0.01) or "none"
+    table = markdown(["Condition", "Ours", "Published", "p", "After Holm"], rows)
+    return f"{table}\n\nCounts that differ at p < 0.01 after the correction: **{differing}**."
+
+
+def simplification() -> str:
+    rows, phases = [], report_of("simplification")["phases"]
+    for name, paper in ZHAN.items():
+        runs = condition("simplification", name)
+        means = [(runs["mean_size"], paper["mean_size"]), (runs["last_generation"], paper["mean_generations"])]
+        shares = zip(phases[phases["condition"] == name]["share"] * 100, paper["phases"], strict=True)
+        cells = [f"{ours.mean():.1f} ± {1.96 * ours.sem():.1f} ({theirs})" for ours, theirs in means]
+        rows.append([name, len(runs), *cells, *(beside(*pair) for pair in shares)])
+    return markdown(["", "Runs", "Last mean size", "Generations", "0–100", "101–300", "301–500", "501–1000"], rows)
+
+
+def effort() -> str:
+    tables = [report_of(study)["effort"] for study in (EVALUATIONS, EFFORT) if "effort" in report_of(study)]
+    medians = pd.concat(tables).dropna(subset="median").groupby("condition")["median"].last() / 1e6
+    names = ["standard", "truncated 10%", "down-sampled 10%", "cohort 10%"]
+    rows = [
+        [problem, *(beside(medians.get(f"{problem}/{name}", np.nan), papers[name]["millions"]) for name in names)]
+        for problem, papers in FERGUSON.items()
+    ]
+    return markdown(["Problem", *names], rows)
+
+
+def diversity() -> str:
+    rows = []
+    for problem, papers in FERGUSON.items():
+        for name in ("standard", "down-sampled 10%", "cohort 10%"):
+            runs = condition(EVALUATIONS, f"{problem}/{name}").query("solved")
+            cells = [beside(runs[measure].median(), papers[name][measure]) for measure in DIVERSITY]
+            rows.append([f"{problem}/{name}", len(runs), *cells])
+    return markdown(
+        ["Condition", "Solved runs", "Phenotypic diversity", "MRCA changes", "Mean pairwise distance"], rows
+    )
+
+
+def specialists() -> str:
+    table = report_of(SPECIALISTS)["specialist-differences"].query("cases == 20 and rate == 0.1 and a != 'all'")
+    ours = -table.set_index(["population", "pass_rate"])["median_a_minus_b"]
+    rows = [
+        [*key, f"{ours[key]:.4f}", f"{paper['difference']:.4f}"]
+        for paper in PAPERS["specialists"]
+        for key in [(paper["population"], paper["pass_rate"])]
+    ]
+    return markdown(["Population", "Pass rate", "Ours", "Published"], rows)
+
+
+def grid_seconds(problem: str, schemes: tuple[str, ...], generations: float = np.inf) -> float:
+    """250 standard runs and 50 at each rate, taking the cost as a power of the rate through 100% and 10%."""
+
+    def mean(name: str) -> float:
+        runs = condition(EVALUATIONS, f"{problem}/{name}")
+        return (runs["seconds"] * ((generations + 1) / (runs["last_generation"] + 1)).clip(upper=1)).mean()
+
+    powers = -np.log10([1, 0.5, 0.25, 0.1, 0.05])
+    return mean("standard") * (250 + 50 * sum(((mean(f"{s} 10%") / mean("standard")) ** powers).sum() for s in schemes))
+
+
+def effort_seconds(name: str) -> float:
+    """Measured where the condition was run, and else from the evaluations study's cost of one evaluation."""
+    if len(condition(EFFORT, name)) == 50:
+        return condition(EFFORT, name)["seconds"].sum()
+    runs = condition(EVALUATIONS, name.replace("truncated 10%", "standard"))
+    costs = runs["evaluations"].where(runs["solved"], 2 * runs["evaluations"])
+    budget = 1e6 * 2 ** np.ceil(np.log2(costs.median() / 1e6))
+    return 50 * costs.clip(upper=budget).mean() * runs["seconds"].sum() / runs["evaluations"].sum()
+
+
+def hours() -> str:
+    efforts = [
+        f"{problem}/{name}" for problem in FERGUSON for name, paper in FERGUSON[problem].items() if "millions" in paper
+    ]
+    seconds = {
+        ("simplification", 200): 100 * runs_of("simplification").groupby("condition")["seconds"].mean().sum(),
+        (EVALUATIONS, 4000): sum(grid_seconds(problem, SCHEMES) for problem in FERGUSON),
+        ("subsampling-generations", 3000): sum(grid_seconds(problem, SCHEMES[:2], 300) for problem in FERGUSON),
+        (EFFORT, 800): sum(map(effort_seconds, efforts)),
+        ("subsampling-diversity", 3000): sum(grid_seconds(problem, SCHEMES[:2]) for problem in FERGUSON),
+        (SPECIALISTS, 12_000): runs_of(SPECIALISTS)["seconds"].sum(),
+    }
+    rows = [[f"`{study}`", f"{runs:,}", f"{total / 3600:.2g}"] for (study, runs), total in seconds.items()]
+    return markdown(["Study", "Runs", "Core-hours"], rows)
+
+
+def main() -> None:
+    for studies in sys.argv[1:]:
+        take(Path(studies))
+    page = HERE.parent / "results.md"
+    text = page.read_text(encoding="utf-8")
+    for table in (coverage, success, simplification, effort, diversity, specialists, hours):
+        before, _, after = re.split(f"(?s)(?<=<!-- {table.__name__} -->)(.*?)(?=<!-- end -->)", text)
+        text = f"{before}\n{table()}\n{after}"
+    page.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

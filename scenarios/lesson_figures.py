@@ -61,7 +61,7 @@ class Reading:
             return None
         sums = totals(errors)
         better = sums < sums[index]
-        figures = {"index": index, "error": sums[index], "children": children[index], "better": better.sum()}
+        figures = {"error": sums[index], "children": children[index], "better": better.sum()}
         return plain((figures | {"childless": (children[better] == 0).sum()})[name])
 
 
@@ -81,7 +81,7 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "training_failures": lambda it: it.failures("training"),
     "validation_failures": lambda it: it.failures("validation"),
     "sample_passers": lambda it: sum(int((group.totals == 0).sum()) for group in it.generation.groups),
-    "specialist": lambda it: it.specialist("index"),
+    "specialist": lambda it: None if (index := favourite_specialist(it.frame)) is None else str(index),
     "specialist_error": lambda it: it.specialist("error"),
     "specialist_children": lambda it: it.specialist("children"),
     "better_than_specialist": lambda it: it.specialist("better"),

@@ -64,8 +64,7 @@ class Lexiscope(Workspace):
             self._handlers = {number: signal.signal(number, leave) for number in _SIGNALS}
         if self._first:
             self.open(self._first)
-        else:
-            self.call_after_refresh(self._warm_engine)
+        self.call_after_refresh(self._warm_up)
 
     def on_unmount(self) -> None:
         self._end_sessions()
@@ -73,14 +72,16 @@ class Lexiscope(Workspace):
             signal.signal(number, handler)
 
     @work(thread=True)
-    def _warm_engine(self) -> None:
-        """Load Numba while the user reads, with a kernel that every language needs."""
-        import_module("..scenarios.lessons", __package__)
+    def _warm_up(self) -> None:
+        """While the user reads, load Numba, with a kernel that every language needs, and the other screens."""
+        import_module(".lesson_player", __package__)
         import numpy as np
 
         from ..engine.population import Population
 
         Population.of([np.zeros(1, np.int64)]).take(np.zeros(1, np.int64))
+        for name in ("population", "selection", "debugger", "family_tree", "lab", "phases"):
+            import_module(f".screens.{name}", __package__)
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
         if action not in ("turn_page", "predict"):

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..scenarios.run import Frame
+from ..scenarios.run import Frame, Run
 from ..scenarios.series import Series
 
 Happening = Literal["solution", "new best", "lost case", "sweep"]
@@ -24,8 +24,8 @@ def generation(number: int) -> Goal:
     return Goal(f"to {number:,}", lambda frame: frame.generation.number >= number)
 
 
-def specialist_parent() -> Goal:
-    return Goal("to a specialist", lambda frame: frame.figures.get("specialist_parents", 0) > 0)
+def specialist_parent(run: Run) -> Goal:
+    return Goal("to a specialist", lambda frame: run.examine(frame).figures.get("specialist_parents", 0) > 0)
 
 
 def happening(what: Happening, series: Series, after: Frame) -> Goal:

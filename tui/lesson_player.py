@@ -14,6 +14,7 @@ from .plain import figure
 from .race import Race
 from .session import Session
 from .widgets.lesson_box import LessonBox, Page, PageState
+from .widgets.lines import percent
 
 if TYPE_CHECKING:
     from .workspace import Workspace
@@ -110,7 +111,7 @@ class LessonPlayer:
             session.go_to(step.generation)
             await self._rest()
         if step.until == "specialist parent":
-            session.play(goals.specialist_parent())
+            session.play(goals.specialist_parent(session.run))
         elif step.until and session.frame:
             session.play(goals.happening(step.until, session.run.series, session.frame))
 
@@ -154,5 +155,5 @@ def _worded(name: str, value: float | str) -> str:
     if isinstance(value, str):
         return value
     if ("survival" in name or "share" in name) and not math.isnan(value):
-        return f"{value * 100:.3g}%"
+        return percent(value)
     return figure(round(value, 1) if 1 < abs(value) < math.inf else value)

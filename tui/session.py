@@ -1,9 +1,11 @@
 """A run on its own thread. Screens send it commands, and read what it publishes."""
 
+import gc
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +21,15 @@ __all__ = ["Session", "explain"]
 
 PACES = (1, 2, 5, 10, 20, 50, 100, None)
 """Generations a second, up to full speed."""
+_GIVING_WAY_SECONDS = 0.08
 _WATCHABLE_PACE = 5
 """Up to this pace, every generation is measured and shown."""
+
+
+@cache
+def _freeze_heap() -> None:
+    """A full collection of Numba's many objects would hold up a key for a tenth of a second."""
+    gc.freeze()
 
 
 class Session(EngineThread):
@@ -35,7 +44,8 @@ class Session(EngineThread):
         self.goal: goals.Goal | None = None
         self.pace: int | None = None
         self.warning: str | None = None
-        self._playing, self._ticked = False, 0.0
+        self._playing = False
+        self._ticked = self._quiet_until = 0.0
         self._examined: object = None
         self._rewind: tuple[int, Task[None]] | None = None
         self._commands.put(lambda: self._open(source, threads))
@@ -77,6 +87,10 @@ class Session(EngineThread):
     def pause(self) -> None:
         self.goal, self._playing = None, False
         self._wake()
+
+    def give_way(self) -> None:
+        """Leave the processor to the screen for a moment."""
+        self._quiet_until = time.monotonic() + _GIVING_WAY_SECONDS
 
     def change_pace(self, steps: int) -> None:
         self.pace = PACES[max(0, min(PACES.index(self.pace) + steps, len(PACES) - 1))]
@@ -120,6 +134,7 @@ class Session(EngineThread):
         else:
             self.run = self._recorded(f"seed-{source.settings.seed}", lambda out: Run(source, out, threads))
         self.frame = self.run.latest or self.run.advance()
+        _freeze_heap()
         self._close_if_finished()
 
     def _recorded(self, suffix: str, make: Callable[[Path | None], Run]) -> Run:
@@ -135,8 +150,8 @@ class Session(EngineThread):
             return make(None)
 
     def _seconds_to_tick(self) -> float | None:
-        pace = self.pace
-        return None if not self.running else max(self._ticked + 1 / pace - time.monotonic(), 0) if pace else 0
+        due = max(self._ticked + (1 / pace if (pace := self.pace) else 0), self._quiet_until)
+        return max(due - time.monotonic(), 0) if self.running else None
 
     def _tick(self) -> None:
         if not self.running:

@@ -38,6 +38,11 @@ class Workspace(App[None]):
     def complain(self, error: Exception) -> None:
         self.notify(printable(str(error)), severity="error", timeout=10, markup=False)
 
+    def push_screen(self, *arguments: Any, **options: Any) -> Any:
+        for session in self.sessions:
+            session.give_way()
+        return super().push_screen(*arguments, **options)
+
     def show(self, *screens: Screen[None]) -> None:
         """Put these screens over the start screen, in place of any others."""
         with self.batch_update():
@@ -97,7 +102,6 @@ class Workspace(App[None]):
         self.end_lesson()
         self.show(LabScreen(None, matrix))
 
-    @work(exclusive=True, group="opening")
     async def open_source(self, source: str | Path) -> None:
         """A built-in name, or a run's folder, which may be open already."""
         for session in self.sessions:

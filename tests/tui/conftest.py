@@ -14,18 +14,19 @@ async def settle(pilot):
     """Wait until the engine has nothing left to do and the screen shows that. A running run must end by itself."""
     app, seen = pilot.app, None
     while True:
-        await pilot.pause()
-        await app.workers.wait_for_complete()
+        await pilot.pause(0)
+        while any(not worker.is_finished for worker in app.workers):
+            await asyncio.sleep(0.005)
         sessions = list(app.sessions)
         for session in sessions:
             while session.busy:
                 await asyncio.sleep(0.005)
         if hasattr(app.screen, "poll"):
             app.screen.poll()
-        await pilot.pause()
+        await pilot.pause(0)
         state = app.screen, [(session, session.version) for session in app.sessions]
         if state == seen and not any(session.busy for session in app.sessions):
-            return
+            return await pilot.pause()
         seen = state
 
 

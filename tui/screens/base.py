@@ -111,7 +111,9 @@ class SessionScreen(BaseScreen):
             until_menu(self.session).ask(self.app, run_until)
 
     def action_fork(self) -> None:
-        if frame := self.session.frame:
+        if (frame := self.session.frame) and self.session.run.cannot_recompute:
+            self.notify("This record cannot be recomputed, so it cannot be forked.", severity="warning")
+        elif frame:
             self.session.pause()
             form = SettingsDialog.for_variation(
                 self.session.scenario, f"Fork at generation {frame.generation.number:,}"

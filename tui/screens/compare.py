@@ -84,7 +84,8 @@ class CompareScreen(BaseScreen):
         room = max(self.size.width - right.cell_length, 1)
         self._status.update(left.truncate(room, ellipsis=True, pad=True) + right, layout=False)
         failures = [session.failure for session in race.sessions if session.failure]
-        self._standings.border_subtitle = Content(printable(failures[0]) if failures else "enter opens a run")
+        hint = "" if self.lexiscope.lesson else "enter opens a run"
+        self._standings.border_subtitle = Content(printable(failures[0]) if failures else hint)
 
     def action_play_or_pause(self) -> None:
         if self.race.running:

@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from ..plain import printable
+from ..widgets.options import Options
 from .dialog import Answer, Dialog
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class Menu(Dialog[Answer]):
             Content.assemble((printable(name).ljust(width), "bold"), " ".join(printable(remark).split()))
             for _, name, remark in self._options
         ]
-        menu = OptionList(*lines, classes="box dialog")
+        menu = Options(*lines, classes="box dialog")
         menu.border_title, menu.border_subtitle = Content(self._heading), "↑↓ enter · esc closes"
         yield menu
 

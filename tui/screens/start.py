@@ -88,9 +88,12 @@ class StartScreen(BaseScreen):
             self._about.border_title = Content(item.title)
             self._about.update(item.about)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    @work(exclusive=True)
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if isinstance(event.option_list, Shelf) and (item := event.option_list.item):
-            self.lexiscope.open_source(item.source)
+            self._about.update("Opening…")
+            await self.lexiscope.open_source(item.source)
+            self._describe()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "leave" or bool(self.lexiscope.current and not self.lexiscope.current.closing)

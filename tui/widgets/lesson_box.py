@@ -46,7 +46,7 @@ class LessonBox(Static):
         self.update(text + Content.styled(f" {printable(page.footnote)}", "$text-muted"))
         keys = [Content.styled("[ back", "@click=app.turn_page(-1)")] * (self._player.position > 0)
         if page.choices:
-            keys.append(Content(f"press 1 to {len(page.choices)}"))
+            keys.append(Content("answer with a number"))
         elif page.state == "telling":
             keys.append(Content.styled(f"enter {'ends' if self._player.at_end else 'next'}", "@click=app.turn_page(1)"))
         self.border_subtitle = Content(" · ").join(keys)

@@ -21,6 +21,11 @@ def fit(text: str, width: int) -> str:
     return set_cell_size(text, width) if cell_len(text) <= width or width < 1 else set_cell_size(text, width - 1) + "…"
 
 
+def percent(share: float) -> str:
+    """Whole, unless that would hide a small share or make a large one look certain."""
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 <= share < 0.9995 else f"{share:.0%}"
+
+
 def bar(share: float, width: int) -> str:
     """A horizontal bar in `width` cells. Any share above 0 shows."""
     whole, eighths = divmod(math.ceil(min(share, 1) * max(width, 0) * 8), 8)

@@ -126,8 +126,8 @@ class SelectPanel(PhasePanel):
     def story(self, generation: Generation) -> str:
         chosen = int((generation.children > 0).sum())
         return (
-            f"{len(generation.selections):,} {self.session.scenario.method.name} selections picked {chosen:,} different "
-            f"parents. The other {len(generation.programs) - chosen:,} programs leave no child. w replays one."
+            f"{len(generation.selections):,} {self.session.scenario.method.name} selections picked {chosen:,} "
+            f"different parents. The other {len(generation.programs) - chosen:,} leave no child. w replays one."
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:

@@ -7,7 +7,8 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import OptionList
+
+from .options import Options
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Item:
     about: str
 
 
-class Shelf(OptionList):
+class Shelf(Options):
     """The first click chooses an item, and the second opens it."""
 
     DEFAULT_CLASSES = "box"

@@ -9,7 +9,7 @@ from ...engine.measures.specialists import COMPARED_SCHEMES
 from ...scenarios.run import Frame
 from ..themes import Inks
 from .charts import Trace, curve_of
-from .lines import Line, bar_rows, paragraph
+from .lines import Line, bar_rows, paragraph, percent
 from .panel import Panel
 from .plot import plot
 from .scales import Scale
@@ -37,7 +37,7 @@ class SpecialistsPanel(Panel):
     def captions(self, frame: Frame) -> tuple[Content, Content]:
         if not (figures := self._figures(frame)):
             return Content(), Content()
-        error = f"estimates ±{figures['expected_survival_error']:.0%} · " if "expected_survival" in figures else ""
+        error = f"estimates ±{percent(figures['expected_survival_error'])} · " if "expected_survival" in figures else ""
         top = f" {figures['specialists']:,.0f}"
         top += f" of {len(frame.generation.programs):,} programs"
         return Content(top), Content(f"{error}at gen {figures['generation']:,.0f}")
@@ -67,14 +67,14 @@ class SpecialistsPanel(Panel):
         own, observed = self.session.scenario.sampling.scheme, figures["observed_survival"]
         expected = {name: figures.get(f"expected_survival_{name.replace('-', '_')}") for name in COMPARED_SCHEMES}
         shares = {own: 0.0} | expected | {own: figures["expected_survival"]}
-        rows = [(f"{figures['specialist_parents']:,.0f} became parents", observed, f"{observed:.0%}", inks.good)]
+        rows = [(f"{figures['specialist_parents']:,.0f} became parents", observed, percent(observed), inks.good)]
         for name, share in shares.items():
             if share is not None:
                 label = f"  {'all cases' if name == 'all' else name[:14]}{' ◂' if name == own else ''}"
-                rows.append((label, share, f"{share:.0%}", inks.primary if name == own else inks.faint))
+                rows.append((label, share, percent(share), inks.primary if name == own else inks.faint))
         first, *others = bar_rows(rows, width, inks)
         return [
             first,
-            [Segment(f" expected, sampling {self.session.scenario.sampling.rate * 100:.3g}%:", inks.muted)],
+            [Segment(f" expected, if sampled at {self.session.scenario.sampling.rate * 100:.3g}%:", inks.muted)],
             *others,
         ]

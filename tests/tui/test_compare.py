@@ -1,0 +1,71 @@
+"""Forks, the settings form and races."""
+
+from textual.widgets import Input
+
+from lexiscope.scenarios import Run, load
+from lexiscope.tui.screens.settings import SettingsDialog
+
+from .conftest import LINEAR, drive, press, screen_text
+
+SHORT = LINEAR[1] | {"stop.generations": 20}
+
+
+async def fill(pilot, key, text):
+    field = next(field for field in pilot.app.screen.query(Input) if field.name == key)
+    field.value = text
+    field.focus()
+    await press(pilot, "enter")
+
+
+def test_a_fork_goes_on_as_a_script_would_and_races_its_source():
+    source = Run(load(LINEAR[0], SHORT), threads=1)
+    source.finish()
+    expected = source.fork(source.frame_at(3), {"sampling.scheme": "cohort"}).finish()
+
+    async def script(pilot):
+        await press(pilot, "g", "4", "enter", "b", "f")
+        await pilot.press("down", "down", "right")
+        await press(pilot, "enter", "c", "space")
+        return [session.frame.generation.fingerprint for session in pilot.app.race.sessions], screen_text(pilot.app)
+
+    fingerprints, text = drive(script, LINEAR[0], SHORT, (120, 30))
+    assert fingerprints == [source.summary()["fingerprint"], expected["fingerprint"]]
+    assert "scheme cohort (from median-down-sampled)" in text
+
+
+def test_the_form_names_a_bad_value_and_starts_once_it_is_mended():
+    async def script(pilot):
+        app = pilot.app
+        await press(pilot, "s")
+        await fill(pilot, "sampling.rate", "10")
+        assert isinstance(app.screen, SettingsDialog) and not app.sessions
+        assert "sampling.rate: a share is from 0 to 1" in screen_text(app)
+        await fill(pilot, "sampling.rate", "25%")
+        return app.screen.session.scenario.settings
+
+    settings = drive(script, None, {"population": 20})
+    assert (settings.sampling.rate, settings.population) == (0.25, 20)
+
+
+def test_a_race_holds_its_axis_equal():
+    async def script(pilot):
+        app = pilot.app
+        await press(pilot, "c")
+        await pilot.press(*["down"] * 4)
+        await press(pilot, "enter")
+        sampled, standard = app.race.sessions
+        assert standard.scenario.name == "median-standard"
+        app.race.play(12_000)
+        await press(pilot, "v")
+        assert (sampled.last_number, standard.last_number) == (19, 1)
+        assert "held equal: evaluations, at 12k" in screen_text(app)
+        await press(pilot, "x")
+        assert "held equal: generations, at 1 " in screen_text(app)
+        await press(pilot, "n")
+        assert (sampled.last_number, standard.last_number) == (19, 2)
+        await press(pilot, "down", "enter")
+        assert app.screen.session is standard
+        await press(pilot, "escape", "r")
+        assert app.race.sessions == [standard]
+
+    drive(script, *LINEAR)

@@ -103,7 +103,7 @@ def dask_pool(address: str) -> Iterator[Submit]:
     def submit(job: Job) -> Any:
         try:
             # Dask searches tuples for tasks of its own, so the job travels as bytes.
-            return client.submit(_run_pickled, pickle.dumps(job), pure=False)  # type: ignore[no-untyped-call]
+            return client.submit(_run_pickled, pickle.dumps(job), pure=False)
         except Exception as error:  # the scheduler is gone, and Dask has no narrower class for that
             lost: Future[Outcome] = Future()
             lost.set_exception(error)

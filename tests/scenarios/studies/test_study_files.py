@@ -1,8 +1,12 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from lexiscope.scenarios import InputError, library
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.rounds import Shard
+from lexiscope.scenarios.studies.schema import Effort, StudyFile
 from lexiscope.scenarios.studies.study import replicate_seed
 from tests.scenarios.studies.helpers import SMALL, write_study
 
@@ -112,3 +116,11 @@ def test_shards_cover_every_replicate_once(name, first):
         parts = [shard.replicates(study, condition) for shard in shards]
         assert sorted(number for part in parts for number in part) == list(range(1, 9))
         assert sorted(map(len, parts)) == ([0, 0, 8] if study.effort else [2, 3, 3])
+
+
+def test_the_manual_has_a_working_example_and_every_key(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs/studies.md").read_text(encoding="utf-8")
+    example = manual.partition("```toml")[2].partition("```")[0]
+    names = list(settings_of(load_study(write_study(tmp_path, example))))
+    assert (len(names), names[3]) == (6, "down-sampled population=200 10%")
+    assert all(re.search(rf"`\[*{key}\]*`", manual) for key in [*StudyFile.model_fields, *Effort.model_fields])

@@ -1,6 +1,7 @@
 """The keys that drive a run, on the dashboard."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -60,7 +61,7 @@ def test_running_until_stops_at_the_first_such_generation():
     loss = frames[lost].losses[-1]
     assert f"new best: total error {frames[best].figures['best_error']}" in stops[0][1]
     assert f"case {loss.case} lost: {loss.explanation}" in stops[1][1]
-    assert "▾ sweep:" in stops[2][1]
+    assert re.search(rf"gen {sweep} +▾ .*newer common ancestor", stops[2][1])
 
 
 def test_phases_show_the_generations_own_figures_and_lead_to_the_next():

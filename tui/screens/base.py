@@ -38,7 +38,7 @@ class SessionScreen(BaseScreen):
         Binding("g", "generation", "go to", tooltip="Rewind to a generation, or run on to it"),
         Binding("u", "until", "until", tooltip="Run until a new best, a lost case, a sweep or a solution"),
         Binding("plus,equals_sign", "pace(1)", "faster", show=False, tooltip="Run faster, up to full speed"),
-        Binding("minus", "pace(-1)", "slower", tooltip="Run more slowly, to watch each generation"),
+        Binding("minus", "pace(-1)", "slower", show=False, tooltip="Run more slowly, to watch each generation"),
     ]
     general = BINDINGS
 

@@ -43,8 +43,9 @@ class PhasesScreen(SessionScreen):
             panel.reached = index <= self._phase
             panel.set_class(index == self._phase, "-current")
             panel.show(frame)
-            style = "bold reverse $primary" if index == self._phase else "" if panel.reached else "$text-muted"
-            steps.append(Content.styled(f" {panel.heading} ", f"{style} @click=screen.go({index})"))
+            style = "bold reverse" if index == self._phase else "" if panel.reached else "$text-muted"
+            name = f"▸{panel.heading}" if index == self._phase else f" {panel.heading}"
+            steps.append(Content.styled(f"{name} ", f"{style} @click=screen.go({index})"))
         self._trail.update(Content(" → ").join(steps), layout=False)
         if self.focused is not self._panels[self._phase]:
             self.set_focus(self._panels[self._phase])

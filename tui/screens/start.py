@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
 
 _LOGO = """\
-╷  ╭─╴╷ ╷╷╭─╮╭─╴╭─╮╭─╮╭─╴
-│  ├╴ ╭┼╯│╰─╮│  │ │├─╯├╴
-╰─╴╰─╴╵ ╵╵╰─╯╰─╴╰─╯╵  ╰─╴"""
+╷  ╭─╴╲ ╱╷╭─╮╭─╴╭─╮╭─╮╭─╴
+│  ├╴  ╳ │╰─╮│  │ │├─╯├╴
+╰─╴╰─╴╱ ╲╵╰─╯╰─╴╰─╯╵  ╰─╴"""
 _WELCOME = (
     "[b]Lexiscope[/], a genetic programming laboratory\n"
     "[$text-muted]Watch programs evolve, and look inside them.[/]\n"
@@ -132,6 +132,6 @@ def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
 def _recent_item(run: RecentRun) -> Item:
     title = " ".join(printable(run.title).split())
     mark, state = ("✓", "Solved") if run.solved else ("■", "Finished") if run.finished else ("‖", "Paused")
-    line = Content.assemble((f" {mark} ", "bold"), f"{title}  ", (f"seed {run.seed}, gen {run.generation:,}", "dim"))
+    line = Content.assemble((f" {mark} ", "bold"), f"{title} · seed {run.seed} · gen {run.generation:,}")
     about = f"{state} at generation {run.generation:,}, seed {run.seed}, {run.when:%d %b %Y %H:%M}.\n{run.folder}"
     return Item(run.folder, line, title, printable(about))

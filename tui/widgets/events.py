@@ -1,13 +1,16 @@
 """The dashboard's log of what has happened. It is read from the series, so it suits any frame."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
+import numpy as np
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from ...engine.arrays import Ints
 from ...scenarios.happenings import new_bests_in, sweeps_in
 from ...scenarios.run import Frame
 from ..plain import figure, printable
@@ -28,6 +31,14 @@ class Event(NamedTuple):
     generation: int
     text: str
     ink: Ink
+
+
+def _sweeps_between(others: list[Event], sweeps: Ints) -> Iterator[Event]:
+    """Sweeps with nothing else between them share a line, or they would crowd out the rest."""
+    for spell in np.split(sweeps, np.searchsorted(sweeps, sorted(event.generation for event in others), "right")):
+        if len(spell):
+            what = "sweep" if len(spell) == 1 else f"{len(spell):,} sweeps since gen {spell[0]:,}"
+            yield Event(int(spell[-1]), f"▾ {what}: everybody has a newer common ancestor", "secondary")
 
 
 class EventsPanel(Panel):
@@ -76,8 +87,6 @@ class EventsPanel(Panel):
         found = [
             Event(0, f"{len(generation.programs):,} random programs; space runs, and n makes one generation", "text")
         ]
-        for when in sweeps_in(series, number)[-count:].tolist():
-            found.append(Event(when, "▾ sweep: everybody alive now has a newer common ancestor", "secondary"))
         recorded = bisect_right(series.losses, number - bool(frame.losses), key=lambda loss: loss.generation)
         for loss in [*series.losses[max(recorded - count, 0) : recorded], *frame.losses]:
             cause = _BRIEF_CAUSES[loss.cause] if brief else loss.explanation
@@ -91,6 +100,7 @@ class EventsPanel(Panel):
             found.append(Event(solution.generation, f"✓ solved by program {solution.index}{hint}", "good"))
         if frame.stopped in _ENDINGS:
             found.append(Event(number, f"■ {_ENDINGS[frame.stopped]}; i shows the best program", "accent"))
+        found = [*_sweeps_between(found, sweeps_in(series, number)), *found]
         return sorted(found, key=lambda event: event.generation)[-count:]
 
     def action_look_back(self, steps: int) -> None:

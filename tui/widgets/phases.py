@@ -152,7 +152,7 @@ class VaryPanel(PhasePanel):
         language, offspring = self.session.scenario.language, generation.offspring
         parents = offspring.parents[:, 0]
         copies = int((offspring.genomes.hashes == generation.brood.genomes.hashes[parents]).sum())
-        size = float(language.sizes(language.express(offspring.genomes)).mean())
+        size = float(self._sizes(generation).mean())
         return (
             f"The parents made {len(parents):,} children, which will be generation {generation.number + 1:,}. "
             f"{copies:,} came out exactly like their first parent. Mean size went from "
@@ -166,7 +166,24 @@ class VaryPanel(PhasePanel):
             for origin, count in zip(Origin, counts.tolist(), strict=False)
             if count
         ]
-        return [[Segment(f" {'made by':20}  children", inks.muted)], *bar_rows(rows, width, inks)]
+        growth = np.sign(self._sizes(generation) - generation.sizes[generation.offspring.parents[:, 0]])
+        by_size = [
+            (f"{name:20}", count / len(growth), f"{count:>9,}", inks.primary)
+            for name, count in zip(
+                ("smaller", "the same", "larger"), np.bincount(growth + 1, minlength=3).tolist(), strict=True
+            )
+        ]
+        return [
+            [Segment(f" {'made by':20}  children", inks.muted)],
+            *bar_rows(rows, width, inks),
+            [],
+            [Segment(" size, against the first parent's", inks.muted)],
+            *bar_rows(by_size, width, inks),
+        ]
+
+    def _sizes(self, generation: Generation) -> Ints:
+        language = self.session.scenario.language
+        return language.sizes(language.express(generation.offspring.genomes))
 
 
 def _passes(generation: Generation) -> Ints:

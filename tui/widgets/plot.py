@@ -49,7 +49,8 @@ def plot(
     curves: Sequence[Curve], scale: Scale, x_name: str, width: int, height: int, inks: Inks, marks: Floats | None = None
 ) -> list[Line]:
     """The curves, with the first on top, between labelled axes. `marks` are values of x to point at from above."""
-    columns, rows = width - _LABEL_WIDTH - 1, height - 1
+    apart = marks is not None and height > 5
+    columns, rows = width - _LABEL_WIDTH - 1, height - 1 - apart
     if columns < 4 or rows < 1:
         return []
     end = axis_end(max((float(curve.x[-1]) for curve in curves if len(curve.x)), default=0))
@@ -58,8 +59,10 @@ def plot(
         drawn = _cells(curve, scale, end, columns, rows)
         cells, owners = np.where(drawn, drawn, cells), np.where(drawn, number, owners)
     cells = np.where(cells, cells + _BLANK, 0)
+    marked = np.zeros(columns, np.bool_)
     if marks is not None:
-        marked = (marks * ((columns - 0.5) / end)).astype(int)
+        marked[(marks * ((columns - 0.5) / end)).astype(int)] = True
+    if not apart:
         cells[0, marked], owners[0, marked] = ord("▾"), len(curves)
     _put_letters(curves, scale, end, cells, owners)
     # A blank takes the style of the dot before it, so that a row has few segments.
@@ -69,7 +72,7 @@ def plot(
     tick_rows = ((1 - scale.place(np.array(scale.ticks))) * (4 * rows - 1)).round().astype(int) // 4
     labels = dict(zip(tick_rows.tolist(), map(compact, scale.ticks), strict=True))
     labels[rows - 1] = compact(scale.ticks[0])
-    styles = [*(curve.style for curve in curves), inks.text]
+    styles = [*(curve.style for curve in curves), inks.muted]
     lines = [
         [
             Segment(labels.get(row, "").rjust(_LABEL_WIDTH) + ("┤" if row in labels else "│"), inks.muted),
@@ -77,6 +80,8 @@ def plot(
         ]
         for row in range(rows)
     ]
+    if apart:
+        lines.insert(0, [Segment(" " * (_LABEL_WIDTH + 1) + "".join(np.where(marked, "▾", " ")), inks.muted)])
     return [*lines, [Segment("╰".rjust(_LABEL_WIDTH + 1) + _x_axis(end, x_name, columns), inks.muted)]]
 
 

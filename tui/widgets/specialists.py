@@ -51,23 +51,23 @@ class SpecialistsPanel(Panel):
         else:
             text = "None just now: no program is both worse than the median and among the few best on some case."
             lines = paragraph(text, width, inks.muted)
-        if height < 14:
+        if height < 12:
             return lines
-        lines += [[]] * (8 - len(lines))
+        lines += [[]] * (7 - len(lines))
         legend = [Segment(" Survival, %", inks.strong)]
         for trace in _HISTORY:
             legend += [Segment(f"  {trace.stroke} ", getattr(inks, trace.ink)), Segment(trace.label, inks.text)]
         curves = [curve_of(self.session, frame, trace, inks) for trace in _HISTORY]
         for curve in curves:
             curve.y[:] *= 100
-        scale = Scale.fitting(np.concatenate([curve.y for curve in curves]), height - 9, 1)
-        return [*lines, legend, *plot(curves, scale, "generation", width, height - 9, inks)]
+        scale = Scale.fitting(np.concatenate([curve.y for curve in curves]), height - 8, 1)
+        return [*lines, legend, *plot(curves, scale, "generation", width, height - 8, inks)]
 
     def _bars(self, figures: Figures, width: int, inks: Inks) -> list[Line]:
         own, observed = self.session.scenario.sampling.scheme, figures["observed_survival"]
         expected = {name: figures.get(f"expected_survival_{name.replace('-', '_')}") for name in COMPARED_SCHEMES}
         shares = {own: 0.0} | expected | {own: figures["expected_survival"]}
-        rows = [(f"{figures['specialist_parents']:,.0f} became parents", observed, percent(observed), inks.good)]
+        rows = [(f"{figures['specialist_parents']:,.0f} got a child", observed, percent(observed), inks.good)]
         for name, share in shares.items():
             if share is not None:
                 label = f"  {'all cases' if name == 'all' else name[:14]}{' ◂' if name == own else ''}"

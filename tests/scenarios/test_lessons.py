@@ -1,0 +1,79 @@
+import math
+import re
+from pathlib import Path
+
+import pytest
+
+from lexiscope.engine.generation import STREAM_VERSION
+from lexiscope.scenarios import InputError, Run, library, load
+from lexiscope.scenarios.files import read_toml
+from lexiscope.scenarios.lesson_figures import FIGURE_NAMES, Reading
+from lexiscope.scenarios.lessons import holds, load_lesson, read_lesson
+from lexiscope.scenarios.tallies import Tally, count, make_tallies, tallies_path
+
+RESULTS = Path(__file__).parents[2] / "docs" / "results"
+HEAD = 'title = "t"\nruns.a.scenario = "change-simp-1"\n'
+TABLE = "kind,solved,generation,size\nx,True,10,1\nx,True,400,2\nx,False,,9\ny,True,1,50\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ('steps = [{ txt = "x" }]', "did you mean 'text'"),
+        ('steps = [{ text = "{a.mean_sise}" }]', "steps.1: unknown figure 'mean_sise'; did you mean 'mean_size'"),
+        ('steps = [{ text = "{b.solved}" }]', "unknown run or tally 'b'"),
+        ('steps = [{ text = "x", run = "b" }]', "unknown run 'b'"),
+        ('steps = [{ text = "x", ask = "why?" }]', "needs both `ask` and"),
+        ('steps = [{ text = "x", screen = "compare" }]', "either `generation` or `evaluations`"),
+        ('steps = [{ text = "x", remarks = [{ text = "y", when = "exit()" }] }]', "should be a comparison"),
+        ('runs.a.set.populaton = 5\nsteps = [{ text = "x" }]', "runs.a: "),
+        ('tallies.m.study = "s"\nsteps = [{ text = "x" }]', "is missing"),
+        (
+            'runs.b.scenario = "grade-cohort"\nsteps = [{ text = "x", screen = "compare", generation = 1 }]',
+            "only on the same problem",
+        ),
+    ],
+)
+def test_a_faulty_lesson_is_refused_with_its_place(tmp_path, body, complaint):
+    (path := tmp_path / "lesson.toml").write_text(HEAD + body)
+    with pytest.raises(InputError, match=f"lesson.toml: .*{re.escape(complaint)}"):
+        load_lesson(path)
+
+
+def test_conditions():
+    figure = lambda run, name: {"x": 2, "gone": math.nan, "word": "two"}[name]  # noqa: E731
+    assert holds("a.x >= 2 and 1.5 < a.x and a.x = a.x", figure)
+    assert not any(holds(condition, figure) for condition in ("a.x = 2 and a.x < 2", "a.gone < 9", "a.word = 2"))
+
+
+def test_figures_agree_with_the_runs_summary():
+    run = Run(load("median-reduced", {"population": 40, "stop.generations": 5}), threads=1)
+    summary = run.finish()
+    reading = Reading(run, run.latest)
+    figures = {name: reading[name] for name in FIGURE_NAMES}
+    assert figures["training_failures"] == summary["best"]["total_error"]
+    assert figures["validation_failures"] == summary["best"]["validation_error"]
+    assert figures["simplified_size"] == summary["simplified"]["size"]
+    assert figures["outcome"] == "has no solution by generation 5"
+    assert figures["lone_survival_all"] == pytest.approx(1 - 0.99**40)
+
+
+def test_tallies_count_the_rows_that_match(tmp_path):
+    (tmp_path / "s.csv").write_text(TABLE)
+    tally = Tally(study="s", where={"kind": "x"})
+    assert count(tally, tmp_path) == {"runs": 3, "solved": 2, "median_generation": 205, "median_size": 2}
+    assert count(tally.model_copy(update={"by_generation": 300}), tmp_path) == {"runs": 3, "solved": 1}
+    with pytest.raises(InputError, match="no run has"):
+        count(Tally(study="s", where={"kind": "z"}), tmp_path)
+
+    (path := tmp_path / "lesson.toml").write_text(HEAD + 'tallies.m.study = "s"\nsteps = [{ text = "{m.solved}" }]')
+    make_tallies(path, read_lesson(path).tallies, tmp_path, "the command")
+    assert load_lesson(path).tallies.figures["m"]["solved"] == 3
+
+
+@pytest.mark.parametrize("name", library.names("lessons")[1:])
+def test_shipped_tallies_are_those_of_the_published_tables(name):
+    path = library.locate("lessons", name)
+    shipped = read_toml(tallies_path(path))
+    assert shipped["stream_version"] == STREAM_VERSION
+    assert shipped["figures"] == {key: count(tally, RESULTS) for key, tally in read_lesson(path).tallies.items()}

@@ -10,7 +10,8 @@ from ..engine.population import Population
 from ..scenarios.ancestry import Ancestor, ancestors
 from ..scenarios.run import Frame
 from .inspection import Inspection
-from .session import Session, explain
+from .interruptions import interruption
+from .session import Session
 from .tasks import Progress, Task
 
 _BATCH = 60
@@ -40,12 +41,7 @@ class Lineage:
     @property
     def interruption(self) -> str | None:
         """Why the last search did not finish."""
-        if self._task is None or self.searching:
-            return None
-        if self._task.future.cancelled():
-            return "cancelled"
-        error = self._task.future.exception()
-        return None if error is None else explain(error)
+        return interruption(self._task) if self._task else None
 
     def extend(self) -> None:
         if not (self.complete or self.searching):

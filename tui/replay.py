@@ -60,6 +60,13 @@ class Replay:
     def entrants(self) -> Ints:
         return self.field.generation.groups[self.trace.group].programs
 
+    def cut(self, row: int) -> tuple[Ints, Ints]:
+        """The pool before and after a row: 0 is the start, then come the steps, and last the draw."""
+        steps = self.trace.steps
+        if row > len(steps):
+            return self.trace.finalists, np.array([self.trace.winner])
+        return (steps[row - 1].pool, steps[row - 1].survivors) if row else (self.entrants, self.entrants)
+
     def verdict(self) -> str:
         """Why the winner won, in a sentence or two."""
         return f"Program {self.trace.winner} {self._reason()}. {self._standing()}"
@@ -78,7 +85,7 @@ class Replay:
         cases = [str(case) for step in deciding for case in step.cases]
         named = ", ".join(cases[:_NAMED_CASES]) + f" and {len(cases) - _NAMED_CASES} more" * (len(cases) > _NAMED_CASES)
         how = "near enough to the best" if method.name == "epsilon" else "among the best"
-        return f"was {how} left on case{'s' * (len(cases) > 1)} {named}{' in turn' * (len(deciding) > 1)}{draw}"
+        return f"stayed {how} on case{'s' * (len(cases) > 1)} {named}{', taken in turn' * (len(deciding) > 1)}{draw}"
 
     def _standing(self) -> str:
         sums, winner = self.field.totals, self.trace.winner
@@ -87,7 +94,8 @@ class Replay:
         if not better:
             return f"No program has a lower total error than its {total}."
         kind = "It is a specialist: " if winner in self.field.specialists else "Yet "
-        standing = f"{kind}{better:,} of {len(sums):,} have a lower total error than its {total}"
+        have = "has" if better == 1 else "have"
+        standing = f"{kind}{better:,} of {len(sums):,} {have} a lower total error than its {total}"
         out = next((step for step in self.trace.steps if best in step.pool and best not in step.survivors), None)
         if out is None or len(out.cases) > 1 or sums[best] >= sums[winner]:
             return f"{standing}."

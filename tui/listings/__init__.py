@@ -10,7 +10,7 @@ from ...engine.push.text import word
 from . import linear, push
 from .words import Mark, Word
 
-__all__ = ["Mark", "Word", "has_exact_form", "instruction_name", "instructions_of", "words_of"]
+__all__ = ["Mark", "Word", "has_exact_form", "instruction_name", "instructions_of", "preview_of", "words_of"]
 
 
 def has_exact_form(language: Language) -> bool:
@@ -22,6 +22,11 @@ def words_of(language: Language, program: Ints, exact: bool = False) -> Iterator
     if isinstance(language, Linear):
         return (linear.exact_words if exact else linear.words)(language, program)
     return push.words(program)
+
+
+def preview_of(language: Language, program: Ints) -> Iterator[Word]:
+    """The words to show where there is room for only the first few."""
+    return linear.preview(language, program) if isinstance(language, Linear) else push.words(program)
 
 
 def instructions_of(language: Language, codes: Ints) -> Ints:

@@ -31,14 +31,16 @@ def diff(language: Language, parent: Ints, child: Ints, exact: bool = False) -> 
         elif len(old[before]) == len(new[after]) and new[after][0][0].number:
             for was, now in zip(old[before], new[after], strict=True):
                 silent = [word.text for word in was] == [word.text for word in now]
-                pieces += [(now, "silent")] if silent else [(was, "removed"), (now, "added")]
+                pieces += [(now, "silent")] if silent else [(was, "lost"), (now, "added")]
         else:
-            pieces += [(own, "removed") for own in old[before]]
+            pieces += [(own, "lost") for own in old[before]]
             pieces += [(own, "added") for own in new[after]]
-    return Diff(
-        [word._replace(position=position) for position, (own, _) in enumerate(pieces) for word in own],
-        {position: mark for position, (_, mark) in enumerate(pieces) if mark},
-    )
+    words: list[Word] = []
+    for position, ((first, *others), _) in enumerate(pieces):
+        # A code that followed a bracket in its own program may follow something else here.
+        spaced = first.spaced or (bool(words) and words[-1].text != "(" and first.text != ")")
+        words += [word._replace(position=position) for word in (first._replace(spaced=spaced), *others)]
+    return Diff(words, {position: mark for position, (_, mark) in enumerate(pieces) if mark})
 
 
 def _blocks(old: list[int], new: list[int]) -> list[tuple[bool, slice, slice]]:

@@ -18,6 +18,15 @@ def words(language: Linear, codes: Ints) -> Iterator[Word]:
         yield from _numbered([*_effect(line), *_note(line)], 2 * line.depth)
 
 
+def preview(language: Linear, codes: Ints) -> Iterator[Word]:
+    """From the main module's first line on."""
+    lines = listing(codes, language.instructions)
+    mains = (at for at, line in enumerate(lines) if line.instruction.op == Op.MODULE and line.names["a"] == "main")
+    main = next(mains, -1)
+    for line in lines[main + 1 :] or lines[main:]:
+        yield from _numbered(list(_effect(line)), 0)
+
+
 def exact_words(language: Linear, codes: Ints) -> Iterator[Word]:
     for position, line in enumerate(language.text(codes).split("\n")):
         name, *tags = printable(line).split()

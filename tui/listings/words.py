@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 Ink = Literal["text", "muted", "primary", "secondary", "accent"]
-Mark = Literal["removed", "added", "silent", "current"]
-"""What has happened to a code. A silent change is one that the listing does not show, such as a flipped tag bit."""
+Mark = Literal["removed", "lost", "added", "silent", "current"]
+"""What has happened to a code: the simplifier removed it, or a child lost it. Words hide a silent change."""
 
 
 class Word(NamedTuple):

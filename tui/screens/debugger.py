@@ -37,14 +37,14 @@ class DebuggerScreen(InspectionScreen):
     AUTO_FOCUS = "Code"
     DEFAULT_CSS = """
     DebuggerScreen #machine { height: 3fr; }
-    DebuggerScreen #registers { height: 3fr; min-height: 10; }
-    DebuggerScreen.-tall #registers { min-height: 18; }
+    DebuggerScreen #heading { height: auto; max-height: 3; text-wrap: wrap; }
+    DebuggerScreen #calls { height: 28%; max-height: 9; min-height: 3; }
     DebuggerScreen.-short CaseTable { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "move(1)", "forward", priority=True, tooltip="Run one step of the program"),
-        Binding("left", "move(-1)", "undo", priority=True, tooltip="Take one step of the program back"),
-        Binding("full_stop", "case(1)", "next case", tooltip="Run the program on the next case"),
+        Binding("right", "move(1)", "back/forward", key_display="←→", priority=True, tooltip="Run or undo one step"),
+        Binding("left", "move(-1)", "undo a step", show=False, priority=True),
+        Binding("full_stop", "case(1)", "case", tooltip="Run the program on the next case"),
         Binding("comma", "case(-1)", "previous case", show=False, tooltip="Run the program on the case before"),
         Binding("e", "failed_case", "failed case", tooltip="Go to the next case that the program gets wrong"),
         Binding("v", "other_form", "simplified", tooltip="Switch between the original and the simplified form"),
@@ -109,9 +109,11 @@ class DebuggerScreen(InspectionScreen):
         answer = self._problem.cases.answers[case]
         passes = inspection.errors[case] == 0 if output == inspection.outputs[case] else output == answer
         result = f"✓ gives {shown(output)}" if passes else f"✗ gives {shown(output)}, not {shown(answer)}"
-        self.title_line.update(f"Case {case_name(self._problem, case)}: {case_inputs(self._problem, case)}  {result}")
+        self.title_line.update(
+            f"Case {case_name(self._problem, case)} · input {case_inputs(self._problem, case)} · {result}"
+        )
         self._code.border_title = inspection.title.replace("generation", "gen")
-        self._code.border_subtitle = "simplified" if self._simplified else "original"
+        self._code.border_subtitle = "simplified · v: original" if self._simplified else "original · v: simplified"
         self._words = list(words_of(self._language, self._program, self._exact))
         self.last_step = self._view.moment(self._program, self._inputs, self._language.step_limit).steps
         self._go_to_step(step)

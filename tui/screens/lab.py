@@ -26,7 +26,6 @@ from ..widgets.chances import SCHEMES, ChancesTable
 from ..widgets.matrix_editor import MatrixEditor
 from ..widgets.survival import SurvivalCurves
 from ..widgets.table import Table
-from .dialog import unless_closed
 from .lab_dialogs import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
 from .shell import BaseScreen
 
@@ -44,7 +43,7 @@ class LabScreen(BaseScreen):
     LabScreen.-short .-behind { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "other_view", "curves", tooltip="Switch between the matrix and the survival curves"),
+        Binding("v", "other_view", "matrix/curves", tooltip="Switch between the matrix and the survival curves"),
         Binding("m", "method", "method", tooltip="Choose the selection method"),
         Binding("r", "rate", "rate", tooltip="Choose the sampling rate"),
         Binding("g", "generate", "generate", tooltip="Generate a population with one specialist"),
@@ -145,20 +144,20 @@ class LabScreen(BaseScreen):
             self._method = method
             self._refresh_chances()
 
-        self.app.push_screen(method_menu(), unless_closed(use))
+        method_menu().ask(self.app, use)
 
     def action_rate(self) -> None:
         def use(divisor: int) -> None:
             self._divisor = divisor
             self._refresh_chances()
 
-        self.app.push_screen(rate_menu(), unless_closed(use))
+        rate_menu().ask(self.app, use)
 
     def action_generate(self) -> None:
-        self.app.push_screen(GenerateDialog(), unless_closed(self._editor.replace))
+        GenerateDialog().ask(self.app, self._editor.replace)
 
     def action_open(self) -> None:
-        self.app.push_screen(OpenDialog(), unless_closed(self._editor.replace))
+        OpenDialog().ask(self.app, self._editor.replace)
 
     @work(exclusive=True, group="taking")
     async def action_from_run(self) -> None:

@@ -106,4 +106,4 @@ class OpenDialog(_MatrixDialog):
                 self.refuse(error)
             else:
                 options = [(first, "a header", "it names the cases"), (second, "errors", "it is a program")]
-                self.answer(await self.app.push_screen_wait(Menu("What is the first row?", options)))
+                Menu("What is the first row?", options).ask(self.app, lambda it: self.call_later(self.answer, it))

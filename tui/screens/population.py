@@ -41,9 +41,9 @@ class PopulationScreen(SubjectScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("p", "population", show=False),
         Binding("s", "sort", "sort", tooltip="Sort by the next column"),
-        Binding("r", "reverse", "reverse", tooltip="Turn the order round"),
         Binding("slash", "filter", "filter", tooltip="Show only some of the programs"),
-        Binding("v", "other_view", "view", tooltip="Switch between the list and the error matrix"),
+        Binding("v", "other_view", "matrix", tooltip="Switch between the list and the error matrix"),
+        Binding("r", "reverse", "reverse", tooltip="Turn the order round"),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -83,7 +83,7 @@ class PopulationScreen(SubjectScreen):
             self.redraw()
 
     def on_input_submitted(self) -> None:
-        self._deck.front.focus()
+        self.set_focus(self._deck.front)
 
     def on_table_moved(self, moved: Table.Moved) -> None:
         (self._map if moved.table is self._list else self._list).follow(moved.table)
@@ -108,7 +108,7 @@ class PopulationScreen(SubjectScreen):
 
     def action_filter(self) -> None:
         self.minimize()
-        self._filter.focus()
+        self.set_focus(self._filter)
 
     def action_other_view(self) -> None:
         self._deck.bring(self._map if self._deck.front is self._list else self._list)

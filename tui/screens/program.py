@@ -35,8 +35,8 @@ class ProgramScreen(InspectionScreen):
     ProgramScreen.-wide.-short .-behind { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w", "why", "why", tooltip="Replay the selection that chose this program's parent"),
-        Binding("d", "debugger", "debug", tooltip="Step through this program on the case under the cursor"),
+        Binding("w", "why()", "why", tooltip="Replay the selection that chose this program's parent"),
+        Binding("d", "debugger()", "debug", tooltip="Step through this program on the case under the cursor"),
         Binding("a", "ancestors", "ancestors", tooltip="List this program's ancestors, each against its parent"),
         Binding("v", "other_view", "steps", tooltip="Switch between the cases and the simplification's steps"),
         Binding("x", "exact", "exact", tooltip="Switch between the readable listing and the exact text"),
@@ -71,8 +71,8 @@ class ProgramScreen(InspectionScreen):
 
     def show_inspection(self, inspection: Inspection) -> None:
         generation, index = inspection.generation, inspection.index
-        operator = operator_name(generation.brood.origins[index])
-        self.title_line.update(f"{inspection.title} · operator: {operator} · children: {generation.children[index]}")
+        origin, children = operator_name(generation.brood.origins[index]), generation.children[index]
+        self.title_line.update(f"{inspection.title} · {origin} · {children:,} child{'' if children == 1 else 'ren'}")
         self._cases.show(inspection)
         self._steps.show(inspection)
         self._drop_lineage()
@@ -93,7 +93,7 @@ class ProgramScreen(InspectionScreen):
         self._original.border_title = "Original · [strike]removed[/] code struck out" if removed.any() else "Original"
         if step is not None and self._deck.front is self._steps:
             removed, proposed = self.inspection.removed_at < step, result.steps[step].removed.tolist()
-            self._original.border_title = f"Original at step {step + 1} · cut highlighted"
+            self._original.border_title = f"Step {step + 1} · [reverse]cut[/] highlighted"
         marks: dict[int, Mark] = dict.fromkeys(np.flatnonzero(removed).tolist(), "removed")
         self._original.show_form(result.original, self._exact, marks | dict.fromkeys(proposed, "current"), proposed)
         self._simplified.show_form(result.simplified, self._exact, {})

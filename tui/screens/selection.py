@@ -1,5 +1,6 @@
 """A selection that really happened, case by case: why was it chosen?"""
 
+from functools import partial
 from typing import ClassVar, Self
 
 from textual.app import ComposeResult
@@ -14,10 +15,12 @@ from ...scenarios.run import Frame
 from ...scenarios.summary import best_index
 from ..follower import Follower
 from ..inspection import Chosen
+from ..interruptions import interruption
 from ..plain import printable
 from ..replay import Field, Replay
-from ..session import Session, explain
+from ..session import Session
 from ..tasks import Task
+from ..widgets.crowd import Crowd
 from ..widgets.replay_tables import OrderTable, PoolTable
 from ..widgets.table import Table
 from .subject import SubjectScreen
@@ -32,12 +35,13 @@ class SelectionScreen(SubjectScreen):
     DEFAULT_CSS = """
     SelectionScreen #verdict { height: auto; min-height: 4; max-height: 6; padding: 0 1; }
     SelectionScreen Horizontal { height: 1fr; }
+    SelectionScreen.-short Crowd { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "replay", "replay", tooltip="Go through this selection's cases one by one"),
         Binding("full_stop", "turn(1)", "next", tooltip="Show this generation's next selection"),
         Binding("s", "specialist", "specialist", tooltip="Show the next selection that chose a specialist"),
-        Binding("w", "why", "why", tooltip="Go back a generation: why was this program's parent selected?"),
+        Binding("w", "why()", "why", tooltip="Go back a generation: why was this program's parent selected?"),
         Binding("comma", "turn(-1)", "previous", tooltip="Show the selection before this one"),
         Binding("right", "move(1)", "next case", show=False, priority=True, tooltip="Go on by one case"),
         Binding("left", "move(-1)", "previous case", show=False, priority=True, tooltip="Go back by one case"),
@@ -46,13 +50,14 @@ class SelectionScreen(SubjectScreen):
     def __init__(self, session: Session, generation: int | None = None, event: int | None = None) -> None:
         super().__init__(session)
         self.replay: Replay | None = None
-        self._source: Generation | Task[Frame] | int | None = generation
-        self._event = 0 if event is None and generation is not None else event
+        self._wanted, self._event = generation, event or 0
+        self._held: Generation | None = None
+        self._rebuilding: tuple[int, Task[Frame]] | None = None
         self._follower = Follower(session, self._gather)
         self._timer: Timer | None = None
         self._heading = Static("Replaying…", id="heading", markup=False)
         self._verdict = Static(id="verdict", classes="box", markup=False)
-        self._order = OrderTable(session.scenario.problem)
+        self._order, self._crowd = OrderTable(session.scenario.problem), Crowd()
         self._pool = PoolTable(session.scenario.language, session.scenario.problem)
 
     @classmethod
@@ -65,6 +70,7 @@ class SelectionScreen(SubjectScreen):
         yield self._heading
         yield self._verdict
         yield Horizontal(self._order, self._pool)
+        yield self._crowd
 
     def subject(self) -> Chosen | None:
         if self.replay is None:
@@ -74,37 +80,43 @@ class SelectionScreen(SubjectScreen):
 
     def show(self, frame: Frame) -> None:
         if self.was_rewound(frame):
-            self._ask_for(None, None)
-        if isinstance(self._source, int):
-            self._source = self._find(frame, self._source)
-        if isinstance(task := self._source, Task):
-            if not task.future.done():
-                return
-            if task.future.cancelled() or task.future.exception():
-                cause = "cancelled" if task.future.cancelled() else explain(task.future.exception() or Exception())
-                self._fail(f"That generation was not rebuilt: {cause}")
-                return
-            self._source = task.future.result().generation
+            self._ask_for(None, 0)
+        if not (self._at_hand(frame) or self._rebuilt(self._number_for(frame))):
+            return
         replay = self._follower.latest()
         if self._follower.failure:
             self._fail(self._follower.failure)
         elif replay and replay is not self.replay:
             self._show_replay(replay)
 
-    def _find(self, frame: Frame, number: int) -> Generation | Task[Frame]:
-        at_hand = [each for each in (frame.generation, frame.previous) if each and each.number == number]
-        if at_hand:
-            return at_hand[0]
-        label = f"Rebuilding generation {number:,}"
-        return self.session.work(label, lambda progress: self.session.run.frame_at(number, progress))
+    def _number_for(self, frame: Frame) -> int:
+        before = max(frame.generation.number - 1, self.session.run.first_generation)
+        return before if self._wanted is None else self._wanted
+
+    def _at_hand(self, frame: Frame) -> Generation | None:
+        known = (self._held, frame.generation, frame.previous)
+        found = next((each for each in known if each and each.number == self._number_for(frame)), None)
+        self._held = found or self._held
+        return found
+
+    def _rebuilt(self, number: int) -> bool:
+        if not self._rebuilding or self._rebuilding[0] != number:
+            label = f"Rebuilding generation {number:,}"
+            self._rebuilding = number, self.session.work(label, partial(self.session.run.frame_at, number))
+        task = self._rebuilding[1]
+        if cause := interruption(task):
+            self._fail(f"Generation {number:,} was not rebuilt: {cause}")
+        elif task.future.done():
+            self._held = task.future.result().generation
+            return True
+        return False
 
     def _gather(self, frame: Frame) -> Replay:
         run, last, event = self.session.run, self.replay, self._event
-        generation = self._source if isinstance(self._source, Generation) else frame.generation
-        if event is None and generation.number > run.first_generation:
-            event = int(generation.brood.events[best_index(run.scenario, generation), 0])
-            generation = frame.previous or run.frame_at(generation.number - 1).generation
-        event = (event or 0) % len(generation.selections)
+        generation = self._at_hand(frame) or run.frame_at(self._number_for(frame)).generation
+        if self._wanted is None and generation is not frame.generation:
+            event = int(frame.generation.brood.events[best_index(run.scenario, frame.generation), 0])
+        event %= len(generation.selections)
         field = last.field if last and last.field.generation is generation else Field.of(run, generation)
         if last and last.field is field and last.event == event:
             return last
@@ -112,12 +124,13 @@ class SelectionScreen(SubjectScreen):
 
     def _show_replay(self, replay: Replay) -> None:
         self.replay, generation = replay, replay.field.generation
-        is_best = self._event is None and generation.number < self._number
+        is_best = self._wanted is None and generation.number < self._number
         self._heading.update(
             f"Selection {replay.event + 1:,} of {len(generation.selections):,} in generation {generation.number:,}"
             f" chose a parent for program {replay.child}{', now the best' * is_best}"
         )
         self._verdict.border_title = f"Why program {replay.trace.winner}?"
+        self._verdict.border_subtitle = "" if self._number else "generation 0 is random, and has no parents of its own"
         self._verdict.update(printable(replay.verdict()))
         self._stop_replay()
         self._order.show(replay)
@@ -127,12 +140,13 @@ class SelectionScreen(SubjectScreen):
         self._heading.update("This selection cannot be replayed.")
         self._verdict.update(Content(printable(cause)))
 
-    def _ask_for(self, generation: Generation | None, event: int | None) -> None:
+    def _ask_for(self, generation: int | None, event: int) -> None:
         self._follower.cancel()
-        self._source, self._event, self._follower = generation, event, Follower(self.session, self._gather)
+        self._wanted, self._event, self._follower = generation, event, Follower(self.session, self._gather)
 
     def _turn_to(self, replay: Replay, event: int) -> None:
-        self._ask_for(replay.field.generation, event)
+        self._held = replay.field.generation
+        self._ask_for(self._held.number, event)
         self.redraw()
 
     def _stop_replay(self) -> None:
@@ -151,6 +165,7 @@ class SelectionScreen(SubjectScreen):
     def on_table_moved(self, moved: Table.Moved) -> None:
         if self.replay and moved.table is self._order:
             self._pool.show(self.replay, self._order.cursor)
+            self._crowd.show(self.replay, self._order.cursor)
 
     def on_table_chosen(self, chosen: Table.Chosen) -> None:
         if chosen.table is self._pool:
@@ -174,7 +189,7 @@ class SelectionScreen(SubjectScreen):
 
     def action_turn(self, direction: int) -> None:
         if replay := self.replay:
-            self._turn_to(replay, (replay.event if self._event is None else self._event) + direction)
+            self._turn_to(replay, (replay.event if self._wanted is None else self._event) + direction)
 
     def action_specialist(self) -> None:
         if replay := self.replay:

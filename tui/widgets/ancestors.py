@@ -83,7 +83,7 @@ class Changes(Code):
         super().__init__(
             "Changes",
             "An ancestor against its parent: new code is underlined, and code that was lost is struck out. A linear "
-            "program's line is marked ~ where only tag bits changed, and it still selects the same registers.",
+            "program's line is marked ≈ where only tag bits changed, and it still selects the same registers.",
         )
         self._language = language
         self._shown: object = None
@@ -101,7 +101,7 @@ class Changes(Code):
         changes = diff(self._language, parent.ancestor.program, child.program, exact)
         counts = Counter(changes.marks.values())
         self.border_title = f"{title}, against its parent {parent.ancestor.index}"
-        parts = [f"[underline]{counts['added']:,} added[/]", f"[strike]{counts['removed']:,} removed[/]"]
-        parts += [f"~ {counts['silent']:,} with other tag bits"] * bool(counts["silent"])
+        parts = [f"[underline]{counts['added']:,} added[/]", f"[strike]{counts['lost']:,} lost[/]"]
+        parts += [f"≈ {counts['silent']:,} with other tag bits"] * bool(counts["silent"])
         self.border_subtitle = " · ".join(parts) if counts else "the same as its parent"
         self.show(changes.words, changes.marks, changes.marks)

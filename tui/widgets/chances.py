@@ -36,8 +36,11 @@ class ChancesTable(Table):
         super().__init__()
         self.results: dict[str, Chances | str] = {}
         """A scheme's chances or, in a word or two, why it has none."""
+        self._earlier: dict[str, Chances | str] = {}
+        """These stay, faintly, until new ones arrive, so that typing does not make the table flicker."""
 
     def show(self, programs: int, results: dict[str, Chances | str]) -> None:
+        self._earlier = self._earlier | self.results if programs == self.row_count else {}
         self.results = results
         self.on_resize()
         self.set_rows(programs)
@@ -67,7 +70,7 @@ class ChancesTable(Table):
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         cells: list[Cell] = []
         for column in self.columns:
-            result = self.results.get(column.title, "")
+            result = self.results.get(column.title) or self._earlier.get(column.title, "")
             if isinstance(result, str):
                 cells.append(("", inks.text))
                 continue
@@ -76,5 +79,8 @@ class ChancesTable(Table):
             figures = self._pair(*texts) + " "
             room = column.width + 1 - len(figures)
             drawn = bar(live, room) if self.size.width >= _WITH_BARS else " " * room
-            cells.append([Segment(figures, inks.text if pick else inks.muted), Segment(drawn + " ", inks.primary)])
+            styles = (
+                (inks.text if pick else inks.muted, inks.primary) if column.title in self.results else [inks.faint] * 2
+            )
+            cells.append([Segment(figures, styles[0]), Segment(drawn + " ", styles[1])])
         return cells

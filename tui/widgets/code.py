@@ -11,7 +11,7 @@ from ..themes import Inks
 from .lines import Line, fit
 from .sheet import Sheet
 
-_SIGNS: dict[Mark | None, str] = {"removed": "-", "added": "+", "silent": "~", "current": "▸", None: " "}
+_SIGNS: dict[Mark | None, str] = {"removed": "-", "lost": "-", "added": "+", "silent": "≈", "current": "▸", None: " "}
 
 
 def one_line(words: Iterable[Word], width: int, inks: Inks) -> Line:
@@ -26,12 +26,22 @@ def one_line(words: Iterable[Word], width: int, inks: Inks) -> Line:
     return line
 
 
+def _unbroken_lengths(words: Sequence[Word]) -> list[int]:
+    """How far it is from each word's start to the next space."""
+    lengths, following = [], 0
+    for word in reversed(words):
+        lengths.append(following + cell_len(word.text))
+        following = 0 if word.spaced or word.indent is not None else lengths[-1]
+    return lengths[::-1]
+
+
 def _wrap(words: Sequence[Word], width: int) -> Iterator[list[Word]]:
     """Lines of words, each with its leading spaces in its text. The rest of a numbered line hangs under it."""
     line: list[Word] = []
     used = hanging = 0
-    for word in words:
-        if line and (word.indent is not None or used + word.spaced + cell_len(word.text) > width):
+    for word, needed in zip(words, _unbroken_lengths(words), strict=True):
+        needed = needed if word.spaced and needed <= width - hanging else cell_len(word.text)
+        if line and (word.indent is not None or used + word.spaced + needed > width):
             yield line
             line, used = [], 0
         margin = hanging
@@ -50,8 +60,8 @@ def _wrap(words: Sequence[Word], width: int) -> Iterator[list[Word]]:
 def _style(word: Word, mark: Mark | None, inks: Inks) -> Style:
     if mark == "current":
         return inks.accent + Style(reverse=True, bold=True)
-    if mark == "removed":
-        return inks.muted + Style(strike=True)
+    if mark in ("removed", "lost"):
+        return (inks.muted if mark == "removed" else inks.bad) + Style(strike=True)
     style: Style = inks.good + Style(underline=True) if mark == "added" else getattr(inks, word.ink)
     return style
 

@@ -3,7 +3,7 @@
 from ...engine.language import Language
 from ..census import Census
 from ..inspection import operator_name
-from ..listings import words_of
+from ..listings import preview_of
 from ..plain import compact, figure
 from ..themes import Inks
 from .code import one_line
@@ -72,5 +72,5 @@ class ProgramList(Table):
             (str(facts["children"]), inks.primary if facts["children"] else inks.muted),
             (f"★{facts['specialist']}" if facts.get("specialist") else "", inks.accent),
             (operator_name(facts["operator"]), inks.muted),
-            one_line(words_of(self._language, self.census.generation.programs[index]), self.rest, inks),
+            one_line(preview_of(self._language, self.census.generation.programs[index]), self.rest, inks),
         ]

@@ -7,7 +7,7 @@ from textual.content import Content
 from ...engine.arrays import Array, Ints
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
-from ..listings import words_of
+from ..listings import preview_of
 from ..replay import Replay
 from ..themes import Inks
 from .code import one_line
@@ -42,7 +42,7 @@ class OrderTable(Table):
         self.columns = [
             Column("case", max([6, *(len(_cases_named(step.cases)) for step in steps)]), True),
             Column("input → expected", 26, needs=70),
-            Column("best", 5, True),
+            Column("best", ERROR_WIDTH, True),
             Column("left", 6, True),
             Column(""),
         ]
@@ -57,20 +57,20 @@ class OrderTable(Table):
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self._replay
         trace, everyone = self._replay.trace, len(self._replay.entrants)
-        name, case, best, before, left = "start", "", "", everyone, everyone
+        name, case, best = "start", "", ""
+        before, left = map(len, self._replay.cut(row))
         if row > len(trace.steps):
-            name, before, left = "draw" if len(trace.finalists) > 1 else "winner", len(trace.finalists), 1
+            name = "draw" if before > 1 else "winner"
         elif row:
             step = trace.steps[row - 1]
             name, best = _cases_named(step.cases), short_error(step.errors.min().item())
-            before, left = len(step.pool), len(step.survivors)
             if len(step.cases) == 1:
                 case = (
                     f"{case_inputs(self._problem, step.cases[0])} → {shown(self._problem.cases.answers[step.cases[0]])}"
                 )
         ink = inks.muted if row and left == before else inks.text
-        kept = bar(left / everyone, self.rest).rstrip()
-        lost = "░" * (round(before / everyone * self.rest) - len(kept))
+        kept = bar(left / everyone, self.rest - 1).rstrip()
+        lost = "░" * (round(before / everyone * (self.rest - 1)) - len(kept))
         pool = [Segment(kept, inks.primary), Segment(lost, inks.faint)]
         return [(name, ink), (case, inks.muted), (best, ink), (f"{left:,}", ink), pool]
 
@@ -104,19 +104,18 @@ class PoolTable(Table):
         """The pool at one row of the order."""
         self._replay, trace = replay, replay.trace
         errors: Array | None = None
+        pool, survivors = replay.cut(row)
         if row == 0:
-            pool = survivors = replay.entrants
             title, note = "Start", f"all {len(pool):,} are candidates"
         elif row > len(trace.steps):
-            pool, survivors = trace.finalists, np.array([trace.winner])
             title, note = f"Winner: program {trace.winner}", f"drawn from {len(pool):,}" * (len(pool) > 1)
         else:
             step = trace.steps[row - 1]
-            pool, survivors, errors = step.pool, step.survivors, step.errors
+            errors = step.errors
             title, note = _cases_named(step.cases), f"{len(survivors):,} of {len(pool):,} stay"
             if len(step.cases) == 1:
                 answer = shown(self._problem.cases.answers[step.cases[0]])
-                title = f"Case {title}: {case_inputs(self._problem, step.cases[0])} → {answer}"
+                title = f"Case {title} · {case_inputs(self._problem, step.cases[0])} → {answer}"
         stays, totals = np.isin(pool, survivors), replay.field.totals[pool]
         order = np.lexsort([totals, pool != trace.winner])
         _, firsts, counts = np.unique((2 * replay.field.kinds[pool] + stays)[order], True, return_counts=True)
@@ -142,5 +141,5 @@ class PoolTable(Table):
             (f"+{self._counts[row] - 1}" if self._counts[row] > 1 else "", inks.muted),
             ("" if self._errors is None else short_error(self._errors[row].item()), ink),
             (short_error(field.totals[program].item()), ink),
-            one_line(words_of(self._language, field.generation.programs[program]), self.rest, inks),
+            one_line(preview_of(self._language, field.generation.programs[program]), self.rest, inks),
         ]

@@ -36,9 +36,9 @@ def _survival(population: int, cases: int, divisor: int) -> dict[str, float]:
 
 class SurvivalCurves(Drawing):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "choose(1)", "N, T or D", tooltip="Choose the next number, which becomes the chart's x-axis"),
-        Binding("up", "turn(1)", "more", tooltip="Raise the chosen number; or type one"),
-        Binding("down", "turn(-1)", "less", tooltip="Lower the chosen number"),
+        Binding("right", "choose(1)", "N, T or D", key_display="←→", tooltip="Choose a number, as the chart's x-axis"),
+        Binding("up", "turn(1)", "change", key_display="↑↓", tooltip="Change the chosen number; or type one"),
+        Binding("down", "turn(-1)", "less", show=False),
         Binding("left", "choose(-1)", "previous", show=False),
     ]
     heading = "Survival of a lone specialist"
@@ -47,20 +47,21 @@ class SurvivalCurves(Drawing):
         "chance of being selected at least once, when each program runs on 1/D of the cases. With all the cases it is "
         "selected whenever its case comes first. Under down-sampling its case must be in the sample, so it can never "
         "do better than 1/D; in a cohort it also has only N/D selections to win (Ferguson et al., 2020, Eqs. 1.1 to "
-        "1.3). ▾ marks the present value of the chosen number."
+        "1.3). Alone in a cohort, at N = D, it always survives; the curve leaves that point out. "
+        "▾ marks the present value of the chosen number."
     )
 
     def __init__(self) -> None:
         super().__init__()
         self.numbers = [20, 20, 10]
-        self._chosen, self._typed = 0, ""
+        self._chosen, self._typed = 1, ""
 
     def on_mount(self) -> None:
         self._changed()
 
     def _changed(self) -> None:
-        rate = f"each runs on {1 / self.numbers[2] * 100:.3g}% of the cases · ←→ choose · ↑↓ or digits change"
-        self.present((*self.numbers, self._chosen), Content(), Content(rate))
+        rate = f"each runs on {1 / self.numbers[2] * 100:.3g}% of the cases"
+        self.present((*self.numbers, self._chosen), Content(" · logarithmic scale"), Content(rate))
 
     def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
         dials: Line = []
@@ -92,12 +93,13 @@ class SurvivalCurves(Drawing):
         at, numbers = self._chosen, self.numbers
         end = axis_end(max(numbers[2], min(numbers[:2])) if at == 2 else max(100, 2 * numbers[at]))
         x = np.unique(np.linspace(1, end, 400).round())
-        points = [_survival(*[*numbers[:at], int(value), *numbers[at + 1 :]]) for value in x]
+        settings = [[*numbers[:at], int(value), *numbers[at + 1 :]] for value in x]
+        points = [_survival(*each) | ({"cohort": np.nan} if each[0] == each[2] else {}) for each in settings]
         curves = [
             Curve(x, np.array([point[scheme] for point in points]), getattr(inks, ink), stroke)
             for scheme, (_, ink, stroke) in _SCHEMES.items()
         ]
-        scale = Scale.linear(1, 5 if height > 11 else 2)
+        scale = Scale.logarithmic(min(np.nanmin([curve.y for curve in curves]), 0.1), 1, with_zero=False)
         return plot(curves, scale, _NAMES[at][0], width, height, inks, np.array([float(numbers[at])]))
 
     def on_key(self, key: events.Key) -> None:

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from lexiscope.scenarios import Run, load
+from lexiscope.tui.replay import Field, Replay
+from lexiscope.tui.screens import selection
+from lexiscope.tui.widgets.replay_tables import OrderTable
+from tests.tui.conftest import PUSH, drive
+
+from .helpers import after, found_with, words
+
+
+def replays(overrides):
+    run = Run(load("change-no-simp", overrides), threads=1)
+    generation = run.advance().generation
+    field = Field.of(run, generation)
+    return [Replay(field, event, run.trace(generation, event)) for event in range(len(generation.selections))]
+
+
+def test_the_verdict_says_how_a_specialist_beat_a_better_total(monkeypatch):
+    overrides = found_with(monkeypatch, ["5"] * 20 + ["0"]) | {"measures.rare_share": 0.05}
+    verdicts = {each.trace.winner: each.verdict() for seed in (1, 2, 3) for each in replays(overrides | {"seed": seed})}
+    assert "It is a specialist: 20 of 21 have a lower total error" in verdicts[20] and "program 0, with" in verdicts[20]
+    assert "a draw among the 20 left. No program has a lower total error" in verdicts[min(verdicts)]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "reason"),
+    [
+        ({"selection.method": "tournament"}, "in its tournament"),
+        ({"selection.method": "epsilon"}, "near enough to the best"),
+        ({"selection.method": "batch", "sampling": {"scheme": "cohort", "rate": 0.5}}, "among the best on cases"),
+        ({"population": 1}, "had no rival"),
+    ],
+)
+def test_every_method_has_its_reason_and_ends_with_the_real_parent(overrides, reason):
+    for replay in replays({"population": 16, "program.max_size": 30} | overrides)[:4]:
+        assert reason in replay.verdict()
+        assert replay.trace.winner in replay.field.generation.offspring.parents[replay.child]
+        assert all(replay.trace.winner in replay.cut(row)[1] for row in range(len(replay.trace.steps) + 2))
+
+
+def test_why_goes_back_from_parent_to_parent(monkeypatch):
+    monkeypatch.setattr(selection, "_SECONDS_A_STEP", 0.001)
+    overrides = PUSH[1] | {"stop.generations": 3, "program.max_size": 60}
+    generations = list(load(PUSH[0], overrides).run(threads=1))
+
+    async def script(pilot):
+        app = pilot.app
+        assert "generation 0 is random" in await after(pilot, "w")
+        assert "now the best" in await after(pilot, "space")
+        child = generations[3].errors.sum(axis=1).argmin()
+        for number in (3, 2, 1):
+            parent = generations[number].brood.parents[child, 0]
+            text = await after(pilot, *"w" * (number < 3))
+            assert f"generation {number - 1} chose a parent for program {child}" in text
+            assert f"Why program {parent}?" in text
+            child = parent
+        await pilot.press("r")
+        order = app.screen.query_one(OrderTable)
+        while order.cursor < order.row_count - 1:
+            await pilot.pause()
+        assert f"Winner: program {parent}" in await after(pilot)
+        event = app.screen.replay.event
+        assert f"Selection {event + 2} of" in await after(pilot, "full_stop")
+        assert "It is a specialist" in words(await after(pilot, "s"))
+        assert np.isin(app.screen.replay.trace.winner, app.screen.replay.field.specialists)
+        assert "in generation 1 chose" in await after(pilot, "b")
+
+    drive(script, PUSH[0], overrides)
+
+
+def test_a_record_rebuilds_the_generation_before_its_last(tmp_path):
+    run = Run(load("median-cohort", {"population": 30, "stop.generations": 3}), tmp_path / "run", threads=1)
+    run.finish()
+    parent = run.latest.generation.brood.parents[run.latest.errors.sum(axis=1).argmin(), 0]
+
+    async def script(pilot):
+        text = await after(pilot, "w")
+        assert f"Why program {parent}?" in text and "has 10 of 100 cases" in text
+        assert f"Program {parent} of generation 2" in await after(pilot, "i")
+
+    drive(script, str(tmp_path / "run"))

@@ -39,8 +39,8 @@ def _as_list(cell: Any) -> Any:
 
 
 @inline
-def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[Exec, int]:
-    """Put a program on exec. Returns the stack and the steps already accounted for."""
+def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[Exec, int, bool]:
+    """Put a program on exec. Returns the stack, the steps already accounted for, and whether it has no branch or loop."""
     lists = controls = 0
     for code in program:
         lists += code == OPEN
@@ -51,7 +51,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
         for code in program[::-1]:
             cells[cell, ITEM], cells[cell, NEXT] = code, cell - 1
             cell += (code != OPEN) & (code != CLOSE)
-        return Exec(cell - 1, 0, cell), lists
+        return Exec(cell - 1, 0, cell), lists, True
     rest = depth = 0
     free = 1
     for code in program[::-1]:
@@ -61,7 +61,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
         if code == OPEN:
             code, depth, rest = _as_list(rest), depth - 1, pending[depth - 1]
         rest, free = _cons(cells, free, code, rest), free + 1
-    return Exec(rest, 0, free), 0
+    return Exec(rest, 0, free), 0, False
 
 
 @inline

@@ -28,6 +28,8 @@ from .instructions import (
 )
 
 TOP_INTEGER, TOP_BOOLEAN, PRINTED = range(3)
+_STRETCH = 12
+"""Steps between the places where paths through straight code may join up again."""
 
 
 class Rules(NamedTuple):
@@ -61,6 +63,7 @@ class Machine(NamedTuple):
     cells: Ints
     pending: Ints
     paths: Ints
+    arrived: Ints
 
     @staticmethod
     def empty(rules: Rules, inputs: int, lanes: int, tokens: int) -> "Machine":
@@ -79,9 +82,8 @@ class Machine(NamedTuple):
         )
         cells = np.empty((tokens + CELLS_PER_STEP * rows, 4), np.int64)
         cells[0] = 0
-        return Machine(
-            stacks, outputs, cells, np.empty(tokens, np.int64), np.empty((lanes, len(Path._fields)), np.int64)
-        )
+        paths, arrived = np.empty((2, lanes, len(Path._fields)), np.int64)
+        return Machine(stacks, outputs, cells, np.empty(tokens, np.int64), paths, arrived)
 
 
 def _aligned(rows: int, lanes: int) -> Floats:
@@ -128,14 +130,37 @@ def _run_all(
         for row in range(len(rows)):
             program = codes[offsets[rows[row]] : offsets[rows[row] + 1]]
             _reset(stacks, rules.preloaded, len(block))
-            code, steps = load(machine.cells, machine.pending, program, rules.step_limit)
+            code, steps, straight = load(machine.cells, machine.pending, program, rules.step_limit)
             _save(machine.paths, 0, Path(0, len(block), steps, rules.preloaded, 0, code.cursor, code.outer, code.free))
-            waiting = 1
+            waiting, end = 1, steps + code.cursor
+            while straight and steps + _STRETCH < end:
+                steps += _STRETCH
+                waiting = _meet_at(machine, waiting, steps, rules.max_points)
             while waiting:
-                path, waiting = _follow(stacks, machine.cells, machine.paths, waiting - 1, rules)
+                path, waiting = _follow(
+                    stacks, machine.cells, machine.paths, waiting - 1, rules.step_limit, rules.max_points
+                )
                 _read_outputs(stacks, path, rules, machine.outputs.values)
                 _save(machine.paths, waiting, path)
             score(machine.outputs, answers, block, errors[row, first:])
+
+
+@inline
+def _meet_at(machine: Machine, waiting: int, step: int, max_points: int) -> int:
+    """Take every path through straight code to one step, and join neighbours whose stacks are equally deep."""
+    paths, arrived, count = machine.paths, machine.arrived, 0
+    depth = flags = -1
+    while waiting:
+        path, waiting = _follow(machine.stacks, machine.cells, paths, waiting - 1, step, max_points)
+        if path.depth == depth and path.flags == flags:
+            arrived[count - 1, 1] = path.stop
+        else:
+            _save(arrived, count, path)
+            count, depth, flags = count + 1, path.depth, path.flags
+    for row in range(count):
+        for column in range(paths.shape[1]):
+            paths[count - 1 - row, column] = arrived[row, column]
+    return count
 
 
 @inline
@@ -155,11 +180,13 @@ def _save(paths: Array, row: int, path: Path) -> None:
 
 
 @inline
-def _follow(stacks: Stacks, cells: Ints, paths: Ints, waiting: int, rules: Rules) -> tuple[Path, int]:
-    """Run `paths[waiting]` to its end. Returns how it ended, and how many paths now wait."""
+def _follow(
+    stacks: Stacks, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
+) -> tuple[Path, int]:
+    """Run `paths[waiting]` to its end, or to `last_step`. Returns how it ended, and how many paths now wait."""
     start, stop, steps, depth, flags, cursor, outer, free = paths[waiting]
     code = Exec(cursor, outer, free)
-    while steps < rules.step_limit and not is_empty(code):
+    while steps < last_step and not is_empty(code):
         before = code
         item, code = take(cells, code)
         op, value = item & OP_MASK, item >> OP_BITS
@@ -184,7 +211,7 @@ def _follow(stacks: Stacks, cells: Ints, paths: Ints, waiting: int, rules: Rules
         if op < Op.EXEC_NOOP:
             apply_data(op, value, stacks, depth, flags, start, stop)
         else:
-            code, acted = apply_exec(op, cells, code, answer, 2 * steps, rules.max_points)
+            code, acted = apply_exec(op, cells, code, answer, 2 * steps, max_points)
             if not acted:
                 continue
             if op >= Op.EXEC_DO_RANGE:

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 from ..engine.errors import InputError
 
-MAX_FILE_BYTES = 100_000_000
+MAX_FILE_BYTES = 200_000_000
 MAX_TOML_BYTES = 1_000_000
 
 

@@ -14,7 +14,6 @@ from ..engine.evaluation import plain
 from .files import within
 from .tables import Table, as_text, looks_numeric, read_table
 
-MAX_CELLS = 25_000_000
 _NOT_FINITE = dict.fromkeys(["na", "nan", "-nan", "n/a", "#n/a", "#num!", "#div/0!", "#value!", "<na>"], math.nan) | {
     sign + word: math.inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
 }
@@ -42,8 +41,6 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
         if not rows:
             raise InputError("there is a header, but no program")
         heading, width = table.rows[0] if header else [], max(map(len, rows))
-        if len(rows) * width > MAX_CELLS:
-            raise InputError(f"the matrix is over the limit of {MAX_CELLS:,} cells")
         if header and len(heading) == width - 1 and all(len(row) == width for row in rows) and names is not False:
             heading = ["", *heading]  # R leaves the corner out
         width = len(heading) or width

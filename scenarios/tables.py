@@ -1,7 +1,6 @@
 """Tables as people save them: any usual separator, a title above the header, empty rows, local number formats."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -10,6 +9,8 @@ from pathlib import Path
 
 from ..engine.errors import InputError, excerpt
 from .files import read_text
+
+MAX_CELLS = 15_000_000
 
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
@@ -73,7 +74,11 @@ def looks_numeric(cell: str) -> bool:
 def read_table(path: Path) -> Table:
     text = read_text(path)
     separator = _separator(text)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    if text.count(separator) + text.count("\n") > MAX_CELLS:
+        raise InputError(f"{path}: the table is over the limit of {MAX_CELLS:,} cells")
+    reader = csv.reader(
+        (line[0] for line in re.finditer(r".+\n?|\n", text)), delimiter=separator, skipinitialspace=True
+    )
     rows, widths, line = [], {}, 1
     try:
         for record in reader:
@@ -91,7 +96,7 @@ def read_table(path: Path) -> Table:
     first = _first_after_titles(rows)
     margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows[first:])
     written = {line: width - margin for line, width in list(widths.items())[first:]}
-    return Table([row[margin:] for row in rows[first:]], list(written), separator, written)
+    return Table([row[margin:] for row in rows[first:]] if margin else rows[first:], list(written), separator, written)
 
 
 def _separator(text: str) -> str:

@@ -22,10 +22,12 @@ _DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
 
 def build_problem(section: ProblemSection, frames: Mapping[str, Any]) -> Problem:
     """`frames` holds the DataFrames that stand in for the training or validation files."""
+    splits = section.name is None and section.holdout and not section.validation
+    most = 2 * (section.training_size + MOST_HELD_OUT) if splits else None
     training, validation = (
         [frame_sheet(f"problem.{key}", frames[key])]
         if key in frames
-        else [read_sheet(Path(name)) for name in getattr(section, key) or ()]
+        else [read_sheet(Path(name), most) for name in getattr(section, key) or ()]
         for key in SETS
     )
     if section.name is not None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import LARGEST_INTEGER
 from ..files import read_text, within
@@ -51,11 +53,12 @@ def holds_cases(path: Path) -> bool:
     return not (_MATRIX_CORNER.fullmatch(names[0]) or looks_numeric(names[-1]) or _MATRIX_CASE.fullmatch(names[-1]))
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, most: int | None = None) -> Sheet:
+    """With `most`, a longer file gives only that many of its cases, drawn with a fixed seed."""
     is_json = _is_json(path)
     table = _json_table(path) if is_json else read_table(path)
     with within(path):
-        return _sheet(str(path), table, has_header=is_json or _has_header(table))
+        return _sheet(str(path), table, has_header=is_json or _has_header(table), most=most)
 
 
 def frame_sheet(name: str, frame: "pd.DataFrame") -> Sheet:
@@ -99,11 +102,14 @@ def _has_header(table: Table) -> bool:
     return not (looks_numeric(first[0]) or any(map(looks_numeric, first[1:-1]))) or not first[0]
 
 
-def _sheet(name: str, table: Table, has_header: bool) -> Sheet:
+def _sheet(name: str, table: Table, has_header: bool, most: int | None = None) -> Sheet:
     rows, lines = table.rows[has_header:], table.lines[has_header:]
     names = table.rows[0] if has_header else [str(column + 1) for column in range(max(map(len, rows)))]
     if not names:
         return Sheet(name, table, [], [], "", [], 0)
+    if most is not None and len(rows) > most:
+        drawn = np.sort(np.random.RandomState(2019).permutation(len(rows))[:most]).tolist()
+        rows, lines = [rows[row] for row in drawn], [lines[row] for row in drawn]
     inputs, output = _columns(names)
     values, outputs = [], []
     for row, line in zip(rows, lines, strict=True):

@@ -34,6 +34,14 @@ def test_the_suite_s_two_files_go_together_and_edge_cases_are_trained_on(tmp_pat
     assert {(n,) for n in range(-30, 0)} <= inputs_of(scenario.problem.training)
 
 
+def test_a_very_long_file_is_sampled_from_end_to_end(tmp_path):
+    (tmp_path / "cases.csv").write_text(doubles(range(50_000)))
+    problem = load(tmp_path / "cases.csv").problem
+    assert (len(problem.training), len(problem.validation)) == (500, 10_000)
+    assert problem.training.inputs.min() < 1000 and problem.training.inputs.max() > 49_000
+    assert problem.cases.answers == (2 * problem.cases.inputs[:, 0]).tolist()
+
+
 def test_paths_in_a_file_are_relative_to_it_and_those_in_overrides_to_the_current_folder(tmp_path, monkeypatch):
     (tmp_path / "own").mkdir()
     (tmp_path / "own" / "train.csv").write_text(doubles(range(7)))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import lexicase as peer
 import numpy as np
-from deap import tools
+from deap import base, tools
 
 from lexiscope.engine import selection
 from lexiscope.engine.selection.probabilities import chances
@@ -13,7 +13,7 @@ from lexiscope.scenarios import load
 
 from .timing import SEEDS, cpu_seconds, table
 
-_DEAP_PARENTS = 10
+_DEAP_PARENTS = 5
 
 
 def evolved_errors(generation):
@@ -23,10 +23,8 @@ def evolved_errors(generation):
 
 def deap_seconds(select, errors):
     """For as many parents as programs, from the time for a few."""
-    weights = (-1.0,) * errors.shape[1]
-    individuals = [
-        SimpleNamespace(fitness=SimpleNamespace(values=tuple(row), weights=weights)) for row in errors.tolist()
-    ]
+    fitness = type("Errors", (base.Fitness,), {"weights": (-1.0,) * errors.shape[1]})
+    individuals = [SimpleNamespace(fitness=fitness(row)) for row in errors.tolist()]
     random.seed(SEEDS[0])
     return cpu_seconds(lambda: select(individuals, _DEAP_PARENTS)) * len(errors) / _DEAP_PARENTS
 

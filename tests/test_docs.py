@@ -1,0 +1,48 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import re
+import runpy
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from lexiscope.scenarios import load
+from tests.tui.commands.conftest import lexiscope  # noqa: F401
+
+ROOT = Path(__file__).parents[1]
+WITH_EXAMPLES = ["commands", "languages", "own-problems", "python", "records", "scenarios"]
+
+
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_the_examples_run_in_order(lexiscope, name):  # noqa: F811
+    blocks = re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / f"{name}.md").read_text(), re.M | re.S)
+    namespace = {}
+    assert blocks
+    for language, file_name, text in blocks:
+        if file_name:
+            Path(file_name).write_text(text)
+        elif language == "python":
+            exec(text, namespace)
+        elif language == "toml":
+            load(tomllib.loads(text))
+        elif language == "sh":
+            for line in text.splitlines():
+                outcome = lexiscope(*shlex.split(line)[1:])
+                assert outcome.status == 0, f"{line}\n{outcome.err}"
+
+
+def test_the_page_of_keys_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "docs" / "make_keys.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"]()
+
+
+def test_links_lead_to_files_and_headings():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+                assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings], page.name

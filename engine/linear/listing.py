@@ -9,6 +9,7 @@ from .instructions import Instruction, Op
 from .tags import preferences, split_line
 
 _Line = tuple[Instruction, list[int]]
+_NO_VECTOR = "no vector"
 
 
 class Listed(NamedTuple):
@@ -51,14 +52,16 @@ def listing(program: Ints, instructions: InstructionSet) -> list[Listed]:
             listed.append(Listed(position, instruction, 0, "module {a}", {"a": modules[position]}))
             blocks = []
             continue
-        if instruction.op == Op.CLOSE and blocks:
+        if _NO_VECTOR in names.values() and not _is_opener(instruction):
+            effect = f"no-op: {instruction.name} has no vector"
+        elif instruction.op == Op.CLOSE and blocks:
             blocks, effect = blocks[:-1], "end"
         elif instruction.op == Op.CLOSE:
             stray_closes.append(position)
-        if is_opener(instruction) and position == len(lines) - 1 and first:
+        if _is_opener(instruction) and position == len(lines) - 1 and first:
             note = "the next lines run either way"
         listed.append(Listed(position, instruction, outermost + len(blocks), effect, names, note))
-        if is_opener(instruction):
+        if _is_opener(instruction):
             blocks.append(position)
     # With no ModuleDef, the search for a block's end wraps round to the top.
     for opener, close in zip(reversed(blocks), stray_closes, strict=False):
@@ -67,7 +70,7 @@ def listing(program: Ints, instructions: InstructionSet) -> list[Listed]:
     return listed
 
 
-def is_opener(instruction: Instruction) -> bool:
+def _is_opener(instruction: Instruction) -> bool:
     return Op.IF <= instruction.op <= Op.FOREACH
 
 
@@ -76,7 +79,7 @@ def _register_name(tag: int, kind: str, vectors: set[int]) -> str:
     if kind != "V":
         return f"{'~' * (kind == 'N' and ranked[0] in vectors)}r{ranked[0]}"
     nearest = next((register for register in ranked if register in vectors), None)
-    return "(no vector)" if nearest is None else f"{'~' * (len(vectors) > 1)}r{nearest}"
+    return _NO_VECTOR if nearest is None else f"{'~' * (len(vectors) > 1)}r{nearest}"
 
 
 def _may_hold_vectors(lines: list[_Line]) -> set[int]:

@@ -38,7 +38,7 @@ class DebuggerScreen(InspectionScreen):
     DEFAULT_CSS = """
     DebuggerScreen #machine { height: 3fr; }
     DebuggerScreen #heading { height: auto; max-height: 3; text-wrap: wrap; }
-    DebuggerScreen #calls { height: 28%; max-height: 9; min-height: 3; }
+    DebuggerScreen #calls { height: 28%; max-height: 9; min-height: 4; }
     DebuggerScreen.-short CaseTable { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -141,6 +141,8 @@ class DebuggerScreen(InspectionScreen):
         """It is open already."""
 
     def action_move(self, steps: int) -> None:
+        if self.inspection and self.session.running and not self.chosen:
+            self.stay_with(self.inspection)  # or the next best program would take its place after a step or two
         self._go_to_step(self.step + steps)
 
     def action_jump(self, to_end: int) -> None:

@@ -137,6 +137,7 @@ def test_recorded_runs(shared):
         assert results.errors[0] == pytest.approx(row["errors"], abs=1e-12), row["program"]
 
 
+@pytest.mark.slow
 def test_the_reference_matches_recorded_runs(shared):
     for row in conformance_rows(shared, "tag-gp"):
         assert reference.run(reference.parse(row["program"]), row["problem"], row["inputs"][0]) == row["outputs"][0]

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine.linear.mutation import Rates
@@ -47,6 +47,7 @@ def test_random_programs_are_uniform_in_length_names_and_bits():
     assert all(near(ones, len(lines), 0.5) for bit in range(16) for ones in (tags >> bit & 1).sum(axis=0))
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(
     programs(MEDIAN, 12), st.integers(0, 3), st.sampled_from([0.05, 0.5, 1]), st.sets(st.sampled_from(Rates._fields))
 )

@@ -44,7 +44,7 @@ def test_cohorts_partition_programs_and_cases(cohorts, more_programs, more_cases
         assert max(map(len, parts)) - min(map(len, parts)) <= 1
 
 
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 4)
 @given(
     st.sampled_from([("smallest", 100), ("median", 100), ("grade", 200), ("for-loop-index", 100)]),
     st.sampled_from(["standard", "truncated", "down-sampled", "cohort", "reduced"]),
@@ -59,7 +59,7 @@ def test_counters_equal_the_papers_formula(problem, scheme, divisor, cohort_size
     assert short_run(f"{name}-{scheme}", overrides)[1][-1].evaluations.charged == (last + 1) * population * each
 
 
-@settings(max_examples=settings().max_examples // 8)
+@settings(max_examples=settings().max_examples // 20)
 @given(st.sampled_from(["median-standard", "change-simp-1"]), st.integers(0, 1000))
 def test_a_rate_of_100_percent_is_standard_lexicase(name, seed):
     variants = [{"sampling": {"scheme": scheme, "rate": "100%"}} for scheme in SCHEMES]

@@ -87,7 +87,7 @@ def test_a_listing_has_modules_blocks_and_names():
 
 
 def test_a_name_that_depends_on_vectors_is_marked():
-    assert listed("VecLen 0 1") == ["1 r1 = length of (no vector)"]
+    assert listed("VecLen 0 1") == ["1 no-op: VecLen has no vector"]
     assert listed("MakeVector 0 1 2; VecGet 0 2 3")[1] == "2 r3 = r2[~r2]"
     assert listed("MakeVector 0 1 2; CopyMem 2 4; VecGet 4 1 3")[2] == "3 r3 = ~r4[r1]"
 

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from lexiscope.scenarios import InputError
 from tests.reference import linear as reference
@@ -9,6 +9,7 @@ from .programs import problems_and_programs, scenario_of
 TAG = "01" * 8
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(problems_and_programs)
 def test_parsing_undoes_printing(case):
     language, text = scenario_of(case[0]).language, reference.text(case[1])

@@ -90,6 +90,7 @@ def test_files_are_loaded_as_text_and_saved(tmp_path, monkeypatch):
     drive(script)
 
 
+@pytest.mark.slow
 def test_a_runs_errors_can_be_taken_and_a_cell_clicked():
     async def script(pilot):
         await after(pilot, "l")

@@ -27,7 +27,7 @@ def tour(what, overrides, size=(80, 24)):
         assert isinstance(pilot.app.screen, FamilyTreeScreen)
         return texts
 
-    return drive(script, what, {"title": TITLE, **overrides}, size)
+    return drive(script, what, {"title": TITLE, "stop.on_solution": False, **overrides}, size)
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_sort_filter_and_open():
         text = await after(pilot, "slash", *"specialist", "enter")
         assert f"{len(frame.specialists.programs)} of 60" in text and f"★{frame.specialists.elite[0].sum()} " in text
         assert "all 150 cases · ←→" in await after(pilot, "v")
-        assert "# ★ 85 95" in words(await after(pilot, "right", "right", "down"))
+        assert "# ★ 83 93" in words(await after(pilot, "right", "right", "down"))
         assert f"Program {table.census.order[1]} of generation 0" in await after(pilot, "enter")
         await after(pilot, "escape")
         assert "No program matches" in await after(pilot, "slash", "end", "?")

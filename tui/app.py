@@ -122,6 +122,6 @@ class Lexiscope(Workspace):
         """Every binding with a tooltip is in the command palette too."""
         for node, binding, _, tooltip in one_an_action(screen, lambda binding: binding.tooltip):
             if binding.action != "command_palette":
-                name = f"{binding.description.capitalize()} ({self.get_key_display(binding)})"
+                name = f"{binding.description.capitalize()} ({self.get_key_display(binding)})".replace("[", r"\[")
                 yield SystemCommand(name, tooltip, partial(self.call_later, self.run_action, binding.action, node))
         yield from (command for command in super().get_system_commands(screen) if command.title in _BUILT_IN_COMMANDS)

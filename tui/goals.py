@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from ..scenarios.run import Frame, Run
-from ..scenarios.series import Series
 
 Happening = Literal["solution", "new best", "lost case", "sweep"]
 
@@ -28,13 +27,13 @@ def specialist_parent(run: Run) -> Goal:
     return Goal("to a specialist", lambda frame: run.examine(frame).figures.get("specialist_parents", 0) > 0)
 
 
-def happening(what: Happening, series: Series, after: Frame) -> Goal:
+def happening(what: Happening, run: Run, after: Frame) -> Goal:
     """The next such thing after a frame. The series decides, so this also finds it in a stretch that is replayed."""
 
     def figure(name: str, frame: Frame) -> float:
-        return float(series.column(name, frame.generation.number)[-1])
+        return float(run.series.column(name, frame.generation.number)[-1])
 
-    bests = series.column("best_error", after.generation.number)
+    bests = run.series.column("best_error", after.generation.number)
     best = np.fmin.reduce(bests, initial=after.figures.get("best_error", np.inf))
     sweeps = figure("mrca_changes", after)
     tests: dict[Happening, Callable[[Frame], bool]] = {

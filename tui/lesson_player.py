@@ -57,7 +57,10 @@ class LessonPlayer:
             self.go_on(None)
 
     def go_on(self, prediction: int | None) -> None:
-        self._put(self._page("waiting", "Running… space stops early."))
+        started = all(session.frame for session in self.sessions.values())
+        self._put(
+            self._page("waiting", "Running… space stops early." if started else "Getting the first programs ready…")
+        )
         self._app.run_worker(self._play(self.step, prediction), group="lesson", exclusive=True)
 
     def _page(self, state: PageState, text: str, **more: Any) -> Page:
@@ -113,7 +116,7 @@ class LessonPlayer:
         if step.until == "specialist parent":
             session.play(goals.specialist_parent(session.run))
         elif step.until and session.frame:
-            session.play(goals.happening(step.until, session.run.series, session.frame))
+            session.play(goals.happening(step.until, session.run, session.frame))
 
     async def _rest(self) -> None:
         while any(each.busy for each in self.sessions.values()) or (self._app.race and self._app.race.running):

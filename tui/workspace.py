@@ -119,13 +119,19 @@ class Workspace(App[None]):
         from .race import MOST_RUNS, Race
 
         try:
-            fork = self.start(await asyncio.wrap_future(source.fork(frame, overrides)))
+            run = await asyncio.wrap_future(source.fork(frame, overrides))
         except InputError as error:
             return self.complain(error)
+        advice = (
+            "It has already met its stop: fork from earlier, or change the stop."
+            if run.finished
+            else "c compares it with its source."
+        )
+        fork = self.start(run)
         racing = self.race.sessions if self.race and source in self.race.sessions else []
         self.race = Race([*(racing if 0 < len(racing) < MOST_RUNS else [source]), fork])
         self.show_run(fork)
-        self.notify(f"Forked at generation {frame.generation.number:,}. c compares it with its source.")
+        self.notify(f"Forked at generation {frame.generation.number:,}. {advice}")
 
     def compare(self, session: "Session") -> None:
         from .race import Race

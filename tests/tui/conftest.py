@@ -53,6 +53,13 @@ def drive(script, what=None, overrides=None, size=(80, 24)):
     return asyncio.run(run())
 
 
+@pytest.fixture(autouse=True)
+def brisk_pilot(monkeypatch):
+    """The pilot naps several times a key. `settle` does the real waiting, so the naps can be short."""
+    monkeypatch.setattr("textual._wait.SLEEP_GRANULARITY", 1 / 200)
+    monkeypatch.setattr("textual._wait.SLEEP_IDLE", 1 / 4000)
+
+
 @pytest.fixture
 def snapshot_of(snap_compare):
     """`assert snapshot_of(what, overrides, keys)` compares the screen with its stored picture."""

@@ -47,6 +47,7 @@ def test_running_until_stops_at_the_first_such_generation():
 
     async def script(pilot):
         stops = []
+        await pilot.press("shift+tab", "z")
         for downs in (1, 2, 3):
             await press(pilot, "u")
             await pilot.press(*["down"] * downs)

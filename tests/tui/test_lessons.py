@@ -1,5 +1,7 @@
 """Lessons, walked with the keys."""
 
+from pathlib import Path
+
 import pytest
 
 from lexiscope.scenarios import library, load
@@ -75,3 +77,12 @@ def test_a_lecturers_file_asks_first_and_quotes_the_live_run(tmp_path):
         assert told in screen_text(app) and app.screen.session.frame.generation.number == 3
 
     drive(script, str(tmp_path / "mine.toml"))
+
+
+def test_the_example_in_the_docs_plays(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text()
+    (tmp_path / "example.toml").write_text(page.split("```toml")[1].split("```")[0])
+    assert [screen for _, screen in drive(walk, str(tmp_path / "example.toml"), QUICK)] == [
+        "RunScreen",
+        "CompareScreen",
+    ]

@@ -14,6 +14,7 @@ from .conftest import LINEAR, PUSH, drive, screen_text, settle
 KEYS = [
     *"nnNNbbguu+-fcpidwltz?svrxayem.,/[]0123",
     *["space", "tab", "shift+tab", "up", "down", "left", "right", "home", "end", "pagedown", "backspace", "ctrl+t"],
+    "ctrl+p",
     *["enter"] * 5,
     *["escape"] * 7,
 ]

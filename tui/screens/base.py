@@ -105,7 +105,7 @@ class SessionScreen(BaseScreen):
     def action_until(self) -> None:
         def run_until(what: Happening) -> None:
             if frame := self.session.frame:
-                self.session.play(happening(what, self.session.run.series, frame))
+                self.session.play(happening(what, self.session.run, frame))
 
         if self.session.frame:
             until_menu(self.session).ask(self.app, run_until)

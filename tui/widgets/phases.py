@@ -63,7 +63,11 @@ class SamplePanel(PhasePanel):
             )
         if len(first.cases) == cases:
             return f"Nothing is left out: every program will run on all {cases:,} training cases."
-        again = "The same are used in every generation." if self.session.scenario.sampling.is_fixed else ""
+        again = (
+            "The same are used in every generation."
+            if self.session.run.maker_of(generation.number).sampling.is_fixed
+            else ""
+        )
         return (
             f"{len(first.cases):,} of the {cases:,} training cases were drawn (■), and the others (·) count for "
             f"nothing in this generation. {again or 'The next one draws again.'}"
@@ -124,9 +128,9 @@ class SelectPanel(PhasePanel):
     )
 
     def story(self, generation: Generation) -> str:
-        chosen = int((generation.children > 0).sum())
+        chosen, method = int((generation.children > 0).sum()), self.session.run.maker_of(generation.number).method
         return (
-            f"{len(generation.selections):,} {self.session.scenario.method.name} selections picked {chosen:,} "
+            f"{len(generation.selections):,} {method.name} selections picked {chosen:,} "
             f"different parents. The other {len(generation.programs) - chosen:,} leave no child. w replays one."
         )
 

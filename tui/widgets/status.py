@@ -92,7 +92,7 @@ class Notice(Static):
             text = session.failure
         elif kernels := session.compiling:
             text = (
-                "Compiling for this machine. This happens once, and takes about 15 seconds.\n"
+                "Compiling for this machine. This happens once, and takes about 20 seconds.\n"
                 f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} kernel {len(kernels)}: {kernels[-1]}"
             )
         elif (task := session.task) and task.total:

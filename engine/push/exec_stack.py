@@ -40,7 +40,7 @@ def _as_list(cell: Any) -> Any:
 
 @inline
 def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[Exec, int, bool]:
-    """Put a program on exec. Returns the stack, the steps already accounted for, and whether it has no branch or loop."""
+    """Put a program on exec. Returns the stack, the steps already accounted for, and whether the code is straight."""
     lists = controls = 0
     for code in program:
         lists += code == OPEN

@@ -3,38 +3,35 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Iterable
-from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import work
-from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
 from .openings import Opening
 from .plain import printable
+from .screens.palette import Palette
 from .screens.start import StartScreen
 from .themes import DARK, LIGHT
-from .widgets.key_bar import one_an_action
 from .workspace import Workspace
 
-_BUILT_IN_COMMANDS = ("Theme", "Screenshot")
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class Lexiscope(Workspace):
     TITLE = "Lexiscope"
+    ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
         Binding("ctrl+t", "switch_theme", "theme", tooltip="Switch between light and dark"),
-        Binding("ctrl+p", "command_palette", "commands", priority=True, tooltip="Find any action by name"),
+        Binding("ctrl+p", "palette", "commands", tooltip="Find any action by name"),
         Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
         Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),
         *(
@@ -106,6 +103,9 @@ class Lexiscope(Workspace):
         if self.lesson:
             self.lesson.go_on(choice)
 
+    def action_palette(self) -> None:
+        Palette(self.screen).ask(self, lambda key: self.call_later(self.run_action, key.binding.action, key.node))
+
     def action_switch_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
 
@@ -117,11 +117,3 @@ class Lexiscope(Workspace):
     def _end_sessions(self) -> None:
         for session in self.sessions:
             session.end()
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """Every binding with a tooltip is in the command palette too."""
-        for node, binding, _, tooltip in one_an_action(screen, lambda binding: binding.tooltip):
-            if binding.action != "command_palette":
-                name = f"{binding.description.capitalize()} ({self.get_key_display(binding)})".replace("[", r"\[")
-                yield SystemCommand(name, tooltip, partial(self.call_later, self.run_action, binding.action, node))
-        yield from (command for command in super().get_system_commands(screen) if command.title in _BUILT_IN_COMMANDS)

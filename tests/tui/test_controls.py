@@ -78,7 +78,7 @@ def test_phases_show_the_generations_own_figures_and_lead_to_the_next():
     sample, evaluate, select, vary, following = drive(script, *LINEAR)
     assert "10 of the 100 training cases" in sample and sample.count("■") == 1 + 10
     assert f"600 errors, of which {(generation.groups[0].errors == 0).sum()} " in evaluate
-    assert f"picked {len(set(generation.selections))} different" in select
+    assert f"fell on {len(set(generation.selections))} of the 60" in select
     assert "60 children" in vary
     assert "1 Sample · generation 1 " in following
 
@@ -154,11 +154,11 @@ def test_help_zoom_and_the_palette():
         await press(pilot, "question_mark")
         assert "Helmuth" in screen_text(app)
         await press(pilot, "escape")
-        commands = {command.title: command for command in app.get_system_commands(app.screen)}
-        keys = {title.rpartition("(")[2].rstrip(")") for title in commands}
+        await press(pilot, "ctrl+p")
+        keys = {option.prompt.plain.split()[0] for option in app.screen.query_one("Options").options}
         assert keys >= {*"nNbgu+-fcpidwltz?q", "space", "esc", "^t"}
-        commands["Step (n)"].callback()
-        await settle(pilot)
+        await pilot.press(*"step")
+        await press(pilot, "enter")
         assert shown(app).number == 1
 
     drive(script, *LINEAR)

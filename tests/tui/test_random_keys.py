@@ -41,7 +41,6 @@ def harmless(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "one.csv").write_text("input1,output1\n3,6\n")
     monkeypatch.setattr(Lexiscope, "action_quit", lambda *_: None)
-    monkeypatch.setattr(Lexiscope, "deliver_screenshot", lambda *_: None)
 
 
 def storm(scenario, seed, count):

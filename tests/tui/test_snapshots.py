@@ -12,6 +12,7 @@ SCENES = {
     "phases": (*LINEAR, ["N", "N", "N"]),
     "settings": (*LINEAR, ["f", "down", "down"]),
     "compare": (LINEAR[0], LINEAR[1] | {"stop.generations": 40}, ["c", "enter", "space"]),
+    "palette": (*PUSH, ["ctrl+p", "r", "u", "n"]),
     "help": (*PUSH, ["question_mark"]),
     "lesson": ("1-lexicase", {"population": 60}, []),
 }

@@ -61,7 +61,7 @@ class KeyBar(Widget):
             return -1
         if action in _FIRST:
             return 0
-        return 1 if (key.binding.key, action) not in self._general else 3 if action == "zoom" else 2
+        return 1 if (key.binding.key, action) not in self._general else 3 if action in ("zoom", "leave") else 2
 
     def _label(self, key: ActiveBinding) -> Content:
         name = self.app.get_key_display(key.binding)

@@ -130,8 +130,8 @@ class SelectPanel(PhasePanel):
     def story(self, generation: Generation) -> str:
         chosen, method = int((generation.children > 0).sum()), self.session.run.maker_of(generation.number).method
         return (
-            f"{len(generation.selections):,} {method.name} selections picked {chosen:,} "
-            f"different parents. The other {len(generation.programs) - chosen:,} leave no child. w replays one."
+            f"{len(generation.selections):,} {method.name} selections fell on {chosen:,} of the "
+            f"{len(generation.programs):,} programs. The others leave no child. Press w to replay a selection."
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:

@@ -83,6 +83,7 @@ class Standings(Table):
         self.border_title = self.heading
         self.columns = [
             Column("", 1),
+            Column("seed", 4, True),
             Column("gen", 6, True),
             Column("evals", 5, True),
             Column("best error", 10, True),
@@ -98,8 +99,8 @@ class Standings(Table):
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         session = self.race.sessions[min(row, len(self.race.sessions) - 1)]
         settings = session.scenario.settings
-        title = " ".join(printable(f"{settings.title} · seed {settings.seed}").split())
-        texts = [*self._figures(session), title]
+        title = " ".join(printable(settings.title).split())
+        texts = [str(settings.seed), *self._figures(session), title]
         return [
             (LETTERS[row], getattr(inks, _INKS[row])),
             *((t, inks.good if t[:1] == "✓" else inks.text) for t in texts),

@@ -51,7 +51,7 @@ class SpecialistsPanel(Panel):
         else:
             text = "None just now: no program is both worse than the median and among the few best on some case."
             lines = paragraph(text, width, inks.muted)
-        if height < 12:
+        if height < 11:
             return lines
         lines += [[]] * (7 - len(lines))
         legend = [Segment(" Survival, %", inks.strong)]

@@ -1,14 +1,10 @@
 """Where a problem's cases come from: paths, the benchmark suite's pairs of files, and tables in memory."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from ...engine.problems.problem import Cases
+from typing import Any
 
 SETS = ("training", "validation")
 _SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
@@ -46,11 +42,3 @@ def anchored(document: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     if not isinstance(problem, Mapping):
         return dict(document)
     return {**document, "problem": {key: absolute(value) if key in SETS else value for key, value in problem.items()}}
-
-
-def cases_text(cases: "Cases") -> str:
-    """JSON Lines, as the benchmark suite has them."""
-    return "".join(
-        json.dumps({f"input{number}": value for number, value in enumerate(inputs, 1)} | {"output1": answer}) + "\n"
-        for inputs, answer in zip(cases.inputs.tolist(), cases.answers, strict=True)
-    )

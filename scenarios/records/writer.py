@@ -12,9 +12,8 @@ from filelock import FileLock, Timeout
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame
-from ..cases.sources import SETS, cases_text
+from ..cases.copies import self_contained
 from ..files import write_text
-from ..overrides import assigned
 from ..scenario import Scenario
 from ..series import Series
 from .checkpoints import write_checkpoint
@@ -45,7 +44,7 @@ class RecordWriter:
     def __init__(self, folder: Path, scenario: Scenario, fork: dict[str, Any] | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
-        self._document, self._cases = _self_contained(scenario)
+        self._document, self._cases = self_contained(scenario, lambda key, text: case_file(key))
         self._identity = {
             "format_version": FORMAT_VERSION,
             "stream_version": STREAM_VERSION,
@@ -120,15 +119,3 @@ class RecordWriter:
             progress = {"generation": generation.number, "fingerprint": generation.fingerprint}
             progress |= {"solved": generation.solution is not None, "stopped": frame.stopped}
         write_manifest(self.folder, self._identity | progress | (summary or {}))
-
-
-def _self_contained(scenario: Scenario) -> tuple[dict[str, Any], dict[str, str]]:
-    """The scenario as a record holds it, and the text of each set of cases that is not a built-in problem's."""
-    section, problem = scenario.settings.problem, scenario.problem
-    own = [key for key in SETS if getattr(section, key) or (section.name is None and len(getattr(problem, key)))]
-    keys: dict[str, Any] = {key: case_file(key) for key in own}
-    if section.name is None:
-        keys |= {"output": problem.kind, "labels": list(problem.labels) or None}
-        keys |= {"missing_error": problem.missing_error, "holdout": 0.0}
-    copies = {case_file(key): cases_text(getattr(problem, key)) for key in own}
-    return assigned(scenario.document(), {"problem": keys}), copies

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.population import Population
-from ..cases.sources import cases_text, with_partner
+from ..cases.copies import self_contained
+from ..cases.sources import with_partner
 from ..loading import changed
 from ..overrides import assigned
 from ..run import Frame, Run
@@ -35,17 +36,8 @@ class EvolutionTrial:
         return self.scenario.plugins
 
     def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
-        problem, section = self.scenario.problem, self.scenario.settings.problem
-        keys: dict[str, Any] = {"seed": None}
-        files = {}
-        for key, cases in (("training", problem.training), ("validation", problem.validation)):
-            if len(cases) and (getattr(section, key) or section.name is None):
-                text = cases_text(cases)
-                name = f"cases/{hashlib.sha256(text.encode()).hexdigest()[:16]}.jsonl"
-                keys[f"problem.{key}"], files[name] = f"../../{name}", text
-        if section.name is None:
-            keys |= {"problem.holdout": 0, "problem.output": problem.kind, "problem.labels": [*problem.labels] or None}
-        return assigned(self.scenario.document(), keys), files
+        document, copies = self_contained(self.scenario, _shared_case_file)
+        return assigned(document, {"seed": None}), {path.removeprefix("../../"): text for path, text in copies.items()}
 
     def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
         began = time.thread_time()
@@ -65,6 +57,11 @@ class EvolutionTrial:
             row["budget"] = budget
             progress = zlib.compress(pickle.dumps((replace(frame, previous=None), run.series, row["seconds"])), 1)
         return Outcome(row, _series_file(run.series), progress)
+
+
+def _shared_case_file(key: str, text: str) -> str:
+    """Named by its contents, so that conditions with the same cases share one copy."""
+    return f"../../cases/{hashlib.sha256(text.encode()).hexdigest()[:16]}.jsonl"
 
 
 def _rebuilt(*parts: Any) -> EvolutionTrial:

@@ -21,7 +21,7 @@ def kind_of(what: str) -> Kind:
     if what.casefold() in library.names("scenarios") or max(map(len, path.parts), default=0) > 250 or not path.exists():
         return "scenario"
     if path.is_dir():
-        return "run" if is_run_folder(path) else "study" if (path / "study.json").exists() else "scenario"
+        return "run" if is_run_folder(path) else "scenario"
     if is_case_file(path):
         from .cases.sheets import holds_cases
 

@@ -30,7 +30,7 @@ class Lexiscope(Workspace):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
-        Binding("ctrl+t", "switch_theme", "theme", tooltip="Switch between light and dark"),
+        Binding("ctrl+t", "switch_theme", "theme", priority=True, tooltip="Switch between light and dark"),
         Binding("ctrl+p", "palette", "commands", tooltip="Find any action by name"),
         Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
         Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),

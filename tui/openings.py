@@ -20,8 +20,11 @@ def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
     from ..scenarios.matrices import read_matrix
     from ..scenarios.run import Run
     from ..scenarios.sources import kind_of
+    from ..scenarios.studies.rows import study_row
 
-    match kind_of(what):
+    if (row := study_row(what, overrides)) and row.is_matrix:
+        return row.matrix()
+    match "scenario" if row else kind_of(what):
         case "scenario":
             return load(what, overrides, live=True)
         case "run":

@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/results.md from the tables of runs beside this file.
+"""Rewrites the tables of results.md and own-problems.md from the tables of runs beside this file.
 
 python docs/results/update.py [STUDIES]
 
@@ -6,8 +6,10 @@ With STUDIES, a folder of study folders, it first takes their runs and figures.
 """
 
 import re
+import shutil
 import sys
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -32,6 +34,8 @@ SCHEMES = ("down-sampled", "cohort", "reduced")
 
 
 def take(studies: Path) -> None:
+    if (studies / "problems").exists():
+        shutil.copy(studies / "problems" / "runs.csv", HERE / "problems.csv")
     for study, names in FIGURES.items():
         table = studies / study / "runs.csv"
         if not table.exists() or (runs := pd.read_csv(table, dtype=str)).empty:
@@ -180,12 +184,23 @@ def hours() -> str:
     return markdown(["Study", "Runs", "Core-hours"], rows)
 
 
+def problems() -> str:
+    runs = pd.read_csv(HERE / "problems.csv")
+    solved = runs.groupby("condition")["solved"].sum()
+    rows = [[f"`{name}`", solved[f"{name}/push"], solved[f"{name}/linear"]] for name in runs["problem"].unique()]
+    return markdown(["Problem", "Push", "Linear"], rows)
+
+
 def main() -> None:
     for studies in sys.argv[1:]:
         take(Path(studies))
-    page = HERE.parent / "results.md"
+    rewrite(HERE.parent / "results.md", coverage, success, simplification, effort, diversity, specialists, hours)
+    rewrite(HERE.parent / "own-problems.md", problems)
+
+
+def rewrite(page: Path, *tables: Callable[[], str]) -> None:
     text = page.read_text(encoding="utf-8")
-    for table in (coverage, success, simplification, effort, diversity, specialists, hours):
+    for table in tables:
         before, _, after = re.split(f"(?s)(?<=<!-- {table.__name__} -->)(.*?)(?=<!-- end -->)", text)
         text = f"{before}\n{table()}\n{after}"
     page.write_text(text, encoding="utf-8")

@@ -95,6 +95,7 @@ class LabScreen(BaseScreen):
 
     def _refresh_chances(self) -> None:
         errors, self._results = self._editor.matrix.errors, {}
+        self._programs = len(errors)  # the editor may gain a row before these results come
         sampled = Sampling("down-sampled", 1 / self._divisor).sample_size(errors.shape[1])
         self._chances.border_title = f"Chances · {self._method}"
         self._note = f"rate {1 / self._divisor:.0%}: {sampled:,} of {errors.shape[1]:,} cases"
@@ -104,7 +105,7 @@ class LabScreen(BaseScreen):
 
     def on_lab_screen_computed(self, computed: Computed) -> None:
         if computed.results is self._results:
-            self._chances.show(len(self._editor.matrix.errors), computed.results)
+            self._chances.show(self._programs, computed.results)
             self._chances.border_subtitle = computed.note or self._note
 
     @work(thread=True, exclusive=True)

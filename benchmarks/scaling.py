@@ -13,7 +13,7 @@ from lexiscope.engine.selection.methods import METHODS, Method
 from lexiscope.engine.selection.sampling import SCHEMES, Sampling
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.records.checkpoints import read_checkpoint, write_checkpoint
-from lexiscope.scenarios.replay import replay
+from lexiscope.scenarios.runs.replay import replay
 
 from .timing import SEEDS, cpu_seconds, peak_bytes, table
 

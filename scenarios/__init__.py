@@ -8,13 +8,13 @@ from .plugins import error_function, sampling_scheme, selection_method
 
 if TYPE_CHECKING:
     from .loading import load
-    from .run import Run
+    from .runs.run import Run
     from .scenario import Results, Scenario
 
 __all__ = ["InputError", "Results", "Run", "Scenario", "error_function", "load", "sampling_scheme", "selection_method"]
 
 # Imported on first use, so that the app can list the library before Numba has loaded.
-_HOMES = {"load": "loading", "Run": "run", "Results": "scenario", "Scenario": "scenario"}
+_HOMES = {"load": "loading", "Run": "runs.run", "Results": "scenario", "Scenario": "scenario"}
 
 
 def __getattr__(name: str) -> object:

@@ -10,7 +10,7 @@ from ..engine.problems.problem import Problem
 from . import library, plugins
 from .cases.building import build_problem
 from .cases.sources import SETS, anchored, is_case_file, with_partner
-from .files import read_toml, within
+from .formats.files import read_toml, within
 from .overrides import assigned, flattened, layered
 from .scenario import Scenario
 from .schema.base import refuse_unknown_keys, tidy_name, validate

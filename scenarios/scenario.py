@@ -19,7 +19,7 @@ from ..engine.randomness import keys
 from ..engine.simplification import Simplification, simplify
 from ..engine.workers import Workers
 from . import plugins
-from .files import within
+from .formats.files import within
 from .overrides import flattened
 from .schema.common import MAX_ERRORS, Settings
 

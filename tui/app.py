@@ -71,7 +71,7 @@ class Lexiscope(Workspace):
     @work(thread=True)
     def _warm_up(self) -> None:
         """While the user reads, load Numba, with a kernel that every language needs, and the other screens."""
-        import_module(".lesson_player", __package__)
+        import_module(".lessons.player", __package__)
         import numpy as np
 
         from ..engine.population import Population

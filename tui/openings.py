@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ..engine.errors import InputError
 
 if TYPE_CHECKING:
-    from ..scenarios.lessons import Lesson
-    from ..scenarios.matrices import Matrix
-    from ..scenarios.run import Run
+    from ..scenarios.formats.matrices import Matrix
+    from ..scenarios.lessons.lesson import Lesson
+    from ..scenarios.runs.run import Run
     from ..scenarios.scenario import Scenario
 
 Opening: TypeAlias = "Scenario | Run | Lesson | Matrix"
 
 
 def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
-    from ..scenarios.lessons import load_lesson
+    from ..scenarios.formats.matrices import read_matrix
+    from ..scenarios.kinds import kind_of
+    from ..scenarios.lessons.lesson import load_lesson
     from ..scenarios.loading import load
-    from ..scenarios.matrices import read_matrix
-    from ..scenarios.run import Run
-    from ..scenarios.sources import kind_of
+    from ..scenarios.runs.run import Run
     from ..scenarios.studies.rows import study_row
 
     if (row := study_row(what, overrides)) and row.is_matrix:

@@ -7,7 +7,7 @@ from typing import Any
 from textual.app import App
 
 from .plain import printable
-from .session import explain
+from .sessions.session import explain
 
 
 def save_new(app: App[Any], stem: str, suffix: str, text: str, what: str) -> None:

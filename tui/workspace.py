@@ -14,13 +14,13 @@ from .openings import Opening, read
 from .plain import printable
 
 if TYPE_CHECKING:
-    from ..scenarios.matrices import Matrix
-    from ..scenarios.run import Frame, Run
+    from ..scenarios.formats.matrices import Matrix
+    from ..scenarios.runs.run import Frame, Run
     from ..scenarios.scenario import Scenario
-    from .lesson_player import LessonPlayer
-    from .race import Race
+    from .lessons.player import LessonPlayer
     from .screens.shell import BaseScreen
-    from .session import Session
+    from .sessions.race import Race
+    from .sessions.session import Session
 
 _MOST_OPEN_RUNS = 8
 
@@ -58,7 +58,7 @@ class Workspace(App[None]):
 
     def start(self, source: "Scenario | Run") -> "Session":
         """Open one more run. Past a few, the oldest that is not in use is closed."""
-        from .session import Session
+        from .sessions.session import Session
 
         in_use = [self.current, *(self.race.sessions if self.race else ())]
         in_use += self.lesson.sessions.values() if self.lesson else ()
@@ -82,9 +82,9 @@ class Workspace(App[None]):
         self.lesson = None
 
     def open(self, opening: Opening) -> None:
-        from ..scenarios.lessons import Lesson
-        from ..scenarios.matrices import Matrix
-        from .lesson_player import LessonPlayer
+        from ..scenarios.formats.matrices import Matrix
+        from ..scenarios.lessons.lesson import Lesson
+        from .lessons.player import LessonPlayer
 
         self.pause_all()
         self.end_lesson()
@@ -116,7 +116,7 @@ class Workspace(App[None]):
 
     @work(group="forking")
     async def fork(self, source: "Session", frame: "Frame", overrides: Mapping[str, Any]) -> None:
-        from .race import MOST_RUNS, Race
+        from .sessions.race import MOST_RUNS, Race
 
         try:
             run = await asyncio.wrap_future(source.fork(frame, overrides))
@@ -134,8 +134,8 @@ class Workspace(App[None]):
         self.notify(f"Forked at generation {frame.generation.number:,}. {advice}")
 
     def compare(self, session: "Session") -> None:
-        from .race import Race
         from .screens.compare import CompareScreen
+        from .sessions.race import Race
 
         if not (self.race and session in self.race.sessions):
             self.race = Race([session])

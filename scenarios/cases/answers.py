@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.problems.problem import Output, OutputKind
-from ..tables import looks_numeric
+from ..formats.tables import looks_numeric
 from .sheets import Sheet, whole_number
 
 MAX_LABELS = 100

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import LARGEST_INTEGER
-from ..files import read_text, within
-from ..tables import Table, looks_numeric, read_table
+from ..formats.files import read_text, within
+from ..formats.tables import Table, looks_numeric, read_table
 
 if TYPE_CHECKING:
     import pandas as pd

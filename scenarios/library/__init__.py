@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...engine.errors import InputError, unknown
-from ..files import read_toml
+from ..formats.files import read_toml
 
 FOLDER = Path(__file__).parent
 

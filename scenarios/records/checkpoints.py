@@ -14,7 +14,7 @@ from ...engine.generation import Brood, Evaluations, Generation, Group, Origin, 
 from ...engine.measures.monitor import Frame
 from ...engine.measures.phylogeny import Tree
 from ...engine.population import Population
-from ..files import replacing
+from ..formats.files import replacing
 from ..scenario import Scenario
 
 _MOST_BYTES = 1_500_000_000

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...engine.errors import InputError
 from ..cases.sources import SETS
-from ..files import read_text, read_toml, write_text
+from ..formats.files import read_text, read_toml, write_text
 from ..overrides import assigned
 
 FORMAT_VERSION = 1

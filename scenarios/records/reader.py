@@ -8,8 +8,8 @@ from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from .. import plugins
 from ..loading import changed, load
+from ..runs.series import Series
 from ..scenario import Scenario
-from ..series import Series
 from .manifest import RESUMABLE_KEYS, ROWS, SCENARIO, read_manifest, stored_settings_hash
 from .rows import read_series
 

@@ -7,7 +7,7 @@ from typing import cast
 
 from ...engine.measures.basics import Figures
 from ...engine.measures.specialists import EXPLANATIONS, Cause, Loss
-from ..series import COLUMNS, Series
+from ..runs.series import COLUMNS, Series
 
 HEADER = ",".join([*COLUMNS, "lost", "fingerprint"]) + "\n"
 

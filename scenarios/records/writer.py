@@ -13,9 +13,9 @@ from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame
 from ..cases.copies import self_contained
-from ..files import write_text
+from ..formats.files import write_text
+from ..runs.series import Series
 from ..scenario import Scenario
-from ..series import Series
 from .checkpoints import write_checkpoint
 from .manifest import (
     CHECKPOINTS,

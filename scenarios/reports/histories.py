@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ...engine.errors import InputError
-from ..files import read_text
+from ..formats.files import read_text
 from . import charts, drawing
 from .groups import Group, Panel
 from .parts import Listing, Picture, Section

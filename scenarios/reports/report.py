@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from ...engine.errors import InputError
-from ..files import read_text, write_text
+from ..formats.files import read_text, write_text
+from ..formats.tables import as_text
 from ..studies.columns import csv_text
-from ..tables import as_text
 from . import drawing
 from .effort import effort
 from .groups import experiments

@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 
 from ...engine.errors import InputError, excerpt
-from ..files import within
+from ..formats.files import within
+from ..formats.tables import Table, as_text, read_table
 from ..schema.base import tidy_name
 from ..studies.columns import DIVERSITY, SURVIVAL
-from ..tables import Table, as_text, read_table
 
 TEXTS = ("experiment", "problem", "method", "sampling", "condition", "seed")
 COUNTS = ("generation", "last_generation", "evaluations", "budget", "replicate", "population", "cases")

@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from ...engine.errors import InputError
-from ..files import within
+from ..formats.files import within
+from ..formats.tables import Table
 from ..studies.columns import runs_cells
 from ..studies.folder import Manifest, Row, in_order, is_study_folder, read_manifest, read_rows, series_path
 from ..studies.schema import Effort
-from ..tables import Table
 from .run_tables import read_runs, runs_from
 
 

@@ -13,7 +13,7 @@ from ...engine.linear.mutation import Rates
 from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
-from ..files import within
+from ..formats.files import within
 from .base import Listed, Section, Share, Whole
 from .common import ProgramSection, Settings
 

@@ -15,7 +15,7 @@ from ...engine.push.plushy import Plushy
 from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS
 from ...engine.push.text import parse_word
-from ..files import within
+from ..formats.files import within
 from .base import Listed, Number, Section, Share, Whole, one_of, tidy_name
 from .common import ProgramSection, Settings
 

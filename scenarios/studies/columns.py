@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..tables import as_text
+from ..formats.tables import as_text
 
 DIVERSITY = (
     "phenotypic_diversity",

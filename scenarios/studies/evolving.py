@@ -15,10 +15,10 @@ from ..cases.copies import self_contained
 from ..cases.sources import with_partner
 from ..loading import changed
 from ..overrides import assigned
-from ..run import Frame, Run
+from ..runs.run import Frame, Run
+from ..runs.series import COLUMNS, Series
+from ..runs.summary import best_index
 from ..scenario import Scenario
-from ..series import COLUMNS, Series
-from ..summary import best_index
 from .columns import DIVERSITY, csv_text
 from .folder import Row
 from .study import Outcome

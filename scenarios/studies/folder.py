@@ -16,7 +16,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from ...engine.errors import InputError
-from ..files import read_text, within
+from ..formats.files import read_text, within
 from ..schema.base import validate
 from .schema import Effort
 

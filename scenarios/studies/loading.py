@@ -7,7 +7,7 @@ from typing import Any
 from ...engine.errors import InputError, unknown
 from .. import library
 from ..cases.sources import SETS, anchored, is_case_file
-from ..files import read_toml, within
+from ..formats.files import read_toml, within
 from ..loading import changed, load
 from ..overrides import assigned, flattened
 from ..schema.base import tidy_name, validate

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...engine.errors import InputError
 from .. import plugins
-from ..files import read_toml, within
+from ..formats.files import read_toml, within
 from ..schema.base import validate
 from .folder import Manifest, condition_folder, in_order, is_study_folder, read_manifest, read_rows
 
 if TYPE_CHECKING:
-    from ..matrices import Matrix
+    from ..formats.matrices import Matrix
 
 
 class StudyRow(NamedTuple):
@@ -45,7 +45,7 @@ class StudyRow(NamedTuple):
         return condition_folder(self.folder, condition) / "scenario.toml", overrides
 
     def matrix(self) -> "Matrix":
-        from ..matrices import Matrix
+        from ..formats.matrices import Matrix
         from .specialists import SpecialistTrial
 
         path = condition_folder(self.folder, self.values["condition"]) / "settings.toml"

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
-from ..files import read_toml, replacing, write_text
+from ..formats.files import read_toml, replacing, write_text
 from ..loading import load
 from ..overrides import flattened
 from .columns import csv_text, runs_cells

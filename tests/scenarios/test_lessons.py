@@ -6,10 +6,10 @@ import pytest
 
 from lexiscope.engine.generation import STREAM_VERSION
 from lexiscope.scenarios import InputError, Run, library, load
-from lexiscope.scenarios.files import read_toml
-from lexiscope.scenarios.lesson_figures import FIGURE_NAMES, Reading
-from lexiscope.scenarios.lessons import holds, load_lesson, read_lesson
-from lexiscope.scenarios.tallies import Tally, count, make_tallies, tallies_path
+from lexiscope.scenarios.formats.files import read_toml
+from lexiscope.scenarios.lessons.figures import FIGURE_NAMES, Reading
+from lexiscope.scenarios.lessons.lesson import holds, load_lesson, read_lesson
+from lexiscope.scenarios.lessons.tallies import Tally, count, make_tallies, tallies_path
 
 RESULTS = Path(__file__).parents[2] / "docs" / "results"
 HEAD = 'title = "t"\nruns.a.scenario = "change-simp-1"\n'

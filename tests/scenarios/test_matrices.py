@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope.scenarios import InputError
-from lexiscope.scenarios.matrices import Matrix, matrix_text, read_matrix
+from lexiscope.scenarios.formats.matrices import Matrix, matrix_text, read_matrix
 
 ERRORS = [[0, 2.5, 7], [1200, 0, 3]]
 

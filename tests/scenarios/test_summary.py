@@ -2,7 +2,7 @@ import pytest
 
 from lexiscope.engine.measures.monitor import Frame
 from lexiscope.scenarios import load
-from lexiscope.scenarios.summary import summarise
+from lexiscope.scenarios.runs.summary import summarise
 from tests.engine.helpers import CHANGE_SOLUTION, founded_by
 
 # Right on every amount but 0, where it is 1000 out; and wrong on every amount by 1.

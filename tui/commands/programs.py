@@ -22,8 +22,8 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Run the programs in FILE on a scenario's training cases."""
-    from ...scenarios.program_files import read_programs
-    from ...scenarios.summary import finite
+    from ...scenarios.formats.program_files import read_programs
+    from ...scenarios.runs.summary import finite
 
     scenario = scenario_from(source, seed, assignments)
     programs = read_programs(file, scenario.language)
@@ -63,8 +63,8 @@ def simplify(
     json: Json = False,
 ) -> None:
     """Simplify the programs in FILE, keeping their errors on the training cases. The output is a program file."""
-    from ...scenarios.program_files import read_programs
-    from ...scenarios.summary import describe, finite
+    from ...scenarios.formats.program_files import read_programs
+    from ...scenarios.runs.summary import describe, finite
 
     scenario = scenario_from(source, seed, assignments)
     programs = read_programs(file, scenario.language)

@@ -13,8 +13,8 @@ from .output import compile_progress, complain, counting, note, say, say_json
 
 def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None, json: Json = False) -> None:
     """Recompute a recorded run and check it. Exits with 1, naming the generation, if it differs."""
-    from ...scenarios.replay import replay
-    from ...scenarios.run import Run
+    from ...scenarios.runs.replay import replay
+    from ...scenarios.runs.run import Run
 
     with compile_progress():
         run = Run.open(folder, threads)
@@ -41,10 +41,10 @@ def export(
     json: Json = False,
 ) -> None:
     """Write parts of one generation of a recorded run."""
-    from ...scenarios import exports
     from ...scenarios.records.manifest import MANIFEST, ROWS, SCENARIO
     from ...scenarios.records.places import is_run_folder
-    from ...scenarios.run import Run
+    from ...scenarios.runs import exports
+    from ...scenarios.runs.run import Run
 
     wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny}
     files = {part: path for part, path in wanted.items() if path}

@@ -22,7 +22,7 @@ from .options import (
 from .output import compile_progress, note, progress, say, say_json
 
 if TYPE_CHECKING:
-    from ...scenarios.run import Frame, Run
+    from ...scenarios.runs.run import Frame, Run
 
 
 def run(
@@ -36,7 +36,7 @@ def run(
 ) -> None:
     """Run a scenario without the app, and record the run."""
     from ...scenarios.records.places import new_folder
-    from ...scenarios.run import Run
+    from ...scenarios.runs.run import Run
 
     scenario = scenario_from(source, seed, assignments)
     problem, section = scenario.problem, scenario.settings.problem
@@ -59,7 +59,7 @@ def resume(
     json: Json = False,
 ) -> None:
     """Go on with an interrupted run. To extend a finished one, add --set stop.generations=N."""
-    from ...scenarios.run import Run
+    from ...scenarios.runs.run import Run
 
     with compile_progress(), deferred_signals() as interruption:
         run = Run.open(folder, threads, overrides_from(None, assignments))

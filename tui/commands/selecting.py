@@ -22,7 +22,7 @@ def select(
     """Each program's share of selections, and its chance to be a parent. --set takes selection and sampling keys."""
     from ...engine.randomness import keys
     from ...engine.selection.probabilities import chances
-    from ...scenarios.matrices import read_matrix
+    from ...scenarios.formats.matrices import read_matrix
     from ...scenarios.overrides import assigned
     from ...scenarios.schema.base import validate
     from ...scenarios.schema.common import SelectSettings

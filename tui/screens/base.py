@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from ...scenarios.run import Frame
-from ..goals import Happening, happening
-from ..session import Session
+from ...scenarios.runs.run import Frame
+from ..sessions.goals import Happening, happening
+from ..sessions.session import Session
 from ..widgets.status import Notice, StatusLine
 from .prompts import GenerationDialog, until_menu
 from .settings import SettingsDialog

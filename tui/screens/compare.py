@@ -12,10 +12,10 @@ from textual.widgets import Static
 
 from ...engine.errors import InputError
 from ...scenarios.loading import changed
-from ...scenarios.rivals import built_in_rivals, rival, same_problem
+from ...scenarios.runs.rivals import built_in_rivals, rival, same_problem
 from ..plain import compact, printable
-from ..race import MOST_RUNS, Race
-from ..session import Session
+from ..sessions.race import MOST_RUNS, Race
+from ..sessions.session import Session
 from ..widgets.race_views import LETTERS, MEASURES, RaceChart, Standings
 from ..widgets.status import badge
 from .prompts import Menu

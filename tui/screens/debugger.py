@@ -11,9 +11,9 @@ from ...engine.arrays import Ints
 from ...engine.linear.language import Linear
 from ...engine.push.language import Push
 from ...scenarios.scenario import Scenario
-from ..inspection import Chosen, Inspection
 from ..listings import Word, has_exact_form, words_of
-from ..session import Session
+from ..models.inspection import Chosen, Inspection
+from ..sessions.session import Session
 from ..widgets.code import Code
 from ..widgets.forms import LINEAR_HELP
 from ..widgets.linear_view import LinearView

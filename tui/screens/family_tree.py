@@ -5,12 +5,12 @@ from textual.containers import Horizontal
 
 from ...engine.arrays import Floats
 from ...engine.evaluation import totals
-from ...scenarios.happenings import sweeps_in
-from ...scenarios.run import Frame
-from ..branches import branches
-from ..follower import Follower
-from ..inspection import Chosen
-from ..session import Session
+from ...scenarios.runs.happenings import sweeps_in
+from ...scenarios.runs.run import Frame
+from ..models.branches import branches
+from ..models.inspection import Chosen
+from ..sessions.follower import Follower
+from ..sessions.session import Session
 from ..widgets.charts import ChartPanel, Trace
 from ..widgets.tree_view import Family, TreeView
 from .subject import SubjectScreen

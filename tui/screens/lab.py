@@ -18,10 +18,10 @@ from ...engine.errors import InputError
 from ...engine.jit import watch_compiling
 from ...engine.selection.probabilities import Chances, chances
 from ...engine.selection.sampling import Sampling
-from ...scenarios.matrices import Matrix, matrix_text
-from ..matrix_edits import EXAMPLE
+from ...scenarios.formats.matrices import Matrix, matrix_text
+from ..models.matrix_edits import EXAMPLE
 from ..saving import save_new
-from ..session import Session
+from ..sessions.session import Session
 from ..widgets.chances import SCHEMES, ChancesTable
 from ..widgets.matrix_editor import MatrixEditor
 from ..widgets.survival import SurvivalCurves

@@ -13,7 +13,7 @@ from textual.widgets import Input, Label, Static
 from ...engine.errors import InputError
 from ...engine.selection.equations import specialist_matrix
 from ...engine.selection.methods import VARIANTS, Method
-from ...scenarios.matrices import Matrix, read_matrix
+from ...scenarios.formats.matrices import Matrix, read_matrix
 from ..plain import printable
 from .dialog import Dialog
 from .prompts import Menu

@@ -9,8 +9,8 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widgets import Static
 
-from ...scenarios.run import Frame
-from ..session import Session
+from ...scenarios.runs.run import Frame
+from ..sessions.session import Session
 from ..widgets.phases import EvaluatePanel, SamplePanel, SelectPanel, VaryPanel
 from .base import SessionScreen
 

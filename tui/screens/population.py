@@ -7,11 +7,11 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from ...engine.arrays import Mask
-from ...scenarios.run import Frame
-from ..census import Census, matching
-from ..follower import Follower
-from ..inspection import Chosen
-from ..session import Session
+from ...scenarios.runs.run import Frame
+from ..models.census import Census, matching
+from ..models.inspection import Chosen
+from ..sessions.follower import Follower
+from ..sessions.session import Session
 from ..widgets.deck import Deck
 from ..widgets.heat_map import HeatMap
 from ..widgets.program_list import ProgramList

@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from ...scenarios.program_files import programs_text
-from ...scenarios.run import Frame
-from ..inspection import Chosen, Inspection, operator_name
-from ..lineage import Lineage
+from ...scenarios.formats.program_files import programs_text
+from ...scenarios.runs.run import Frame
 from ..listings import Mark, has_exact_form
+from ..models.inspection import Chosen, Inspection, operator_name
+from ..models.lineage import Lineage
 from ..saving import save_new
-from ..session import Session
+from ..sessions.session import Session
 from ..widgets.ancestors import AncestorTable, Changes
 from ..widgets.deck import Deck
 from ..widgets.forms import Form

@@ -13,8 +13,8 @@ from ..widgets.options import Options
 from .dialog import Answer, Dialog
 
 if TYPE_CHECKING:
-    from ..goals import Happening
-    from ..session import Session
+    from ..sessions.goals import Happening
+    from ..sessions.session import Session
 
 
 class Menu(Dialog[Answer]):

@@ -3,8 +3,8 @@
 from textual.app import ComposeResult
 from textual.containers import Grid
 
-from ...scenarios.run import Frame
-from ..session import Session
+from ...scenarios.runs.run import Frame
+from ..sessions.session import Session
 from ..widgets.cases import CasesPanel
 from ..widgets.charts import DiversityPanel, ErrorPanel, SizePanel
 from ..widgets.events import EventsPanel

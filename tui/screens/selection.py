@@ -11,15 +11,15 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from ...engine.generation import Generation
-from ...scenarios.run import Frame
-from ...scenarios.summary import best_index
-from ..follower import Follower
-from ..inspection import Chosen
-from ..interruptions import interruption
+from ...scenarios.runs.run import Frame
+from ...scenarios.runs.summary import best_index
+from ..models.inspection import Chosen
+from ..models.replay import Field, Replay
 from ..plain import printable
-from ..replay import Field, Replay
-from ..session import Session
-from ..tasks import Task
+from ..sessions.follower import Follower
+from ..sessions.interruptions import interruption
+from ..sessions.session import Session
+from ..sessions.tasks import Task
 from ..widgets.crowd import Crowd
 from ..widgets.replay_tables import OrderTable, PoolTable
 from ..widgets.table import Table

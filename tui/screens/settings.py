@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
 from ...engine.errors import InputError
-from ..form_fields import Field, fields_of, titled
+from ..models.form_fields import Field, fields_of, titled
 from ..plain import printable
 from .dialog import Dialog
 

@@ -4,11 +4,11 @@ from abc import abstractmethod
 
 from textual.widgets import Static
 
-from ...scenarios.run import Frame
-from ..follower import Follower
-from ..inspection import Chosen, Inspection, inspect
+from ...scenarios.runs.run import Frame
+from ..models.inspection import Chosen, Inspection, inspect
 from ..plain import printable
-from ..session import Session
+from ..sessions.follower import Follower
+from ..sessions.session import Session
 from .base import SessionScreen
 
 

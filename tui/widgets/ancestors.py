@@ -6,10 +6,10 @@ import numpy as np
 from textual.content import Content
 
 from ...engine.language import Language
-from ..inspection import operator_name
-from ..lineage import Lineage, Member
 from ..listings import words_of
 from ..listings.diff import diff
+from ..models.inspection import operator_name
+from ..models.lineage import Lineage, Member
 from ..plain import printable
 from ..themes import Inks
 from .code import Code

@@ -5,7 +5,7 @@ from rich.segment import Segment
 from textual.content import Content
 
 from ...engine.measures.basics import pass_shares
-from ...scenarios.run import Frame
+from ...scenarios.runs.run import Frame
 from ..themes import Inks
 from .lines import Line, ruler, runs, spread
 from .panel import Panel

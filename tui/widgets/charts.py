@@ -9,12 +9,12 @@ from textual import events
 from textual.content import Content
 
 from ...engine.arrays import Floats
-from ...scenarios.happenings import sweeps_in
-from ...scenarios.run import Frame
-from ..follower import Follower
-from ..inspection import inspect
+from ...scenarios.runs.happenings import sweeps_in
+from ...scenarios.runs.run import Frame
+from ..models.inspection import inspect
 from ..plain import figure
-from ..session import Session
+from ..sessions.follower import Follower
+from ..sessions.session import Session
 from ..themes import Ink, Inks, css
 from .lines import Line
 from .panel import Panel

@@ -3,7 +3,7 @@
 import numpy as np
 from textual.content import Content
 
-from ..replay import Replay
+from ..models.replay import Replay
 from ..themes import Inks
 from .lines import Line, runs
 from .panel import Drawing

@@ -11,10 +11,10 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from ...engine.arrays import Ints
-from ...scenarios.happenings import new_bests_in, sweeps_in
-from ...scenarios.run import Frame
+from ...scenarios.runs.happenings import new_bests_in, sweeps_in
+from ...scenarios.runs.run import Frame
 from ..plain import figure, printable
-from ..session import Session
+from ..sessions.session import Session
 from ..themes import Ink, Inks
 from .lines import Line, fit
 from .panel import Panel

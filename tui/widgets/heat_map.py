@@ -6,7 +6,7 @@ import numpy as np
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from ..census import Census
+from ..models.census import Census
 from ..themes import Inks
 from .lines import ruler, runs
 from .program_list import ProgramList

@@ -9,7 +9,7 @@ from textual.widgets import Static
 from ..plain import printable
 
 if TYPE_CHECKING:
-    from ..lesson_player import LessonPlayer
+    from ..lessons.player import LessonPlayer
 
 PageState = Literal["asking", "waiting", "telling"]
 

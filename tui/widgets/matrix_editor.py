@@ -14,8 +14,8 @@ from textual.content import Content
 from textual.message import Message
 
 from ...engine.evaluation import totals
-from ...scenarios.matrices import Matrix
-from ..matrix_edits import with_copy, with_error, without
+from ...scenarios.formats.matrices import Matrix
+from ..models.matrix_edits import with_copy, with_error, without
 from ..plain import compact, printable
 from ..themes import Inks
 from .lines import Line

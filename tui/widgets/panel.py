@@ -8,8 +8,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...scenarios.run import Frame
-from ..session import Session
+from ...scenarios.runs.run import Frame
+from ..sessions.session import Session
 from ..themes import Inks, inks_of
 from .lines import Line
 

@@ -8,9 +8,9 @@ from textual.content import Content
 
 from ...engine.arrays import Ints
 from ...engine.generation import Generation, Origin
-from ...scenarios.run import Frame
+from ...scenarios.runs.run import Frame
 from ..plain import figure
-from ..session import Session
+from ..sessions.session import Session
 from ..themes import Inks
 from .lines import Line, bar_rows, paragraph, runs
 from .panel import Panel

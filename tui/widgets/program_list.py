@@ -1,9 +1,9 @@
 """The list of a generation's programs."""
 
 from ...engine.language import Language
-from ..census import Census
-from ..inspection import operator_name
 from ..listings import preview_of
+from ..models.census import Census
+from ..models.inspection import operator_name
 from ..plain import compact, figure
 from ..themes import Inks
 from .code import one_line

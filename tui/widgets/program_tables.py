@@ -6,8 +6,8 @@ from textual.binding import Binding, BindingType
 
 from ...engine.language import Language
 from ...engine.problems.problem import Output, Problem
-from ..inspection import Inspection
 from ..listings import Word, words_of
+from ..models.inspection import Inspection
 from ..plain import printable
 from ..themes import Inks
 from .code import one_line

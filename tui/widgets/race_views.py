@@ -6,8 +6,8 @@ import numpy as np
 from textual.content import Content
 
 from ..plain import compact, figure, printable
-from ..race import Race
-from ..session import Session
+from ..sessions.race import Race
+from ..sessions.session import Session
 from ..themes import Ink, Inks
 from .lines import Line, paragraph
 from .panel import Drawing

@@ -8,7 +8,7 @@ from ...engine.arrays import Array, Ints
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
 from ..listings import preview_of
-from ..replay import Replay
+from ..models.replay import Replay
 from ..themes import Inks
 from .code import one_line
 from .lines import bar

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from ...engine.measures.basics import Figures
 from ...engine.measures.specialists import COMPARED_SCHEMES
-from ...scenarios.run import Frame
+from ...scenarios.runs.run import Frame
 from ..themes import Inks
 from .charts import Trace, curve_of
 from .lines import Line, bar_rows, paragraph, percent

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ..plain import compact, printable
-from ..session import Session
+from ..sessions.session import Session
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _LONGEST_SHOWN_LIMIT = 1_000_000

@@ -8,9 +8,9 @@ from textual.message import Message
 
 from ...engine.arrays import Array
 from ...engine.measures.phylogeny import Tree
-from ...scenarios.run import Frame
-from ..branches import Branch, born
-from ..inspection import Chosen
+from ...scenarios.runs.run import Frame
+from ..models.branches import Branch, born
+from ..models.inspection import Chosen
 from ..themes import Inks
 from .chances import percent
 from .lines import bar, ruler, runs

@@ -13,7 +13,7 @@ import pytest
 
 from lexiscope.scenarios import InputError, Run, load
 from lexiscope.scenarios.records import checkpoints
-from lexiscope.scenarios.replay import replay
+from lexiscope.scenarios.runs.replay import replay
 
 from .conftest import SMALL
 

@@ -9,11 +9,11 @@ import pytest
 
 from lexiscope.engine.evolution import Evolution
 from lexiscope.scenarios import InputError, Run, load
-from lexiscope.scenarios.ancestry import ancestors
 from lexiscope.scenarios.records import writer
 from lexiscope.scenarios.records.checkpoints import contents
 from lexiscope.scenarios.records.places import app_runs_folder, recent_runs
-from lexiscope.scenarios.replay import replay
+from lexiscope.scenarios.runs.ancestry import ancestors
+from lexiscope.scenarios.runs.replay import replay
 
 RUNS = [
     ("median-cohort", {}),

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine.measures.phylogeny import Tree
-from lexiscope.tui.branches import branches
+from lexiscope.tui.models.branches import branches
 from lexiscope.tui.widgets.tree_view import TreeView
 from tests.tui.conftest import LINEAR, drive
 

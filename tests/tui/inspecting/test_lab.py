@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexiscope.scenarios.matrices import read_matrix
+from lexiscope.scenarios.formats.matrices import read_matrix
 from lexiscope.tui.screens.lab import LabScreen
 from lexiscope.tui.widgets.chances import percent
 from lexiscope.tui.widgets.matrix_editor import MatrixEditor

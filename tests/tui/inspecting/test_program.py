@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from lexiscope.scenarios import load
-from lexiscope.scenarios.program_files import read_programs
+from lexiscope.scenarios.formats.program_files import read_programs
 from lexiscope.tui.listings import words_of
 from lexiscope.tui.listings.diff import diff
 from lexiscope.tui.widgets.ancestors import AncestorTable

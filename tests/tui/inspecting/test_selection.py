@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lexiscope.scenarios import Run, load
-from lexiscope.tui.replay import Field, Replay
+from lexiscope.tui.models.replay import Field, Replay
 from lexiscope.tui.screens import selection
 from lexiscope.tui.widgets.replay_tables import OrderTable
 from tests.tui.conftest import PUSH, drive

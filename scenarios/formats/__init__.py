@@ -1,0 +1,1 @@
+"""Text, tables, error matrices and programs, as people keep them in files."""

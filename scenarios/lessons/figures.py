@@ -1,0 +1,93 @@
+"""The figures of a live run that a lesson can quote."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from ...engine.evaluation import plain, totals
+from ...engine.population import Population
+from ...engine.selection.equations import specialist_survival
+from ...engine.simplification import Simplification
+from ..runs.run import Frame, Run
+from ..runs.series import COLUMNS
+from ..runs.summary import best_index
+
+
+def favourite_specialist(frame: Frame) -> int | None:
+    """The specialist that was selected most often, if any was selected."""
+    if frame.specialists is None or not frame.specialists.parents.any():
+        return None
+    programs = frame.specialists.programs
+    return int(programs[frame.generation.children[programs].argmax()])
+
+
+class Reading:
+    """A run at one generation. Each figure is worked out when it is asked for, and is NaN where there is none."""
+
+    def __init__(self, run: Run, frame: Frame) -> None:
+        self.run, self.scenario, self.frame = run, run.scenario, run.examine(frame)
+        self.generation = frame.generation
+
+    def __getitem__(self, name: str) -> float | str:
+        value = _DERIVED[name](self) if name in _DERIVED else self.frame.figures.get(name)
+        return math.nan if value is None else value
+
+    @cached_property
+    def best(self) -> Simplification:
+        return self.scenario.simplify(self.generation.programs[best_index(self.scenario, self.generation)])
+
+    def outcome(self) -> str:
+        if solution := self.generation.solution:
+            return f"found a solution in generation {solution.generation:,}"
+        return f"has no solution by generation {self.generation.number:,}"
+
+    def equation(self, scheme: str) -> float:
+        settings, cases = self.scenario.settings, self.generation.training_size
+        return specialist_survival(settings.population, cases, 1 / settings.sampling.rate)[scheme]
+
+    def failures(self, part: str) -> int:
+        """How many cases the best program fails: those of the sample, or of the training or validation set."""
+        problem = self.scenario.problem
+        sets = {"sample": self.generation.groups[0].cases, "training": problem.training_cases}
+        cases = sets.get(part, problem.validation_cases)
+        program = Population.of([self.best.original.program])
+        return int(np.count_nonzero(self.scenario.evaluator.errors(program, cases))) if len(cases) else 0
+
+    def specialist(self, name: str) -> float | None:
+        index, errors, children = favourite_specialist(self.frame), self.frame.errors, self.generation.children
+        if index is None or errors is None:
+            return None
+        sums = totals(errors)
+        better = sums < sums[index]
+        figures = {"error": sums[index], "children": children[index], "better": better.sum()}
+        return plain((figures | {"childless": (children[better] == 0).sum()})[name])
+
+
+_DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
+    "population": lambda it: len(it.generation.programs),
+    "cases": lambda it: it.generation.training_size,
+    "validation_cases": lambda it: len(it.scenario.problem.validation),
+    "sample": lambda it: len(it.generation.groups[0].cases),
+    "cohorts": lambda it: len(it.generation.groups),
+    "solved": lambda it: int(it.generation.solution is not None),
+    "outcome": Reading.outcome,
+    "sweeps": lambda it: it.frame.figures.get("mrca_changes"),
+    "best_size": lambda it: it.best.original.size,
+    "simplified_size": lambda it: it.best.simplified.size,
+    "needed_share": lambda it: it.best.simplified.size / it.best.original.size,
+    "sample_failures": lambda it: it.failures("sample"),
+    "training_failures": lambda it: it.failures("training"),
+    "validation_failures": lambda it: it.failures("validation"),
+    "sample_passers": lambda it: sum(int((group.totals == 0).sum()) for group in it.generation.groups),
+    "specialist": lambda it: None if (index := favourite_specialist(it.frame)) is None else str(index),
+    "specialist_error": lambda it: it.specialist("error"),
+    "specialist_children": lambda it: it.specialist("children"),
+    "better_than_specialist": lambda it: it.specialist("better"),
+    "better_and_childless": lambda it: it.specialist("childless"),
+    "lone_survival_all": lambda it: it.equation("all"),
+    "lone_survival_down_sampled": lambda it: it.equation("down-sampled"),
+    "lone_survival_cohort": lambda it: it.equation("cohort"),
+}
+FIGURE_NAMES = (*COLUMNS, *_DERIVED)

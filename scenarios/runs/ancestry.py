@@ -1,0 +1,43 @@
+"""A program's line of first parents, rebuilt backwards one stretch between checkpoints at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from ...engine.arrays import Ints
+from ...engine.generation import Generation, Origin
+from .run import Frame, Run
+from .timeline import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Ancestor:
+    generation: int
+    index: int
+    program: Ints
+    origin: Origin
+
+
+def ancestors(run: Run, frame: Frame, index: int, progress: Progress | None = None) -> Iterator[Ancestor]:
+    """From the parent of program `index` back to generation 0, or to the start of a fork."""
+    last, index = frame.generation.number - 1, int(frame.generation.brood.parents[index, 0])
+    while last >= run.first_generation:
+        start = run.timeline.nearest(last)
+
+        def stretch(start: Frame | None = start, last: int = last) -> Iterator[Generation]:
+            frames = chain([start] if start else [], run.timeline.rebuilt(start, last, progress))
+            return (each.generation for each in frames)
+
+        # Going through twice costs less than holding every population in between.
+        line = [index]
+        for parents in reversed([generation.brood.parents[:, 0].astype(np.int32) for generation in stretch()]):
+            line.append(int(parents[line[-1]]))
+        index = line.pop()
+        found = [
+            Ancestor(generation.number, own, generation.programs[own].copy(), Origin(generation.brood.origins[own]))
+            for generation, own in zip(stretch(), reversed(line), strict=True)
+        ]
+        yield from reversed(found)
+        last -= len(found)

@@ -1,0 +1,47 @@
+"""Parts of a run in the formats that other commands and tools read."""
+
+from itertools import chain
+
+from ...engine.errors import InputError
+from ...engine.measures.phylogeny import Tree
+from ..formats.matrices import Matrix, matrix_text
+from ..formats.program_files import programs_text
+from .run import Frame, Run
+from .timeline import Progress
+
+
+def exported_programs(run: Run, frame: Frame) -> str:
+    programs = frame.generation.programs
+    return programs_text((programs[index] for index in range(len(programs))), run.scenario.language)
+
+
+def exported_errors(run: Run, frame: Frame) -> str:
+    """Every program's errors on all the training cases, also where the search ran only a sample."""
+    errors, scenario = frame.errors, run.scenario
+    if errors is None:
+        errors = scenario.evaluator.errors(frame.generation.programs, scenario.problem.training_cases)
+    return matrix_text(Matrix.of(errors))
+
+
+def exported_phylogeny(run: Run, frame: Frame, progress: Progress | None = None) -> str:
+    """The living taxa and their ancestors, in the ALife data standard."""
+    tree = frame.tree if run.cannot_recompute else _unfolded_tree(run, frame.generation.number, progress)
+    if tree is None:
+        raise InputError(f"{run.cannot_recompute}; and it was recorded without a phylogeny")
+    ids, lines = tree.ids.tolist(), ["id,ancestor_list,origin_time,destruction_time,depth,num_orgs"]
+    columns = (column.tolist() for column in (tree.parents, tree.origins, tree.deaths, tree.depths, tree.members))
+    for taxon, parent, origin, death, depth, members in zip(ids, *columns, strict=True):
+        ancestor = ids[parent] if parent >= 0 else "NONE"
+        lines.append(f"{taxon},[{ancestor}],{origin},{death if death >= 0 else 'inf'},{depth},{members}")
+    return "\n".join(lines) + "\n"
+
+
+def _unfolded_tree(run: Run, last: int, progress: Progress | None) -> Tree:
+    """A record holds no unbranched chains of dead taxa, so the run is made again to get them."""
+    start = run.timeline.start
+    tree = start.tree if start else None
+    for frame in chain([start] if start and not tree else [], run.timeline.rebuilt(start, last, progress)):
+        generation = frame.generation
+        tree = (tree or Tree.founded(len(generation.programs), generation.number)).after(generation, fold=False)
+    assert tree is not None
+    return tree

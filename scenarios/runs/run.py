@@ -1,0 +1,202 @@
+"""A run in progress: the loop, its figures and its record. The app and the command line both drive one."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from ...engine.errors import InputError
+from ...engine.generation import Generation
+from ...engine.measures.monitor import Frame, Monitor
+from ...engine.selection.traces import Trace, trace
+from ..loading import changed
+from ..overrides import flattened
+from ..records.reader import Record, read_record, rows_size
+from ..records.writer import RecordWriter
+from ..scenario import Scenario
+from .series import Series
+from .summary import SHAPE, is_summary, summarise
+from .timeline import Progress, Timeline
+
+__all__ = ["Frame", "Run"]
+
+
+class Run:
+    """Call `advance` until `finished`, from one thread, and then `close`. With `out`, the run is recorded there."""
+
+    def __init__(self, scenario: Scenario, out: Path | str | None = None, threads: int | None = None) -> None:
+        self.scenario = scenario
+        self.evolution = scenario.evolution(threads=threads)
+        self.monitor = Monitor(self.evolution, scenario.settings.measures.build())
+        self.timeline = Timeline(scenario, self.monitor, Series())
+        self.latest: Frame | None = None
+        self.record: Record | None = None
+        """What the folder held, if the run was opened from one."""
+        self._fork: dict[str, Any] | None = None
+        self._summary: dict[str, Any] = {}
+        self._writer: RecordWriter | None = None
+        self._rows_size = 0
+        if out is not None:
+            self.record_in(lambda: Path(out))
+
+    @classmethod
+    def open(cls, folder: Path | str, threads: int | None = None, overrides: Mapping[str, Any] | None = None) -> Self:
+        """A recorded run at its last stored generation. `overrides` may move its stop. Only advancing writes to it."""
+        record = read_record(Path(folder), flattened(overrides or {}))
+        run = cls(record.scenario, threads=threads)
+        run.record, run._fork, run._rows_size = record, record.manifest.get("fork"), record.rows_size
+        timeline = run.timeline = Timeline(run.scenario, run.monitor, record.series, record.folder)
+        timeline.cannot_recompute = record.cannot_recompute
+        if run._fork:
+            if not 0 <= run._fork["generation"] < len(run.series):
+                raise InputError(f"{folder}: generations.csv ends before the generation that this fork starts from")
+            timeline.start = timeline.stored(run._fork["generation"])
+        run.latest = timeline.nearest(len(run.series))
+        if run.latest and run.latest.generation.fingerprint == record.manifest.get("fingerprint"):
+            run._summary = record.manifest if is_summary(record.manifest) else {}
+            if run.cannot_recompute and record.manifest.get("stopped") in ("solution", "generations", "evaluations"):
+                run.latest = replace(run.latest, stopped=record.manifest["stopped"])
+        return run
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    @property
+    def series(self) -> Series:
+        return self.timeline.series
+
+    @property
+    def out(self) -> Path | None:
+        return self.timeline.folder
+
+    @property
+    def finished(self) -> bool:
+        return self.latest is not None and self.latest.stopped is not None
+
+    @property
+    def cannot_recompute(self) -> str | None:
+        return self.timeline.cannot_recompute
+
+    @property
+    def stored_generations(self) -> list[int]:
+        return self.timeline.stored_numbers()
+
+    @property
+    def first_generation(self) -> int:
+        return int(self._fork["generation"]) if self._fork else 0
+
+    def record_in(self, folder: Callable[[], Path]) -> None:
+        """Begin the record. The folder is asked for only once the run is known to be able to start."""
+        if self.latest is None and self.evolution.stop.evaluations is not None:
+            self.evolution.start()
+        self._take(folder(), lambda writer: writer.begin(self.series, self.latest))
+
+    def advance(self, thorough: bool = False, watch_losses: bool = False) -> Frame:
+        """Make the next generation. `thorough` takes every measure, and `watch_losses` looks for lost cases."""
+        if self.cannot_recompute:
+            raise InputError(self.cannot_recompute)
+        if self.out and not self._writer:
+            self._take(self.out, self._reopen)
+        began = time.perf_counter()
+        generation = self.evolution.following(self.latest.generation if self.latest else None)
+        frame = self.monitor.observe(generation, self.latest, thorough, watch_losses)
+        frame.figures["seconds"] = round(time.perf_counter() - began, 6)
+        self.series.append(frame.figures, generation.fingerprint, frame.losses)
+        self.latest = frame
+        if self._writer:
+            self._writer.add(frame)
+        return frame
+
+    def finish(self) -> dict[str, Any]:
+        """Run to the end, complete the record, and give the summary."""
+        with self:
+            while not self.finished:
+                self.advance()
+        return self.summary()
+
+    def examine(self, frame: Frame) -> Frame:
+        """The frame with every measure taken. Nothing is recorded or counted."""
+        return frame if self.cannot_recompute else self.monitor.examine(frame)
+
+    def frame_at(self, number: int, progress: Progress | None = None) -> Frame:
+        if self.latest and self.latest.generation.number == number:
+            return self.latest
+        return self.timeline.frame_at(number, progress)
+
+    def trace(self, generation: Generation, event: int) -> Trace:
+        """One of a generation's selections, case by case."""
+        if self.cannot_recompute:
+            raise InputError(self.cannot_recompute)
+        maker = self.maker_of(generation.number)
+        return trace(maker.method, maker.settings.seed, generation, event)
+
+    def maker_of(self, number: int) -> Scenario:
+        """The scenario that made a generation. A fork's first was made by its source."""
+        return (
+            changed(self.scenario, self._fork["made_with"])
+            if self._fork and number <= self.first_generation
+            else self.scenario
+        )
+
+    def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> "Run":
+        """A new run that goes on from one of this run's generations with other settings."""
+        if self.cannot_recompute:
+            raise InputError(self.cannot_recompute)
+        number, scenario = frame.generation.number, changed(self.scenario, overrides)
+        scenario.sampling.check(len(frame.generation.offspring.genomes), len(scenario.problem.training))
+        before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())
+        differing = [key for key in before | after if before.get(key) != after.get(key)]
+        run = Run(scenario, threads=self.evolution.evaluator.workers.threads)
+        run._fork = {
+            "generation": number,
+            "source": self.out and self.out.name,
+            "changed": {key: after.get(key) for key in differing},
+            "made_with": {key: before.get(key) for key in differing},
+        }
+        run.latest = run.timeline.start = replace(frame, stopped=run.evolution.stops_after(frame.generation))
+        run.timeline.series = self.series.through(number)
+        if out is not None:
+            run.record_in(lambda: Path(out))
+        return run
+
+    def summary(self) -> dict[str, Any]:
+        assert self.latest is not None, "no generation has run yet"
+        if self._summary.get("fingerprint") != self.latest.generation.fingerprint:
+            self._summary = summarise(self.scenario, self.latest)
+        own = {key: self._summary[key] for key in SHAPE}
+        return own | {"stopped": self.latest.stopped, "out": None if self.out is None else str(self.out)}
+
+    def close(self) -> None:
+        """Complete the record. A run that has not finished is recorded as far as it came, and may still go on."""
+        writer, self._writer = self._writer, None
+        if writer:
+            try:
+                if self.latest:
+                    writer.save(self.latest)
+                    writer.save(self.latest, self.summary())
+            finally:
+                self._rows_size = rows_size(writer.folder)
+                writer.close()
+
+    def _take(self, folder: Path, prepare: Callable[[RecordWriter], None]) -> None:
+        writer = RecordWriter(folder, self.scenario, self._fork)
+        try:
+            prepare(writer)
+        except BaseException:
+            writer.close()
+            raise
+        self._writer, self.timeline.folder = writer, folder
+
+    def _reopen(self, writer: RecordWriter) -> None:
+        if self.record and self.record.altered:
+            raise InputError(
+                f"{writer.folder}: scenario.toml or its cases were changed or cut short; the run cannot go on"
+            )
+        if rows_size(writer.folder) != self._rows_size:
+            raise InputError(f"{writer.folder}: this run has gone on elsewhere since it was opened; open it again")
+        self.timeline.series = self.series.through(self.latest.generation.number if self.latest else -1)
+        writer.go_on(self.series, self.latest)

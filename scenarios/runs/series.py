@@ -1,0 +1,104 @@
+"""A run's figures by generation."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.evaluation import plain
+from ...engine.measures.basics import Figures
+from ...engine.measures.specialists import Loss
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = (
+    "generation",
+    "evaluations",
+    "best_error",
+    "median_error",
+    "sample_best_error",
+    "sample_median_error",
+    "mean_size",
+    "unique_programs",
+    "seconds",
+    "top_parent_share",
+    "distinct_error_vectors",
+    "specialists",
+    "specialist_parents",
+    "observed_survival",
+    "expected_survival",
+    "expected_survival_error",
+    "expected_survival_all",
+    "expected_survival_down_sampled",
+    "expected_survival_cohort",
+    "expected_survival_informed",
+    "lost_cases",
+    "phenotypic_diversity",
+    "unique_phenotypes",
+    "taxa",
+    "genotypic_diversity",
+    "mrca_changes",
+    "mrca_depth",
+    "phylogenetic_diversity",
+    "mean_pairwise_distance",
+    "evolutionary_distinctiveness",
+)
+_POSITIONS = {name: position for position, name in enumerate(COLUMNS)}
+
+
+class Series:
+    """Row `g` is generation `g`, with NaN where a figure was not measured. One thread may add while others read."""
+
+    def __init__(self) -> None:
+        self._table = np.full((256, len(COLUMNS)), np.nan)
+        self._rows = 0
+        self.losses: list[Loss] = []
+        self.fingerprints: list[str] = []
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def append(self, figures: Figures, fingerprint: str = "", losses: Iterable[Loss] = ()) -> None:
+        if self._rows == len(self._table):
+            self._table = np.concatenate([self._table, np.full_like(self._table, np.nan)])
+        self._table[self._rows] = [figures.get(name, np.nan) for name in COLUMNS]
+        self.losses += losses
+        self.fingerprints.append(fingerprint)
+        self._rows += 1
+
+    def through(self, generation: int) -> "Series":
+        """A copy that ends at a generation."""
+        copy = Series()
+        copy._table = np.concatenate([self._table[: min(generation + 1, self._rows)], copy._table])
+        copy.losses = [loss for loss in self.losses if loss.generation <= generation]
+        copy.fingerprints = self.fingerprints[: generation + 1]
+        copy._rows = len(copy.fingerprints)
+        return copy
+
+    def losses_in(self, generation: int) -> tuple[Loss, ...]:
+        first, last = (bisect_left(self.losses, (number,)) for number in (generation, generation + 1))
+        return tuple(self.losses[first:last])
+
+    def figures(self, generation: int) -> Figures:
+        row = self._table[generation].tolist()
+        return {name: plain(value) for name, value in zip(COLUMNS, row, strict=True) if value == value}
+
+    def column(self, name: str, through: int | None = None) -> Floats:
+        """One figure for every generation so far, or up to and including `through`."""
+        rows = self._rows if through is None else min(self._rows, through + 1)
+        return self._table[:rows, _POSITIONS[name]]
+
+    def latest(self, name: str, through: int) -> tuple[int, float] | None:
+        """The last generation up to `through` in which a figure was measured, and its value there."""
+        values = self.column(name, through)
+        measured = np.flatnonzero(~np.isnan(values))
+        return (int(measured[-1]), float(values[measured[-1]])) if len(measured) else None
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        table = pd.DataFrame(self._table[: self._rows], columns=list(COLUMNS), copy=True)
+        return table.astype({"generation": "int64", "evaluations": "int64", "unique_programs": "int64"})

@@ -1,0 +1,1 @@
+"""What the screens show, gathered from the engine. Nothing here draws."""

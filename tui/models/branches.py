@@ -1,0 +1,64 @@
+"""A family tree thinned to as many branches as a screen has rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Array, Ints
+from ...engine.measures.phylogeny import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    parent: int | None
+    """The row that it parts from, which is always above it."""
+    start: int
+    """The generation in which the last ancestor that it shares with that row was born."""
+    programs: Ints
+    """The living programs on it and on its twigs, best first."""
+
+
+def born(tree: Tree) -> Ints:
+    """The first generation that each taxon lived in."""
+    return tree.origins + (tree.depths > 0)
+
+
+def branches(tree: Tree, now: int, errors: Array, most: int) -> list[Branch]:
+    """At each fork the largest family carries the branch on. Of the others, the largest and oldest get a row.
+
+    Every root gets one, however many there are.
+    """
+    parents, births = tree.parents.tolist(), born(tree).tolist()
+    living = np.bincount(tree.programs, minlength=len(parents)).tolist()
+    heirs, heir_sizes = [-1] * len(parents), list(living)
+    for node in reversed(range(len(parents))):
+        if (parent := parents[node]) >= 0:
+            living[parent] += living[node]
+            if living[node] > heir_sizes[parent] or (living[node] and heirs[parent] < 0):
+                heirs[parent], heir_sizes[parent] = node, living[node]
+    starts = [births[node if parent < 0 else parent] for node, parent in enumerate(parents)]
+    roots = [node for node, parent in enumerate(parents) if parent < 0]
+    if len(roots) > 1:
+        starts = [0 if parent < 0 else start for start, parent in zip(starts, parents, strict=True)]
+    forks = [node for node, parent in enumerate(parents) if parent >= 0 and living[node] and heirs[parent] != node]
+    # A twig never outranks the branch that it grows from, so what is drawn hangs together.
+    forks.sort(key=lambda node: -living[node] * (now + 1 - starts[node]))
+    drawn = {*roots, *forks[: max(most - len(roots), 0)]}
+
+    owners: list[int] = []
+    twigs: dict[int, list[int]] = {node: [] for node in drawn}
+    for node, parent in enumerate(parents):
+        owners.append(node if node in drawn else owners[parent])
+        if node in drawn and parent >= 0:
+            twigs[owners[parent]].append(node)
+    ranked = np.argsort(errors, kind="stable")
+    homes = np.array(owners)[tree.programs[ranked]]
+
+    rows: list[Branch] = []
+    pending: list[tuple[int, int | None]] = [(root, None) for root in sorted(roots, key=living.__getitem__)]
+    while pending:
+        node, above = pending.pop()
+        # The latest fork comes out first, so that no lines cross.
+        pending += [(twig, len(rows)) for twig in sorted(twigs[node], key=lambda twig: (starts[twig], living[twig]))]
+        rows.append(Branch(above, starts[node], ranked[homes == node]))
+    return rows

@@ -1,0 +1,79 @@
+"""A generation as a table that can be sorted and filtered."""
+
+import operator
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Array, Ints, Mask
+from ...engine.evaluation import totals
+from ...engine.generation import Generation, Origin
+from ...engine.language import Language
+from ...engine.population import count_marked
+from ...scenarios.runs.run import Frame
+from ..listings import instruction_name, instructions_of
+from .inspection import operator_name
+
+_COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+_CONDITION = re.compile(
+    r"\b(program|size|error|sample|children|specialist)s?\b(?:\s*(<=|>=|<|>|=)=?\s*(\d+\.?\d*|\.\d+)?)?"
+)
+
+
+def columns_of(frame: Frame) -> dict[str, Array]:
+    """What programs can be sorted by. The total error and the specialists are there only where they were measured."""
+    generation, columns = frame.generation, {}
+    if frame.errors is not None:
+        columns["error"] = totals(frame.errors)
+    if generation.errors is None:
+        columns["sample"] = generation.sample_errors
+    columns |= {"size": generation.sizes, "children": generation.children}
+    if found := frame.specialists:
+        columns["specialist"] = np.zeros(len(generation.programs), np.int64)
+        columns["specialist"][found.programs] = found.elite.sum(axis=1)
+    return columns | {"operator": generation.brood.origins, "program": np.arange(len(generation.programs))}
+
+
+def matching(frame: Frame, language: Language, query: str) -> Mask:
+    """The programs that meet each condition, such as `size<20`, and have each other word as operator or instruction."""
+    query, columns, programs = (
+        query.casefold().replace("★", " specialist "),
+        columns_of(frame),
+        frame.generation.programs,
+    )
+    found = np.ones(len(programs), np.bool_)
+    for name, sign, number in _CONDITION.findall(query):
+        if number or name == "specialist":
+            found &= name in columns and _COMPARISONS[sign if number else ">"](columns[name], float(number or 0))
+    if words := _CONDITION.sub(" ", query).split():
+        instructions, places = np.unique(instructions_of(language, programs.codes), return_inverse=True)
+        names = [instruction_name(language, instruction).casefold() for instruction in instructions.tolist()]
+        for word in words:
+            has_word = np.array([word in name for name in names])[places]
+            made_so = np.isin(columns["operator"], [origin for origin in Origin if word in operator_name(origin)])
+            found &= made_so | (np.diff(count_marked(has_word, programs.offsets)) > 0)
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    generation: Generation
+    columns: dict[str, Array]
+    order: Ints
+    """The programs to show, from the top."""
+    sort: str
+    descending: bool
+
+    @classmethod
+    def of(cls, frame: Frame, found: Mask | None, sort: str, descending: bool) -> "Census":
+        """Where the column `sort` was not measured, the best come first."""
+        columns = columns_of(frame)
+        best_first = next(iter(columns))
+        if sort not in columns:
+            sort, descending = best_first, descending and sort == "error"
+        order = np.lexsort([columns[best_first], -columns[sort] if descending else columns[sort]])
+        return cls(frame.generation, columns, order if found is None else order[found[order]], sort, descending)
+
+    def is_specialist(self, index: int) -> bool:
+        return "specialist" in self.columns and bool(self.columns["specialist"][index])

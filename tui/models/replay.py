@@ -1,0 +1,102 @@
+"""A selection that really happened, with all that its screen says about it. It is gathered on the engine's thread."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...engine.arrays import Array, Ints
+from ...engine.distinct import classes, hash_rows
+from ...engine.evaluation import totals
+from ...engine.generation import Generation
+from ...engine.measures.specialists import find_specialists
+from ...engine.selection.methods import Method
+from ...engine.selection.traces import Trace
+from ...scenarios.runs.run import Run
+from ..plain import figure
+
+_NAMED_CASES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A generation's programs, as they do on all the training cases."""
+
+    generation: Generation
+    method: Method
+    totals: Array
+    specialists: Ints
+    kinds: Ints
+    """Programs of one kind have the same errors on the cases that they ran."""
+
+    @classmethod
+    def of(cls, run: Run, generation: Generation) -> "Field":
+        scenario, errors = run.maker_of(generation.number), generation.errors
+        if errors is None:
+            errors = scenario.evaluator.errors(generation.programs, scenario.problem.training_cases)
+        kinds = np.empty(len(errors), np.int64)
+        for group in generation.groups:
+            kinds[group.programs] = classes(hash_rows(group.errors))[0]
+        specialists = find_specialists(errors, scenario.settings.measures.rare_share)[0]
+        return cls(generation, scenario.method, totals(errors), specialists, kinds)
+
+    def next_specialist_event(self, event: int) -> int | None:
+        events = np.flatnonzero(np.isin(self.generation.selections, self.specialists))
+        return int(events[np.searchsorted(events, event, "right") % len(events)]) if len(events) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    field: Field
+    event: int
+    trace: Trace
+
+    @cached_property
+    def child(self) -> int:
+        """The program of the next generation that the winner became a parent of."""
+        return int(np.nonzero(self.field.generation.offspring.events == self.event)[0][0])
+
+    @property
+    def entrants(self) -> Ints:
+        return self.field.generation.groups[self.trace.group].programs
+
+    def cut(self, row: int) -> tuple[Ints, Ints]:
+        """The pool before and after a row: 0 is the start, then come the steps, and last the draw."""
+        steps = self.trace.steps
+        if row > len(steps):
+            return self.trace.finalists, np.array([self.trace.winner])
+        return (steps[row - 1].pool, steps[row - 1].survivors) if row else (self.entrants, self.entrants)
+
+    def verdict(self) -> str:
+        """Why the winner won, in a sentence or two."""
+        return f"Program {self.trace.winner} {self._reason()}. {self._standing()}"
+
+    def _reason(self) -> str:
+        method, trace = self.field.method, self.trace
+        tied = len(trace.finalists)
+        draw = f", and then won a draw among the {tied:,} left" * (tied > 1)
+        if method.function is not None:
+            return f"was picked by the method {method.name}, whose steps cannot be replayed"
+        if method.name == "tournament":
+            return f"had the lowest total error of the {len(trace.steps[0].pool):,} in its tournament{draw}"
+        deciding = [step for step in trace.steps if len(step.survivors) < len(step.pool)]
+        if not deciding:
+            return f"won a draw among {tied:,} that no case parted" if tied > 1 else "had no rival"
+        cases = [str(case) for step in deciding for case in step.cases]
+        named = ", ".join(cases[:_NAMED_CASES]) + f" and {len(cases) - _NAMED_CASES} more" * (len(cases) > _NAMED_CASES)
+        how = "near enough to the best" if method.name == "epsilon" else "among the best"
+        return f"stayed {how} on case{'s' * (len(cases) > 1)} {named}{', taken in turn' * (len(deciding) > 1)}{draw}"
+
+    def _standing(self) -> str:
+        sums, winner = self.field.totals, self.trace.winner
+        better, best = int((sums < sums[winner]).sum()), int(self.entrants[sums[self.entrants].argmin()])
+        total = figure(sums[winner].item())
+        if not better:
+            return f"No program has a lower total error than its {total}."
+        kind = "It is a specialist: " if winner in self.field.specialists else "Yet "
+        have = "has" if better == 1 else "have"
+        standing = f"{kind}{better:,} of {len(sums):,} {have} a lower total error than its {total}"
+        out = next((step for step in self.trace.steps if best in step.pool and best not in step.survivors), None)
+        if out is None or len(out.cases) > 1 or sums[best] >= sums[winner]:
+            return f"{standing}."
+        return f"{standing}; program {best}, with {figure(sums[best].item())}, went out on case {out.cases[0]}."

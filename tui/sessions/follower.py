@@ -1,0 +1,49 @@
+"""Slow work on the current frame, kept off the screen's thread."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+from ...scenarios.runs.run import Frame
+from .session import Session, explain
+
+Result = TypeVar("Result")
+
+_SHARE_OF_A_RUN = 0.04
+
+
+class Follower(Generic[Result]):
+    """Redoes a job as the frame changes: at once while paused, and in a small share of the time while running."""
+
+    def __init__(self, session: Session, job: Callable[[Frame], Result]) -> None:
+        self.failure: str | None = None
+        self._session, self._job = session, job
+        self._result: Result | None = None
+        self._frame: Frame | None = None
+        self._pending: Future[None] | None = None
+        self._rest = self._due = 0.0
+
+    def latest(self) -> Result | None:
+        """The newest result, which may be for an earlier frame. Asking is what starts the next one."""
+        frame, now = self._session.frame, time.monotonic()
+        if not self._session.running:
+            self._due = now + self._rest
+        if frame is None or frame is self._frame or (self._pending and not self._pending.done()):
+            return self._result
+        if not self._session.running or now >= self._due:
+            self._frame, self._pending = frame, self._session.ask(lambda: self._work(frame))
+        return self._result
+
+    def cancel(self) -> None:
+        if self._pending:
+            self._pending.cancel()
+
+    def _work(self, frame: Frame) -> None:
+        began = time.monotonic()
+        try:
+            self._result, self.failure = self._job(frame), None
+        except Exception as error:
+            self.failure = explain(error)
+        self._rest = 0 if self._session.compiling else (time.monotonic() - began) / _SHARE_OF_A_RUN
+        self._due = time.monotonic() + self._rest

@@ -1,0 +1,207 @@
+"""A run on its own thread. Screens send it commands, and read what it publishes."""
+
+import gc
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ...engine.errors import InputError
+from ...scenarios.records.places import app_runs_folder, new_folder
+from ...scenarios.runs.run import Frame, Run
+from ...scenarios.scenario import Scenario
+from . import goals
+from .engine_thread import EngineThread, explain
+from .tasks import Progress, Task
+
+__all__ = ["Session", "explain"]
+
+PACES = (1, 2, 5, 10, 20, 50, 100, None)
+"""Generations a second, up to full speed."""
+_GIVING_WAY_SECONDS = 0.08
+_WATCHABLE_PACE = 5
+"""Up to this pace, every generation is measured and shown."""
+
+
+@cache
+def _freeze_heap() -> None:
+    """A full collection of Numba's many objects would hold up a key for a tenth of a second."""
+    gc.freeze()
+
+
+class Session(EngineThread):
+    run: Run
+    """There once `frame` is. Other threads only read it."""
+
+    def __init__(self, source: Scenario | Run, threads: int | None = None) -> None:
+        super().__init__()
+        self.scenario = source.scenario if isinstance(source, Run) else source
+        self.frame: Frame | None = None
+        """The generation that every screen shows."""
+        self.goal: goals.Goal | None = None
+        self.pace: int | None = None
+        self.warning: str | None = None
+        self._playing = False
+        self._ticked = self._quiet_until = 0.0
+        self._examined: object = None
+        self._rewind: tuple[int, Task[None]] | None = None
+        self._commands.put(lambda: self._open(source, threads))
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._playing and self.can_advance
+
+    @property
+    def rewound(self) -> bool:
+        return self.frame is not None and self.frame.generation.number < self.last_number
+
+    @property
+    def last_number(self) -> int:
+        """The latest generation that has been made."""
+        return self.run.latest.generation.number if self.frame and self.run.latest else -1
+
+    @property
+    def can_extend(self) -> bool:
+        """Whether a generation can be made after the latest."""
+        return not (self.failure or self.closing or (self.frame and (self.run.finished or self.run.cannot_recompute)))
+
+    @property
+    def can_advance(self) -> bool:
+        return self.can_extend or (self.rewound and not self.failure and not self.closing)
+
+    def step(self) -> None:
+        """Go on by one generation; during a run, only pause."""
+        if self.running:
+            self.pause()
+        else:
+            self._commands.put(lambda: self._advance(thorough=True))
+
+    def play(self, goal: goals.Goal | None = None) -> None:
+        self.goal, self._playing = goal, self.can_advance
+        self._wake()
+
+    def pause(self) -> None:
+        self.goal, self._playing = None, False
+        self._wake()
+
+    def give_way(self) -> None:
+        """Leave the processor to the screen for a moment."""
+        self._quiet_until = time.monotonic() + _GIVING_WAY_SECONDS
+
+    def change_pace(self, steps: int) -> None:
+        self.pace = PACES[max(0, min(PACES.index(self.pace) + steps, len(PACES) - 1))]
+        self._wake()
+
+    def go_to(self, number: int) -> None:
+        """Rewind to a generation, or run on to it."""
+        self.pause()
+        number = max(number, self.run.first_generation)
+        if self._rewind:
+            self._rewind[1].cancel()
+        if number > self.last_number:
+            self._commands.put(self._show_latest)
+            self.play(goals.generation(number))
+        else:
+            label = f"Rebuilding generation {number:,}"
+            self._rewind = number, self.work(label, lambda progress: self._show(number, progress))
+
+    def back(self) -> None:
+        """Rewind by one generation. Presses that come faster than the rebuilding add up."""
+        if self.frame:
+            rewinding = self._rewind and not self._rewind[1].future.done()
+            self.go_to((self._rewind[0] if self._rewind and rewinding else self.frame.generation.number) - 1)
+
+    def extend(self) -> Future[None]:
+        """Make one generation after the latest, and show it."""
+        return self.ask(lambda: self._attempt(self._extend))
+
+    def look_closer(self) -> None:
+        """Take every measure of the generation shown, unless the run is on the move."""
+        if self.frame and self.frame.generation is not self._examined and not self.busy:
+            self._examined = self.frame.generation
+            self._commands.put(self._examine)
+
+    def fork(self, frame: Frame, overrides: Mapping[str, Any]) -> Future[Run]:
+        return self.ask(lambda: self._recorded("fork", lambda out: self.run.fork(frame, overrides, out)))
+
+    def _open(self, source: Scenario | Run, threads: int | None) -> None:
+        if isinstance(source, Run):
+            self.run, self.warning = source, source.cannot_recompute
+        else:
+            self.run = self._recorded(f"seed-{source.settings.seed}", lambda out: Run(source, out, threads))
+        self.frame = self.run.latest or self.run.advance()
+        _freeze_heap()
+        self._close_if_finished()
+
+    def _recorded(self, suffix: str, make: Callable[[Path | None], Run]) -> Run:
+        try:
+            folder = new_folder(app_runs_folder(), f"{self.scenario.name}-{suffix}")
+            try:
+                return make(folder)
+            finally:
+                if not any(folder.iterdir()):
+                    folder.rmdir()
+        except OSError as error:
+            self.warning = f"This run is not recorded: {explain(error)} in {app_runs_folder()}"
+            return make(None)
+
+    def _seconds_to_tick(self) -> float | None:
+        due = max(self._ticked + (1 / pace if (pace := self.pace) else 0), self._quiet_until)
+        return max(due - time.monotonic(), 0) if self.running else None
+
+    def _tick(self) -> None:
+        if not self.running:
+            return
+        self._ticked, goal = time.monotonic(), self.goal
+        watched = self.pace is not None and self.pace <= _WATCHABLE_PACE
+        self._advance(watched, bool(goal and goal.needs_all_cases))
+        if not self.can_advance or (goal and self.frame and goal.reached(self.frame)):
+            self.pause()
+        elif watched:
+            self.version += 1
+            self.on_rest()
+
+    def _advance(self, thorough: bool, watch_losses: bool = False) -> None:
+        if not (self.rewound and self.frame):
+            self._extend(thorough, watch_losses)
+        elif self.run.cannot_recompute:
+            stored = self.run.stored_generations
+            self._show(stored[min(bisect_right(stored, self.frame.generation.number), len(stored) - 1)])
+        else:
+            self._show(self.frame.generation.number + 1)
+
+    def _extend(self, thorough: bool = False, watch_losses: bool = False) -> None:
+        if self.can_extend:
+            self.frame = self.run.advance(thorough, watch_losses)
+            self._examined = self.frame.generation if thorough else None
+            self._close_if_finished()
+
+    def _close_if_finished(self) -> None:
+        if self.run.finished:
+            self._commands.put(self.run.close)
+
+    def _show(self, number: int, progress: Progress | None = None) -> None:
+        if self.run.cannot_recompute:
+            stored = self.run.stored_generations
+            number = stored[max(bisect_left(stored, number + 1) - 1, 0)]
+        try:
+            self.frame, self._examined = self.run.frame_at(number, progress), None
+        except (InputError, OSError) as error:
+            self.warning = f"Generation {number:,} cannot be shown: {explain(error)}"
+            self.pause()
+
+    def _show_latest(self) -> None:
+        if self.rewound:
+            self.frame, self._examined = self.run.latest, None
+
+    def _examine(self) -> None:
+        if self.frame:
+            self.frame = self.run.examine(self.frame)
+
+    def _finish(self) -> None:
+        if hasattr(self, "run"):
+            self.run.close()

@@ -31,9 +31,10 @@ def sizes_of(name):
 
 
 def features(name, overrides, scratch):
-    """Each feature as a function, on generation 3."""
-    run = Run(load(name, _USUAL | overrides), threads=1)
-    before, frame = [run.advance() for _ in range(4)][-2:]
+    """Each feature as a function, on generation 3. A larger population has the usual one's parents, to be like it."""
+    run = Run(load(name, _USUAL | overrides | {"population": 1000}), threads=1)
+    run = run.fork([run.advance() for _ in range(2)][-1], {"population": overrides.get("population", 1000)})
+    before, frame = run.advance(), run.advance()
     scenario, generation, evolution = run.scenario, frame.generation, run.evolution
     programs, errors, evaluator = generation.programs, generation.errors, scenario.evaluator
     parents = generation.offspring.parents

@@ -14,7 +14,7 @@ HEADER = ",".join([*COLUMNS, "lost", "fingerprint"]) + "\n"
 
 def row_text(figures: Figures, losses: Iterable[Loss], fingerprint: str) -> str:
     lost = " ".join([f"{loss.case}:{loss.cause}" for loss in losses])
-    return ",".join([*[str(figures.get(name, "")) for name in COLUMNS], lost, fingerprint]) + "\n"
+    return ",".join([*[str(figures[name]) if name in figures else "" for name in COLUMNS], lost, fingerprint]) + "\n"
 
 
 def series_text(series: Series) -> str:

@@ -64,7 +64,9 @@ class Series:
     def append(self, figures: Figures, fingerprint: str = "", losses: Iterable[Loss] = ()) -> None:
         if self._rows == len(self._table):
             self._table = np.concatenate([self._table, np.full_like(self._table, np.nan)])
-        self._table[self._rows] = [figures.get(name, np.nan) for name in COLUMNS]
+        row = self._table[self._rows]
+        for name, value in figures.items():
+            row[_POSITIONS[name]] = value
         self.losses += losses
         self.fingerprints.append(fingerprint)
         self._rows += 1

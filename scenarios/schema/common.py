@@ -111,7 +111,7 @@ class MeasuresSection(Section):
         "0 measures only the last. The app's default is 20.",
     )
     diversity_every: Whole = Field(
-        1000,
+        0,
         ge=0,
         description="The same for phenotypes, which run the validation cases too. "
         "It follows `every` where that is set. The app's default is 100.",

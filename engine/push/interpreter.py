@@ -55,6 +55,9 @@ class Path(NamedTuple):
     free: Any
 
 
+_STOP, _DEPTH, _FLAGS = map(Path._fields.index, ("stop", "depth", "flags"))
+
+
 class Machine(NamedTuple):
     """One thread's working memory."""
 
@@ -132,31 +135,34 @@ def _run_all(
             _reset(stacks, rules.preloaded, len(block))
             code, steps, straight = load(machine.cells, machine.pending, program, rules.step_limit)
             _save(machine.paths, 0, Path(0, len(block), steps, rules.preloaded, 0, code.cursor, code.outer, code.free))
-            waiting, end = 1, steps + code.cursor
-            while straight and steps + _STRETCH < end:
-                steps += _STRETCH
-                waiting = _meet_at(machine, waiting, steps, rules.max_points)
+            waiting, end = np.int64(1), steps + code.cursor
             while waiting:
-                path, waiting = _follow(
-                    stacks, machine.cells, machine.paths, waiting - 1, rules.step_limit, rules.max_points
-                )
-                _read_outputs(stacks, path, rules, machine.outputs.values)
-                _save(machine.paths, waiting, path)
+                steps = steps + _STRETCH if straight and steps + _STRETCH < end else rules.step_limit
+                arrived = np.int64(0)
+                while waiting:
+                    path, waiting = _follow(stacks, machine.cells, machine.paths, waiting - 1, steps, rules.max_points)
+                    if steps < rules.step_limit:
+                        arrived = _arrive(machine.arrived, arrived, path)
+                    else:
+                        _read_outputs(stacks, path, rules, machine.outputs.values)
+                        _save(machine.paths, waiting, path)
+                waiting = _set_off(machine.arrived, arrived, machine.paths)
             score(machine.outputs, answers, block, errors[row, first:])
 
 
 @inline
-def _meet_at(machine: Machine, waiting: int, step: int, max_points: int) -> int:
-    """Take every path through straight code to one step, and join neighbours whose stacks are equally deep."""
-    paths, arrived, count = machine.paths, machine.arrived, 0
-    depth = flags = -1
-    while waiting:
-        path, waiting = _follow(machine.stacks, machine.cells, paths, waiting - 1, step, max_points)
-        if path.depth == depth and path.flags == flags:
-            arrived[count - 1, 1] = path.stop
-        else:
-            _save(arrived, count, path)
-            count, depth, flags = count + 1, path.depth, path.flags
+def _arrive(arrived: Ints, count: int, path: Path) -> int:
+    """Note a path at the end of a stretch. It joins its neighbour if their stacks are equally deep."""
+    if count and arrived[count - 1, _DEPTH] == path.depth and arrived[count - 1, _FLAGS] == path.flags:
+        arrived[count - 1, _STOP] = path.stop
+        return count
+    _save(arrived, count, path)
+    return count + 1
+
+
+@inline
+def _set_off(arrived: Ints, count: int, paths: Ints) -> int:
+    """Make the paths that arrived wait again, with the leftmost lanes to run first."""
     for row in range(count):
         for column in range(paths.shape[1]):
             paths[count - 1 - row, column] = arrived[row, column]

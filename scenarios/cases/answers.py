@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.problems.problem import Output, OutputKind
@@ -12,7 +13,7 @@ MAX_LABELS = 100
 _BOOLEANS = {"true": True, "false": False}
 _GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
 _BETWEEN_ITEMS = re.compile(r"(?:\\n|\\r|[\s,;|])+")
-_ONE_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d+)(?:[.,]0+)?")
+_ONE_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:[.,]0+)?")
 _SAY_WHICH = 'say which with problem.output = "{}" or "{}"'
 
 
@@ -22,7 +23,7 @@ def _items(cell: str) -> list[str]:
 
 def _label(cell: str) -> str:
     """The benchmark suite writes a grade as a sentence round its letter."""
-    return match[1].upper() if (match := _GRADE_SENTENCE.fullmatch(cell)) else " ".join(cell.split())
+    return match[1].upper() if (match := _GRADE_SENTENCE.fullmatch(cell)) else " ".join(normalize("NFKC", cell).split())
 
 
 def kind_of(sheets: Sequence[Sheet]) -> OutputKind:

@@ -17,6 +17,7 @@ from .tables import Table, as_text, looks_numeric, read_table
 _NOT_FINITE = dict.fromkeys(["na", "nan", "-nan", "n/a", "#n/a", "#num!", "#div/0!", "#value!", "<na>"], math.nan) | {
     sign + word: math.inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
 }
+_TOTALS = {"total", "totals", "sum", "mean", "average"}
 _NAME_HEADINGS = {"program", "programs", "name", "id", "individual", "index", "row", "unnamed: 0"}
 
 
@@ -49,6 +50,8 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
             names = titled or not any(_is_value(row[0]) for row in rows)
         if width <= names:
             raise InputError("there is no column of errors")
+        if total := next((name for name in (*heading[1:], rows[-1][0]) if name.casefold() in _TOTALS), None):
+            raise InputError(f"{excerpt(total)} would count as a case or a program; take that column or row out")
         values = []
         for row, line in zip(rows, lines, strict=True):
             # pandas writes NaN as an empty cell, so a row may end in empty cells.
@@ -65,17 +68,16 @@ def _is_value(cell: str) -> bool:
 
 
 def _has_header(table: Table) -> bool:
-    first, *others = table.rows
-    if others and not any(_is_value(row[0]) for row in table.rows) and all(map(_is_value, first[1:])):
-        titled = first[0].casefold() in _NAME_HEADINGS
-        if titled or not _counts_up(first[1:]):
-            return titled
-        first = first[1:]
-    if not all(map(_is_value, first)) or (not first[0] and _counts_up(first[1:], least=1)):
+    (corner, *cells), *others = table.rows
+    if corner.casefold() in _NAME_HEADINGS or (not corner and _counts_up(cells, least=1)):
         return True
-    if _counts_up(first):
+    if not any(map(_is_value, cells or [corner])):
+        return True
+    named = not _is_value(corner) and not any(_is_value(row[0]) for row in others)
+    figures = cells if named else [corner, *cells]
+    if _counts_up(figures) or not all(map(_is_value, figures)):
         raise InputError(
-            f"line {table.lines[0]} ({', '.join(first[:3])}, …) could be a header or a program's errors; "
+            f"line {table.lines[0]} ({', '.join(figures[:3])[:40]}, …) could be a header or a program's errors; "
             "say which with --header or --no-header, or name the columns"
         )
     return False

@@ -20,6 +20,7 @@ _GROUPED = {
 }
 _FRACTION = {mark: re.compile(rf"[-+]?[\d,.' ]*[{mark}]\d+([eE][-+]?\d+)?") for mark in ",."}
 _TYPOGRAPHY = str.maketrans({"−": "-", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ", "’": "'"})
+_TYPOGRAPHY |= str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 

@@ -68,6 +68,9 @@ def test_bad_and_large_numbers(read):
     [
         ("", "empty"),
         ("a,b\n", "no program"),
+        ("0,about 2,7\n1,2,3\n", "line 1 .* could be a header or a program's errors"),
+        ("name,a,b\nx,1,2\nTotal,1,2\n", "'Total' would count"),
+        ("a,b,sum\n1,2,3\n", "'sum' would count"),
         ("a,b\n1,2\n3\n", "line 3 has 1 cell"),
         ("1,5\n3,4,5\n4,4\n", "line 1 has 2 cell"),
         ("a,b\n1,2\n3,four\n", "line 3: 'four' is not a number"),

@@ -55,6 +55,6 @@ def test_observed_survival_agrees_with_expected(scheme):
 @pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["all", "down-sampled", "cohort", "reduced", "informed"])
 def test_observed_survival_agrees_with_expected_over_a_long_run(scheme):
-    gap = survival_gap("for-loop-index-down-sampled", {"sampling.scheme": scheme, "stop.generations": 1000})
+    gap = survival_gap("change-simp-1", {"population": 300, "sampling.scheme": scheme, "stop.generations": 1000})
     print(f"{scheme}: {gap:+.2f} standard errors")
     assert abs(gap) < 3.5

@@ -53,6 +53,7 @@ def test_json_gzip_and_data_frames_read_alike(problem_of):
     ("outputs", "kind", "answers"),
     [
         (["TRUE", "false", "True"], "boolean", [True, False, True]),
+        (["é", "e\u0301", "b"], "label", ["é", "é", "b"]),
         (["odd", "even", "Odd"], "label", ["odd", "even", "odd"]),
         (["Student has a B grade.", "Student has a A grade.", "B"], "label", ["B", "A", "B"]),
         (["", "4", r"4\n16"], "list", [[], [4], [4, 16]]),
@@ -78,6 +79,7 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
         ("x,y\n1,2\n2,\n", "line 3, column 'y': the output is missing"),
         ("x,z,y\n1,,2\n", "line 2, column 'z': the cell is empty"),
         ('x,y\n1,"1,205"\n', "could be a number or a list"),
+        ("x;y\n1;17\u00a0500\n", "could be a number or a list"),
         ("x;y\n1.000;2\n", "thousands or decimals"),
         ("x,y\n1,2,3\n4,5\n", "line 2 has 3 cells"),
         ("input1,output1,output2\n1,2,3\n", "'output2' is a second output"),

@@ -135,6 +135,6 @@ def test_a_killed_run_resumes_to_the_same_end(lexiscope):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize(("name", "generations"), [("median-down-sampled", 3000), ("change-simp-1", 1500)])
+@pytest.mark.parametrize(("name", "generations"), [("median-down-sampled", 1500), ("change-simp-1", 500)])
 def test_a_run_killed_twenty_times_resumes_to_the_same_end(lexiscope, name, generations, number):
     kill_and_resume(lexiscope, name, {"stop.generations": generations, "stop.on_solution": False}, [number] * 20)

@@ -135,10 +135,11 @@ def _run_all(
             _reset(stacks, rules.preloaded, len(block))
             code, steps, straight = load(machine.cells, machine.pending, program, rules.step_limit)
             _save(machine.paths, 0, Path(0, len(block), steps, rules.preloaded, 0, code.cursor, code.outer, code.free))
-            waiting, end = np.int64(1), steps + code.cursor
+            waiting: Any = np.int64(1)  # Numba would compile the helpers again for a bare literal
+            end = steps + code.cursor
             while waiting:
                 steps = steps + _STRETCH if straight and steps + _STRETCH < end else rules.step_limit
-                arrived = np.int64(0)
+                arrived: Any = np.int64(0)
                 while waiting:
                     path, waiting = _follow(stacks, machine.cells, machine.paths, waiting - 1, steps, rules.max_points)
                     if steps < rules.step_limit:

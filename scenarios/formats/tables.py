@@ -19,8 +19,7 @@ _GROUPED = {
     for mark, other in (",.", ".,")
 }
 _FRACTION = {mark: re.compile(rf"[-+]?[\d,.' ]*[{mark}]\d+([eE][-+]?\d+)?") for mark in ",."}
-_TYPOGRAPHY = str.maketrans({"−": "-", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ", "’": "'"})
-_TYPOGRAPHY |= str.maketrans("０１２３４５６７８９．－", "0123456789.-")
+_TYPOGRAPHY = str.maketrans("０１２３４５６７８９．－−’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "0123456789.--'  ")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 

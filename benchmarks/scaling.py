@@ -54,7 +54,7 @@ def features(name, overrides, scratch):
         sampled = replace(evolution, sampling=Sampling(scheme, 0.1))
         work[f"a generation, {scheme}"] = lambda sampled=sampled: sampled.step(generation.next)
     for method in METHODS:
-        work[f"selection, {method}"] = lambda method=method: Method(method, 0.1).select(errors, len(errors), 1)
+        work[f"selection, {method}"] = lambda method=method: Method(method, size=7).select(errors, len(errors), 1)
     return work
 
 

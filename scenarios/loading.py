@@ -93,13 +93,14 @@ def resolve(
 
 def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
     """The scenario with other settings for the same problem and the same kind of programs, as a fork needs."""
-    document = assigned(scenario.document(), overrides)
-    settings = validate(type(scenario.settings), assigned(document, _register_functions(document)))
-    before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
-    for key in sorted(before | after):
-        if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
-            raise InputError(f"{key}: a run under way keeps its problem and its language")
-    return Scenario(scenario.name, settings, scenario.problem)
+    with plugins.overlaid(scenario.functions):  # its own, though their names may since have been given to others
+        document = assigned(scenario.document(), overrides)
+        settings = validate(type(scenario.settings), assigned(document, _register_functions(document)))
+        before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
+        for key in sorted(before | after):
+            if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
+                raise InputError(f"{key}: a run under way keeps its problem and its language")
+        return Scenario(scenario.name, settings, scenario.problem)
 
 
 def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Problem, live: bool) -> dict[str, Any]:

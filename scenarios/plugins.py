@@ -26,7 +26,8 @@ class Plugin:
     source_hash: str
 
 
-_registered: dict[tuple[Kind, str], Plugin] = {}
+Registry = dict[tuple[Kind, str], Plugin]
+_registered: Registry = {}
 
 
 def error_function(function: Function, name: str | None = None) -> Function:
@@ -113,7 +114,7 @@ def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
 @contextmanager
 def standing_in(recorded: Mapping[str, Mapping[str, str]]) -> Iterator[str | None]:
     """Let a record's scenario load though its plugins are missing or changed. Yields what is wrong, if anything."""
-    before = dict(_registered)
+    stand_ins: Registry = {}
     complaints: list[str] = []
 
     def refuse(*arguments: Any) -> Any:
@@ -126,12 +127,26 @@ def standing_in(recorded: Mapping[str, Mapping[str, str]]) -> Iterator[str | Non
             if present is None or present.source_hash != source_hash:
                 fault = "is not loaded" if present is None else "has changed since the run was made"
                 complaints.append(f"its {key} {excerpt(name)} {fault}; pass the original with --plugin FILE.py")
-                _registered[kind, name] = Plugin(refuse, source_hash)
-    try:
+                stand_ins[kind, name] = Plugin(refuse, source_hash)
+    with overlaid(stand_ins):
         yield complaints[0] if complaints else None
+
+
+def snapshot() -> Registry:
+    return dict(_registered)
+
+
+@contextmanager
+def overlaid(functions: Registry) -> Iterator[None]:
+    """Let some names stand for other functions for a while."""
+    before = snapshot()
+    _registered.update(functions)
+    try:
+        yield
     finally:
-        _registered.clear()
         _registered.update(before)
+        for key in functions.keys() - before.keys():
+            del _registered[key]
 
 
 def exported() -> bytes:

@@ -60,6 +60,7 @@ class Scenario:
         shares = {operator: weight / sum(weights.values()) * (1 - simplified) for operator, weight in weights.items()}
         shares = {operator: share for operator, share in (shares | {SIMPLIFICATION: simplified}).items() if share}
         self.breeder = Breeder(list(shares), list(shares.values()), settings.simplification.steps)
+        self.functions = plugins.snapshot()
         self.plugins = plugins.in_use(flattened(self.document()))
 
     def document(self) -> dict[str, Any]:
@@ -71,6 +72,8 @@ class Scenario:
 
     def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
         stop = self.settings.stop
+        if seed is not None and seed < 0:
+            raise InputError(f"seed: should be 0 or more, not {seed}")
         return Evolution(
             Evaluator(self.problem, self.language, Workers(threads or all_cores())),
             self.sampling,
@@ -87,6 +90,7 @@ class Scenario:
 
     def evaluate(self, programs: Sequence[str | Ints], inputs: Sequence[Sequence[int]] | None = None) -> Results:
         """Run programs, as evolution does, on the training cases or on other `inputs`."""
+        programs = [programs] if isinstance(programs, str) else programs
         evaluator = self.evaluator if inputs is None else self.evaluator.on(self._cases_for(inputs))
         population = Population.of([self._program(program, number) for number, program in enumerate(programs, 1)])
         cases = evaluator.problem.training_cases

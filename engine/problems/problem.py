@@ -1,6 +1,6 @@
 """What a problem is: cases, a kind of output and a way to score it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -36,7 +36,7 @@ class Cases:
     @classmethod
     def of(cls, inputs: Sequence[Sequence[int]], answers: Sequence[Output], width: int) -> "Cases":
         for row in inputs:
-            if len(row) != width:
+            if not isinstance(row, Sized) or len(row) != width:
                 raise InputError(f"the inputs {excerpt(row)} should be {width} integer(s)")
             if not all(isinstance(value, int | np.integer) and abs(value) <= LARGEST_INTEGER for value in row):
                 raise InputError(f"the inputs {excerpt(row)} should be integers within ±10^12")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Ints
 from ..distinct import classes, hash_rows
-from ..errors import InputError
+from ..errors import InputError, unknown
 from ..workers import Workers
 from .matrices import as_ranks, summable
 from .plain import select_plain, survey
@@ -25,13 +25,22 @@ VARIANTS = ("static", "semi-dynamic", "dynamic")
 @dataclass(frozen=True)
 class Method:
     name: str = "lexicase"
-    depth: float = 1.0
+    depth: float = 0.1
     """Truncated: the share of the cases that an event uses."""
     variant: str = "semi-dynamic"
     """Epsilon: where ε and the best come from."""
-    size: int = 7
-    """Batch: cases in a batch. Tournament: entrants."""
+    size: int = 0
+    """Cases in a batch (2 by default), or entrants in a tournament (7)."""
     function: MethodFunction | None = None
+
+    def __post_init__(self) -> None:
+        if self.function is None and self.name not in METHODS:
+            raise InputError(unknown("method", self.name, METHODS))
+        if self.variant not in VARIANTS:
+            raise InputError(unknown("variant", self.variant, VARIANTS))
+        if not 0 < self.depth <= 1 or self.size < 0:
+            raise InputError("depth is a share of the cases, above 0 and at most 1, and size cannot be negative")
+        object.__setattr__(self, "size", self.size or (2 if self.name == "batch" else 7))
 
     def select(
         self, errors: Array, count: int, key: int, hashes: Ints | None = None, workers: Workers | None = None

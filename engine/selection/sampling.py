@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask
-from ..errors import InputError
+from ..errors import InputError, unknown
 from ..jit import kernel
 from ..randomness import below, new_stream, permutation, start
 
@@ -48,6 +48,12 @@ class Sampling:
     probe_share: float = 0.01
     probe_every: int = 100
     function: SchemeFunction | None = None
+
+    def __post_init__(self) -> None:
+        if self.function is None and self.scheme not in SCHEMES:
+            raise InputError(unknown("scheme", self.scheme, SCHEMES))
+        if not 0 < self.rate <= 1:
+            raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate}")
 
     @property
     def is_fixed(self) -> bool:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Ints
-from ..errors import InputError, unknown
+from ..errors import InputError
 from ..randomness import key_from
 from .matrices import as_errors
-from .methods import VARIANTS, Method
+from .methods import Method
 
 Rng = np.random.Generator | int | None
 
@@ -22,15 +22,11 @@ def lexicase(errors: ArrayLike, count: int, rng: Rng = None) -> Ints:
 
 def truncated_lexicase(errors: ArrayLike, count: int, rng: Rng = None, *, depth: float = 0.1) -> Ints:
     """Lexicase on only the first `depth` share of each order of the cases."""
-    if not 0 < depth <= 1:
-        raise InputError(f"depth is a share of the cases, above 0 and at most 1, not {depth}")
     return _select(Method("truncated", depth=depth), errors, count, rng)
 
 
 def epsilon_lexicase(errors: ArrayLike, count: int, rng: Rng = None, *, variant: str = "semi-dynamic") -> Ints:
     """Lexicase that keeps whoever is within the median absolute deviation of the best (La Cava et al., 2016)."""
-    if variant not in VARIANTS:
-        raise InputError(unknown("variant", variant, VARIANTS))
     return _select(Method("epsilon", variant=variant), errors, count, rng)
 
 
@@ -45,6 +41,6 @@ def tournament(errors: ArrayLike, count: int, rng: Rng = None, *, size: int = 7)
 
 
 def _select(method: Method, errors: ArrayLike, count: int, rng: Rng) -> Ints:
-    if count < 0 or method.size < 1:
-        raise InputError("count cannot be negative, and size must be at least 1")
+    if count < 0:
+        raise InputError("count cannot be negative")
     return method.select(as_errors(errors), int(count), key_from(np.random.default_rng(rng)))

@@ -13,7 +13,7 @@ MAX_LABELS = 100
 _BOOLEANS = {"true": True, "false": False}
 _GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
 _BETWEEN_ITEMS = re.compile(r"(?:\\n|\\r|[\s,;|])+")
-_ONE_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:[.,]0+)?")
+_ONE_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:[.,]0+)?|\(\d+\)")
 _SAY_WHICH = 'say which with problem.output = "{}" or "{}"'
 
 
@@ -45,7 +45,8 @@ def kind_of(sheets: Sequence[Sheet]) -> OutputKind:
             raise fault(words[0], "this is free text, not a few labels, and strings are not supported")
         return "label"
     lists = [cell for cell in filled if len(_items(cell)) != 1 or cell[0] in "[("]
-    if lists and all(map(_ONE_NUMBER.fullmatch, lists)):
+    stray = 3 * len(lists) <= len(filled) and not any(re.search(r"\[|\n|\\n", cell) for cell in lists)
+    if lists and (stray or all(map(_ONE_NUMBER.fullmatch, lists))):
         raise fault(
             lists[0], f"{excerpt(lists[0])} could be a number or a list; {_SAY_WHICH.format('integer', 'list')}"
         )

@@ -19,7 +19,7 @@ def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tu
     copies = {keys[key]: text for key, text in texts.items()}
     if section.name is None:
         keys |= {"output": problem.kind, "labels": list(problem.labels) or None}
-        keys |= {"missing_error": problem.missing_error, "holdout": 0.0}
+        keys |= {"missing_error": float(problem.missing_error), "holdout": 0.0}
     return assigned(scenario.document(), {"problem": keys}), copies
 
 

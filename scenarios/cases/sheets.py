@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_INPUTS = 100
-_INPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?in(?:put)?[ _-]?(\d*)", re.IGNORECASE)
+_INPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?in(?:put|(?=[ _-]?\d))[ _-]?(\d*)", re.IGNORECASE)
 _OUTPUT = re.compile(r"(?:(?:train|test)\w*?[ _])?(?:out(?:put)?|expected|target)[ _-]?(\d*)", re.IGNORECASE)
-_MATRIX_CORNER = re.compile(r"|programs?|name|individual", re.IGNORECASE)
+_MATRIX_CORNER = re.compile(r"programs?|name|individual", re.IGNORECASE)
+_INDEX = re.compile(r"|unnamed: \d+|index|id|row|#", re.IGNORECASE)
 _MATRIX_CASE = re.compile(r"(case|test|error|[ctevx])[ _.-]?\d+", re.IGNORECASE)
 
 
@@ -50,6 +51,8 @@ def holds_cases(path: Path) -> bool:
     names = read_table(path).rows[0]
     if any(_INPUT.fullmatch(name) or _OUTPUT.fullmatch(name) for name in names):
         return True
+    if not names[0] and len(names) > 5:
+        return False
     return not (_MATRIX_CORNER.fullmatch(names[0]) or looks_numeric(names[-1]) or _MATRIX_CASE.fullmatch(names[-1]))
 
 
@@ -71,7 +74,7 @@ def _cell(value: Any) -> str:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
         return f"[{' '.join(map(str, value))}]"
-    return "" if value is None or str(value) in ("nan", "<NA>") else str(value).strip()
+    return "" if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>") else str(value).strip()
 
 
 def _json_table(path: Path) -> Table:
@@ -123,13 +126,17 @@ def _sheet(name: str, table: Table, has_header: bool, most: int | None = None) -
 
 def _columns(names: list[str]) -> tuple[list[int], int]:
     """Columns named like input1 and output1 if there are any; else the last is the output. An index has no name."""
-    named = [column for column, name in enumerate(names) if name and not name.startswith("Unnamed: ")]
-    outputs = [column for column in named if _OUTPUT.fullmatch(names[column])] or named[-1:]
+    named = [column for column, name in enumerate(names) if name and (column or not _INDEX.fullmatch(name))]
+    numbered = {column: int(match[1][:9] or 0) for column in named if (match := _INPUT.fullmatch(names[column]))}
+    outputs = [column for column in named if _OUTPUT.fullmatch(names[column])]
     if len(outputs) > 1:
         raise InputError(f"column {excerpt(names[outputs[1]])} is a second output, but a program has only one")
-    numbered = {column: int(match[1][:9] or 0) for column in named if (match := _INPUT.fullmatch(names[column]))}
-    if numbered and not _OUTPUT.fullmatch(names[outputs[0]]):
-        outputs = [column for column in named if column not in numbered][-1:]
+    others = [column for column in named if column not in numbered]
+    # Without numbered inputs, a `target` that is not last could as well be an input.
+    doubtful = outputs and not numbered and outputs != named[-1:] and "out" not in names[outputs[0]].casefold()
+    if doubtful or (numbered and not outputs and len(others) > 1):
+        raise InputError("it is not clear which column is the output; name the columns input1, input2, … and output1")
+    outputs = outputs or others[-1:]
     inputs = sorted(numbered, key=numbered.__getitem__) or [column for column in named if column not in outputs]
     if not inputs or not outputs:
         raise InputError("a case needs a column for each input and one for the output, such as input1,output1")

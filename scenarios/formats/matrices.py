@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from .tables import Table, as_text, looks_numeric, read_table
 _NOT_FINITE = dict.fromkeys(["na", "nan", "-nan", "n/a", "#n/a", "#num!", "#div/0!", "#value!", "<na>"], math.nan) | {
     sign + word: math.inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
 }
-_TOTALS = {"total", "totals", "sum", "mean", "average"}
+_TOTAL = re.compile(r"(total|sum|mean|average)s?([ _]errors?)?", re.IGNORECASE)
 _NAME_HEADINGS = {"program", "programs", "name", "id", "individual", "index", "row", "unnamed: 0"}
 
 
@@ -48,9 +49,11 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
         if names is None:
             titled = bool(heading) and (not heading[0] or heading[0].casefold() in _NAME_HEADINGS)
             names = titled or not any(_is_value(row[0]) for row in rows)
+            if not (names or header) and width > 1 and _counts_up([row[0] for row in rows], least=3):
+                raise InputError("the first column could be an index or a case; say which with --names or --no-names")
         if width <= names:
             raise InputError("there is no column of errors")
-        if total := next((name for name in (*heading[1:], rows[-1][0]) if name.casefold() in _TOTALS), None):
+        if total := next((name for name in (*heading[names:], rows[-1][0]) if _TOTAL.fullmatch(name)), None):
             raise InputError(f"{excerpt(total)} would count as a case or a program; take that column or row out")
         values = []
         for row, line in zip(rows, lines, strict=True):

@@ -85,7 +85,7 @@ def read_table(path: Path) -> Table:
             cells = [cell.strip() for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not cells[0].startswith(("# ", "sep=")):
+            if cells and not separator.join(cells[:2]).startswith(("# ", "sep=")):
                 rows.append(cells)
                 widths[line] = len(record)
             line = reader.line_num + 1

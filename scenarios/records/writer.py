@@ -26,6 +26,7 @@ from .manifest import (
     case_file,
     checkpoint_numbers,
     checkpoint_path,
+    read_manifest,
     settings_hash,
     write_manifest,
 )
@@ -64,7 +65,10 @@ class RecordWriter:
 
     def begin(self, series: Series, start: Frame | None) -> None:
         """Make a new record. A fork has the rows so far, and the generation that it starts from."""
-        if any((self.folder / name).exists() for name in (SCENARIO, MANIFEST, ROWS, CHECKPOINTS)):
+        if (
+            any((self.folder / name).exists() for name in (SCENARIO, ROWS, CHECKPOINTS))
+            or not self._manifest_is_spare()
+        ):
             raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
         for name, text in self._cases.items():
             write_text(self.folder / name, text)
@@ -102,6 +106,13 @@ class RecordWriter:
 
     def close(self) -> None:
         self._held.close()
+
+    def _manifest_is_spare(self) -> bool:
+        """A run killed as it began leaves only a manifest, with nothing in it to lose."""
+        try:
+            return not (self.folder / MANIFEST).exists() or "generation" not in read_manifest(self.folder)
+        except InputError:
+            return False
 
     def _checkpoint(self, frame: Frame) -> None:
         path, stored = checkpoint_path(self.folder, frame.generation.number), self._stored

@@ -1,6 +1,7 @@
 """A run in progress: the loop, its figures and its record. The app and the command line both drive one."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from ...engine.errors import InputError
 from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
+from ..formats.files import within
 from ..loading import changed
 from ..overrides import flattened
 from ..records.reader import Record, read_record, rows_size
@@ -191,6 +193,13 @@ class Run:
             raise
         self._writer, self.timeline.folder = writer, folder
 
+    def _check_plugins(self) -> None:
+        """A source hash misses what a function refers to, so the last stretch must also come out as recorded."""
+        last = self.latest.generation.number if self.latest else -1
+        if self.scenario.plugins and last >= self.first_generation + bool(self._fork):
+            with within(f"{self.out}: a plugin may have changed"):
+                deque(self.timeline.rebuilt(self.timeline.nearest(last - 1), last), maxlen=0)
+
     def _reopen(self, writer: RecordWriter) -> None:
         if self.record and self.record.altered:
             raise InputError(
@@ -198,5 +207,6 @@ class Run:
             )
         if rows_size(writer.folder) != self._rows_size:
             raise InputError(f"{writer.folder}: this run has gone on elsewhere since it was opened; open it again")
+        self._check_plugins()
         self.timeline.series = self.series.through(self.latest.generation.number if self.latest else -1)
         writer.go_on(self.series, self.latest)

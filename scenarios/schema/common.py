@@ -83,8 +83,7 @@ class SelectionSection(Section):
     )
 
     def build(self) -> Method:
-        size = self.size or (2 if self.method == "batch" else 7)
-        return Method(self.method, self.depth, self.variant, size, _plugin("method", self.method))
+        return Method(self.method, self.depth, self.variant, self.size or 0, _plugin("method", self.method))
 
 
 class SimplificationSection(Section):

@@ -33,7 +33,7 @@ def read(tmp_path):
         '"","V1","V2","V3"\n"1",0,2.5,7\n"2",1200,0,3\n',  # R's write.csv
         '"";"V1";"V2";"V3"\n"1";0;2,5;7\n"2";1200;0;3\n',  # write.csv2
         '"V1" "V2" "V3"\n"1" 0 2.5 7\n"2" 1200 0 3\n',  # write.table
-        "0.0e+00 2.5e+00 7.0e+00\n1.2e+03 0.0e+00 3.0e+00\n",  # NumPy
+        "# a b c\n0.0e+00 2.5e+00 7.0e+00\n1.2e+03 0.0e+00 3.0e+00\n",  # NumPy
         "\ufeffErrors, run 1;;;\r\n;;;\r\nName;A;B;C\r\nx;0;2,5;7\r\n;;;\r\ny;1.200;0;3\r\n",
         'sep=,\n,Errors,,\n,a,b,c\n,0,2.5,7\n,"1,200",0,3,\n',
     ],
@@ -68,6 +68,8 @@ def test_bad_and_large_numbers(read):
     [
         ("", "empty"),
         ("a,b\n", "no program"),
+        ("0,5,5\n1,4,4\n2,3,3\n", "could be an index or a case"),
+        ("total_error,a\n1,1\n", "'total_error' would count"),
         ("0,about 2,7\n1,2,3\n", "line 1 .* could be a header or a program's errors"),
         ("name,a,b\nx,1,2\nTotal,1,2\n", "'Total' would count"),
         ("a,b,sum\n1,2,3\n", "'sum' would count"),

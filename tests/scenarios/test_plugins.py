@@ -82,6 +82,19 @@ def test_a_record_opens_without_its_plugin_and_names_it(tmp_path):
     assert not plugins.names("error")
 
 
+def always(row):
+    return lambda errors, count, rng: [row] * count
+
+
+def test_a_fork_keeps_its_function_and_a_resume_notices_another(tmp_path):
+    run = Run(load("change-no-simp", SHORT | {"selection.method": always(1)}), tmp_path)
+    run.finish()
+    load("change-no-simp", {"selection.method": always(2)})
+    assert set(run.fork(run.frame_at(1), {}).advance().generation.selections) == {1}
+    with pytest.raises(InputError, match="a plugin may have changed"):
+        Run.open(tmp_path, overrides={"stop.generations": 9}).advance()
+
+
 def test_a_plugin_file_s_fault_is_named_by_line(tmp_path):
     (tmp_path / "own.py").write_text("\nimport no_such_module")
     with pytest.raises(InputError, match=r"own\.py: line 2: ModuleNotFoundError"):

@@ -11,6 +11,7 @@ from lexiscope.engine.selection.methods import Method
 from lexiscope.engine.selection.probabilities import chances
 from lexiscope.engine.selection.sampling import Sampling
 from lexiscope.engine.selection.simulation import drawn_groups, simulate
+from lexiscope.scenarios import InputError
 from lexiscope.scenarios.overrides import assigned
 from lexiscope.scenarios.schema.base import validate
 from lexiscope.scenarios.schema.common import SelectSettings
@@ -94,6 +95,12 @@ def test_bad_numbers_rank_worst(method):
     assert found.probability.sum() == pytest.approx(1) and found.probability.argmax() == 2
     assert found.probability[0] <= found.probability[1]
     assert chances([[np.nan] * 2] * 4, method).probability == pytest.approx([0.25] * 4)
+
+
+@pytest.mark.parametrize("make", [lambda: Method("tournement"), lambda: Sampling("cohorts"), lambda: Sampling(rate=10)])
+def test_a_misspelt_method_or_scheme_is_refused(make):
+    with pytest.raises(InputError):
+        make()
 
 
 def test_large_integers_compare_exactly():

@@ -29,6 +29,7 @@ def listed(cases):
     [
         "input1,input2,output1\n3,-4,-1\n1200,5,1205\n0,0,0\n",
         "3,-4,-1\n1200,5,1205\n0,0,0",
+        "#,ft,in,total\n1,3,-4,-1\n2,1200,5,1205\n3,0,0,0\n",
         "a, b, sum\n3, -4, -1\n1200, 5, 1205,\n0, 0, 0\n",
         ",a,b,sum\n0,3,-4,-1\n1,1200,5,1205\n2,0,0,0\n",
         "Output 1\tnote\tINPUT2\tInput1\n-1\tfirst\t-4\t3\n1205\t\t5\t1200\n0\t\t0\t0\n",
@@ -69,6 +70,10 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
     ("text", "message"),
     [
         ("x,y\n", "no cases"),
+        ("low,high,target,result\n1,2,3,4\n", "not clear which column is the output"),
+        ("input,y,z\n1,2,3\n", "not clear which column is the output"),
+        ("x,y\n1,5\n2,(5)\n", "could be a number or a list"),
+        ("x,y\n1,5\n2,1 2\n3,7\n", "could be a number or a list"),
         ("x\n1\n", "a column for each input and one for the output"),
         ("word,y\ncat,3\n", "line 2, column 'word'.*strings"),
         ("x,y\n1,2\n1.5,2\n", "line 3, column 'x'.*real numbers"),

@@ -156,6 +156,13 @@ def test_a_full_disk_leaves_a_record_that_resumes(recorded, tmp_path, monkeypatc
     assert Run.open(tmp_path / "full").series.fingerprints == [frame.generation.fingerprint for frame in frames]
 
 
+def test_a_run_killed_as_it_began_can_begin_again(tmp_path):
+    Run(load("median-cohort", SMALL), tmp_path).close()
+    for name in ("scenario.toml", "generations.csv"):
+        (tmp_path / name).unlink()
+    assert Run(load("median-cohort", SMALL), tmp_path).finish()["generation"] == 12
+
+
 def test_a_second_writer_is_refused(tmp_path):
     scenario = load("median-cohort", SMALL)
     with Run(scenario, tmp_path) as first:

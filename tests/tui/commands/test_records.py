@@ -75,6 +75,9 @@ def test_export_refuses_what_it_cannot_do(lexiscope):
     lexiscope("export", "run").assert_refused("--programs")
     lexiscope("export", "run", "--generation", 5, "--errors", "a.csv").assert_refused("no generation 5", "0 to 4")
     lexiscope("export", "run", "--errors", "run/generations.csv").assert_refused("part of a run's record")
+    scenario = Path("run/scenario.toml")
+    scenario.write_text(scenario.read_text().replace("step_limit = 64", "step_limit = 9"))
+    lexiscope("export", "run", "--errors", "a.csv").assert_refused("scenario.toml", "changed")
 
 
 def test_select_takes_settings_and_says_whether_it_is_exact(lexiscope):

@@ -25,8 +25,7 @@ class Difference:
 def replay(run: Run, progress: Progress | None = None) -> Difference | None:
     """The first difference, if there is one. Afterwards `run.latest` is the last generation recomputed."""
     assert run.record is not None, "only a run that was opened can be replayed"
-    if run.cannot_recompute:
-        raise InputError(run.cannot_recompute)
+    run.timeline.require_recomputable()
     manifest, rows, stored = run.record.manifest, len(run.series), set(run.stored_generations)
     if not rows:
         raise InputError(f"{run.out}: generations.csv is missing or holds no generation; `resume` makes it again")

@@ -99,8 +99,7 @@ class Run:
 
     def advance(self, thorough: bool = False, watch_losses: bool = False) -> Frame:
         """Make the next generation. `thorough` takes every measure, and `watch_losses` looks for lost cases."""
-        if self.cannot_recompute:
-            raise InputError(self.cannot_recompute)
+        self.timeline.require_recomputable()
         if self.out and not self._writer:
             self._take(self.out, self._reopen)
         began = time.perf_counter()
@@ -131,8 +130,7 @@ class Run:
 
     def trace(self, generation: Generation, event: int) -> Trace:
         """One of a generation's selections, case by case."""
-        if self.cannot_recompute:
-            raise InputError(self.cannot_recompute)
+        self.timeline.require_recomputable()
         maker = self.maker_of(generation.number)
         return trace(maker.method, maker.settings.seed, generation, event)
 
@@ -146,8 +144,7 @@ class Run:
 
     def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> "Run":
         """A new run that goes on from one of this run's generations with other settings."""
-        if self.cannot_recompute:
-            raise InputError(self.cannot_recompute)
+        self.timeline.require_recomputable()
         number, scenario = frame.generation.number, changed(self.scenario, overrides)
         scenario.sampling.check(len(frame.generation.offspring.genomes), len(scenario.problem.training))
         before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())

@@ -30,6 +30,10 @@ class Timeline:
     _remembered: dict[int, Frame] = field(default_factory=dict)
     """The frames rebuilt last, so that stepping back or forward from one takes no time."""
 
+    def require_recomputable(self) -> None:
+        if self.cannot_recompute:
+            raise InputError(self.cannot_recompute)
+
     def stored_numbers(self) -> list[int]:
         numbers = checkpoint_numbers(self.folder) if self.folder else []
         return [number for number in numbers if number < len(self.series)]
@@ -77,8 +81,7 @@ class Timeline:
         """The generations that follow `after`, or from the start, through `last`, with nothing measured."""
         evolution, first = self.monitor.evolution, after.generation.number + 1 if after else 0
         for number in range(first, last + 1):
-            if self.cannot_recompute:
-                raise InputError(self.cannot_recompute)
+            self.require_recomputable()
             if progress:
                 progress(number - first, last + 1 - first)
             generation = evolution.following(after.generation if after else None)

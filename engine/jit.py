@@ -17,25 +17,41 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
+_HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _numba_config = threading.Lock()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
+    options = {"nogil": True, "error_model": "numpy", "_nrt": allocates}
     folder = _cache_folder(Path(function.__code__.co_filename))
     # Numba reads the folder while decorating; the setting goes back so that users' own kernels keep theirs.
     with _numba_config:
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return cast(Function, numba.njit(function, nogil=True, error_model="numpy", cache=folder is not None))
+            return cast(Function, numba.njit(function, cache=folder is not None, **options))
         finally:
             numba.config.CACHE_DIR = theirs
 
 
+def bare_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate, and so need not count references."""
+    return kernel(function, allocates=False)
+
+
+def pasted(function: Function) -> Function:
+    """A large part of one kernel. Numba compiles other helpers again at every level of calls, but this only once."""
+    return cast(Function, numba.njit(function, inline="always"))
+
+
 def inline(function: Function) -> Function:
     """Compile a helper into the kernels that call it. It counts no references, so it cannot allocate."""
-    options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(function, error_model="numpy", **options))
+    return cast(Function, numba.njit(function, forceinline=True, **_HELPER))
+
+
+def called(function: Function) -> Function:
+    """Like `inline`, for a large helper that should stay out of its callers' loops."""
+    return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
 
 
 @cache

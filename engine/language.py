@@ -49,7 +49,7 @@ class Language(ABC):
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
     ) -> Outputs:
-        """Fill `errors[i, j]` for program `rows[i]` on `cases[j]`. Returns the outputs of the last lanes run."""
+        """Fill `errors[i, j]` for program `rows[i]` on `cases[j]`. For one program, returns its last lanes' outputs."""
 
     def list_output(self, items: Floats) -> Output:
         listed: list[int] = items.astype(np.int64).tolist()

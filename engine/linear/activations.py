@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints
 from ..jit import inline
 from .instructions import GLOBAL, INPUT, OUTPUT
+from .memory import Memory
+from .nodes import UNSET, ZERO, is_vector
 from .tags import REGISTERS
-from .values import UNSET, ZERO, is_vector
 
 # A row's columns. A block keeps its opener in CURSOR, and in END whether it is a loop.
 CURSOR, END, BLOCK, PASSES, ACTIVATION, CALLS = range(6)
@@ -30,30 +30,29 @@ class Flow(NamedTuple):
 
 
 @inline
-def open_block(flow: Flow, flows: Ints, step: int, is_loop: bool, passes: int) -> Flow:
-    row = flows[np.uint64(step)]
-    row[CURSOR], row[END], row[BLOCK], row[PASSES] = flow.cursor - 1, is_loop, flow.block, passes
-    return Flow(flow.cursor, flow.end, step, 0, flow.activation, flow.calls, flow.vectors)
+def open_block(memory: Memory, flow: Flow, step: int, is_loop: bool) -> int:
+    """Enter the block of the opener under the cursor, and return it."""
+    row = memory.flows[np.uint64(step)]
+    row[CURSOR], row[END], row[BLOCK], row[PASSES] = flow.cursor, is_loop, flow.block, flow.passes
+    return step
 
 
 @inline
-def close_block(flow: Flow, flows: Ints) -> Flow:
-    row = flows[np.uint64(flow.block)]
+def close_block(memory: Memory, flow: Flow) -> Flow:
+    row = memory.flows[np.uint64(flow.block)]
     cursor, passes = (row[CURSOR], row[PASSES] + 1) if row[END] else (flow.cursor, 0)
     return Flow(cursor, flow.end, row[BLOCK], passes, flow.activation, flow.calls, flow.vectors)
 
 
 @inline
-def push_activation(
-    flow: Flow, flows: Ints, saved: Array, registers: Array, step: int, is_call: bool, cursor: int, end: int
-) -> Flow:
-    row = flows[np.uint64(step)]
+def push_activation(memory: Memory, flow: Flow, step: int, is_call: bool, cursor: int, end: int) -> Flow:
+    row, registers = memory.flows[np.uint64(step)], memory.registers
     row[CURSOR], row[END], row[BLOCK] = flow.cursor, flow.end, flow.block
     row[ACTIVATION], row[CALLS] = flow.activation, flow.calls
     if not is_call:
         return Flow(cursor, end, 0, 0, step, flow.calls, flow.vectors)
     for register in range(GLOBAL):
-        saved[np.uint64(step), register] = registers[register]
+        memory.saved[np.uint64(step), register] = registers[register]
     for register in range(REGISTERS):
         registers[INPUT + register] = registers[register]
         registers[register], registers[OUTPUT + register] = ZERO, UNSET
@@ -61,11 +60,12 @@ def push_activation(
 
 
 @inline
-def unwind(flow: Flow, flows: Ints, saved: Array, registers: Array) -> Flow:
+def unwind(memory: Memory, flow: Flow) -> Flow:
     """End the top activation. A call's output bank overwrites its caller's registers."""
     if not flow.activation:
         return Flow(flow.end, flow.end, 0, 0, 0, 0, flow.vectors)
-    row, caller, vectors = flows[np.uint64(flow.activation)], saved[np.uint64(flow.activation)], flow.vectors
+    row, caller = memory.flows[np.uint64(flow.activation)], memory.saved[np.uint64(flow.activation)]
+    registers, vectors = memory.registers, flow.vectors
     if row[CALLS] < flow.calls:
         vectors = 0
         for register in range(REGISTERS):
@@ -78,8 +78,6 @@ def unwind(flow: Flow, flows: Ints, saved: Array, registers: Array) -> Flow:
 
 
 @inline
-def settle(flow: Flow, flows: Ints, saved: Array, registers: Array) -> Flow:
-    """At the end of a body, close blocks and end activations until there is a line to run. It costs no step."""
-    while flow.cursor >= flow.end and flow.calls:
-        flow = close_block(flow, flows) if flow.block else unwind(flow, flows, saved, registers)
-    return flow
+def settle(memory: Memory, flow: Flow) -> Flow:
+    """At the end of a body, close the innermost block or else end the activation. It costs no step."""
+    return close_block(memory, flow) if flow.block else unwind(memory, flow)

@@ -1,4 +1,4 @@
-"""What each instruction computes, for one case. A vector is a column of elements; as a number, it is its length."""
+"""What each instruction computes. A vector is one lane's column of elements; as a number, it is its length."""
 
 from typing import Any
 
@@ -8,60 +8,86 @@ from ..arrays import Floats
 from ..jit import inline
 from .instructions import Op
 
-_LEAST_INT32 = -(2**31)
+_LEAST_INT32 = -(2.0**31)
 
 
 @inline
 def int32(value: Any) -> Any:
     """As x86-64 converts: toward zero, with the least integer for NaN and for whatever does not fit."""
-    return np.int64(value) if _LEAST_INT32 - 1 < value < -_LEAST_INT32 else _LEAST_INT32
+    return np.trunc(value) + 0.0 if (value > _LEAST_INT32 - 1) & (value < -_LEAST_INT32) else _LEAST_INT32
 
 
 @inline
 def _has(length: Any, index: Any) -> Any:
-    return length > 0 and -1 < index < length
+    return (length > 0) & (index > -1) & (index < length)
 
 
 @inline
-def from_numbers(op: Any, a: Any, b: Any, c: Any) -> Any:
-    """An instruction that does nothing gives back the value that it would have overwritten."""
+def _remainder(a: Any, b: Any) -> Any:
+    return a - b * np.trunc(a / b)
+
+
+@inline
+def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats) -> None:
+    """A loop each, so that they vectorise. One that does nothing gives the value that it would have overwritten."""
+    lanes = range(len(new))
     if op == Op.ADD:
-        return a + b
-    if op == Op.SUB:
-        return a - b
-    if op == Op.MULT:
-        return a * b
-    if op == Op.DIV:
-        return a / b if b != 0 else c
-    if op == Op.MOD:
-        return int32(a) - int32(b) * np.trunc(int32(a) / int32(b)) if int32(b) else c
-    if op == Op.EQUAL:
-        return 1.0 if a == b else 0.0
-    if op == Op.UNEQUAL:
-        return 1.0 if a != b else 0.0
-    if op == Op.LESS:
-        return 1.0 if a < b else 0.0
-    if op == Op.AT_MOST:
-        return 1.0 if a <= b else 0.0
-    if op == Op.GREATER:
-        return 1.0 if a > b else 0.0
-    if op == Op.AT_LEAST:
-        return 1.0 if a >= b else 0.0
-    if op == Op.FLOOR:
-        return np.floor(a)
-    if op == Op.NOT:
-        return 1.0 if a == 0 else 0.0
-    if op == Op.INC:
-        return a + 1
-    if op == Op.DEC:
-        return a - 1
-    if op == Op.DIVISOR:
-        return b
-    if op == Op.WHOLE_DIVISOR:
-        return np.float64(int32(b))
-    if op == Op.HAS_ELEMENT:
-        return 1.0 if _has(a, b) else 0.0
-    return a  # the length
+        for i in lanes:
+            new[i] = a[i] + b[i]
+    elif op == Op.SUB:
+        for i in lanes:
+            new[i] = a[i] - b[i]
+    elif op == Op.MULT:
+        for i in lanes:
+            new[i] = a[i] * b[i]
+    elif op == Op.DIV:
+        for i in lanes:
+            new[i] = a[i] / b[i] if b[i] != 0 else c[i]
+    elif op == Op.MOD:
+        for i in lanes:
+            new[i] = _remainder(int32(a[i]), int32(b[i])) if int32(b[i]) else c[i]
+    elif op == Op.EQUAL:
+        for i in lanes:
+            new[i] = a[i] == b[i]
+    elif op == Op.UNEQUAL:
+        for i in lanes:
+            new[i] = a[i] != b[i]
+    elif op == Op.LESS:
+        for i in lanes:
+            new[i] = a[i] < b[i]
+    elif op == Op.AT_MOST:
+        for i in lanes:
+            new[i] = a[i] <= b[i]
+    elif op == Op.GREATER:
+        for i in lanes:
+            new[i] = a[i] > b[i]
+    elif op == Op.AT_LEAST:
+        for i in lanes:
+            new[i] = a[i] >= b[i]
+    elif op == Op.FLOOR:
+        for i in lanes:
+            new[i] = np.floor(a[i])
+    elif op == Op.NOT:
+        for i in lanes:
+            new[i] = a[i] == 0
+    elif op == Op.INC:
+        for i in lanes:
+            new[i] = a[i] + 1
+    elif op == Op.DEC:
+        for i in lanes:
+            new[i] = a[i] - 1
+    elif op == Op.DIVISOR:
+        for i in lanes:
+            new[i] = b[i]
+    elif op == Op.WHOLE_DIVISOR:
+        for i in lanes:
+            new[i] = int32(b[i])
+    elif op == Op.HAS_ELEMENT:
+        for i in lanes:
+            new[i] = _has(a[i], b[i])
+    elif op == Op.LENGTH:
+        for i in lanes:
+            new[i] = a[i]
 
 
 @inline

@@ -2,25 +2,45 @@
 
 import re
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import record
 from ..errors import InputError, unknown
 from ..problems.problem import Problem
 from .instructions import CORE, FIXED, GUARDS, SUBMISSION, VECTOR, Instruction, Op
+from .tags import REGISTERS
 
 FAMILIES = {"core": [each.name for each in CORE], "vector": [each.name for each in VECTOR]}
 
-# The columns of the table that the machine reads.
-OP, NUMBERS, VECTORS, FROM, FROM_MASK, TO, TO_SHIFT, TO_MASK, RESULT, PLAIN, GUARDED = range(11)
 NEW_NUMBER, NEW_VECTOR, MOVED = 0, 3, 4
+
+
+class Kind:
+    """All that the machine needs to run a plain instruction without asking which one it is."""
+
+    typed: Annotated[int, np.uint16]
+    """The working registers whose types can matter to it: all or none."""
+    source: Annotated[int, np.uint16]
+    op: Annotated[int, np.uint8]
+    numbers: Annotated[int, np.uint8]
+    """A bit for each tag that selects among numbers."""
+    vectors: Annotated[int, np.uint8]
+    source_mask: Annotated[int, np.uint8]
+    target: Annotated[int, np.uint8]
+    target_shift: Annotated[int, np.uint8]
+    target_mask: Annotated[int, np.uint8]
+    result: Annotated[int, np.uint8]
+    plain: Annotated[bool, np.bool_]
+    guarded: Annotated[bool, np.bool_]
+    """Whether it may do nothing, depending on its operands' values."""
 
 
 class InstructionSet:
     def __init__(self, problem: Problem, chosen: Sequence[str], loads: Sequence[str], constants: Sequence[int]) -> None:
         labels = ("false", "true") if problem.kind == "boolean" else problem.labels
-        self.fixed_values = [*constants, *range(len(labels))]
+        self.fixed_values = np.array([*constants, *range(len(labels))], np.float64)
         """The numbers that follow the inputs among the fixed registers."""
         values = [f"input {number + 1}" for number in range(len(loads))] + [str(value) for value in constants]
         own = [
@@ -46,7 +66,7 @@ class InstructionSet:
         self.numbers = {self.instructions[number].name: int(number) for number in self.drawn}
         if len({each.name for each in self.instructions}) < len(self.instructions):
             raise InputError("two instructions have one name; check program.loads and program.constants")
-        self.table: Array = np.array([_row(each) for each in self.instructions], np.uint16)
+        self.kinds = np.array([_kind(each) for each in self.instructions], record(Kind))
 
 
 def _braces(label: str) -> str:
@@ -58,20 +78,21 @@ def _submit_names(labels: Sequence[str]) -> list[str]:
     return [name if names.count(name) == 1 else f"{name}_{index}" for index, name in enumerate(names)]
 
 
-def _row(instruction: Instruction) -> list[int]:
-    """All that the machine needs to run a plain instruction without asking which one it is."""
+def _kind(instruction: Instruction) -> tuple[int, ...]:
     op, tags = instruction.op, instruction.tags
     makes_vector = Op.MAKE_VECTOR <= op <= Op.SWAP_IF_LESS and op != Op.POP
-    return [
-        op,
-        sum(1 << position for position, kind in enumerate(tags) if kind == "N"),
-        sum(1 << position for position, kind in enumerate(tags) if kind == "V"),
-        instruction.source,
-        15 if instruction.source < FIXED else 0,
-        instruction.target,
-        4 * "abc".index(instruction.writes),
-        15 if instruction.writes else 0,
-        MOVED if op == Op.MOVE else NEW_VECTOR if makes_vector else NEW_NUMBER,
-        op <= Op.MOVE and op not in (Op.MAKE_VECTOR, Op.POP),
-        3 if GUARDS[op] else 4,
-    ]
+    fields = {
+        "typed": 2**REGISTERS - 1 if "N" in tags or "V" in tags else 0,
+        "op": op,
+        "numbers": sum(1 << position for position, kind in enumerate(tags) if kind == "N"),
+        "vectors": sum(1 << position for position, kind in enumerate(tags) if kind == "V"),
+        "source": instruction.source,
+        "source_mask": 15 if instruction.source < FIXED else 0,
+        "target": instruction.target,
+        "target_shift": 4 * "abc".index(instruction.writes),
+        "target_mask": 15 if instruction.writes else 0,
+        "result": MOVED if op == Op.MOVE else NEW_VECTOR if makes_vector else NEW_NUMBER,
+        "plain": op <= Op.MOVE and op not in (Op.MAKE_VECTOR, Op.POP),
+        "guarded": GUARDS[op] > 0,
+    }
+    return tuple(fields[name] for name in Kind.__annotations__)

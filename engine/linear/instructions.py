@@ -67,6 +67,8 @@ class Op(IntEnum):
     ROUTINE = auto()
     RETURN = auto()
     MODULE = auto()
+    # Not an instruction: the errors of a submission.
+    ERRORS = auto()
 
 
 class Instruction(NamedTuple):
@@ -150,9 +152,8 @@ GUARDS = np.array([_GUARDS.get(op, 0) for op in Op], np.uint8)
 """For instructions that may do nothing: the operation that is not 0 when they act."""
 
 _OPERANDS = {
-    0: (Op.PASS_NUMBER, Op.IS_NUMBER, Op.IS_VECTOR),
-    1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE),
-    3: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS),
+    2**32 - 1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE),
+    -1: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS),
 }
-OPERANDS = np.array([next((count for count, ops in _OPERANDS.items() if op in ops), 2) for op in Op], np.uint8)
-"""How many of A, B and C a value depends on. One that may stay as it was depends on the register that it overwrites."""
+OPERAND_MASKS = np.array([next((mask for mask, ops in _OPERANDS.items() if op in ops), 2**48 - 1) for op in Op])
+"""Which of a node's operands its value depends on. One that may stay as it was depends on what it overwrites."""

@@ -12,8 +12,8 @@ from ..population import Population
 from ..problems.problem import Output, Problem
 from ..problems.scoring import Answers, Outputs
 from .instruction_set import InstructionSet
-from .machine import Machine, run_programs
-from .memory import lanes_for, new_machine, rules_for
+from .machine import run_programs
+from .memory import Machine, lanes_for, new_machine, rules_for
 from .mutation import Rates, mutate, random_programs
 from .tags import TAG_MASK
 from .text import parse, text
@@ -46,7 +46,11 @@ class Linear(Language):
         if machine is None or len(machine.layout.lines) <= programs.longest:
             longest = max(programs.longest, self.max_size)
             machine = self._per_thread.machine = new_machine(self.instructions, self.rules, self.lanes, longest)
-        run_programs(machine, self.rules, programs.codes, programs.offsets, rows, inputs, cases, answers, errors)
+        codes, offsets, constants = programs.codes, programs.offsets, self.instructions.fixed_values
+        for first in range(0, len(cases), self.lanes):
+            block = cases[first : first + self.lanes]
+            fitted = machine.with_lanes(len(block))
+            run_programs(fitted, self.rules, codes, offsets, rows, inputs, constants, block, answers, errors, first)
         return machine.outputs
 
     def list_output(self, items: Floats) -> Output:

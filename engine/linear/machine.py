@@ -5,52 +5,27 @@ then wait as a path of their own. Blocks and activations are stored under the st
 so a waiting path needs only its registers and a few numbers.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..bits import unsigned_range
-from ..jit import inline, kernel
-from ..population import copy_span
-from ..problems.scoring import Answers, Outputs, score
-from .activations import Flow, close_block, open_block, push_activation, settle, unwind
-from .effects import int32
-from .instruction_set import FROM, FROM_MASK, GUARDED, MOVED, NUMBERS, OP, PLAIN, RESULT, TO, TO_MASK, TO_SHIFT, VECTORS
+from ..arrays import Floats, Ints
+from ..bits import ONE, bit
+from ..jit import bare_kernel, inline, pasted
+from ..problems.scoring import Answers
+from .activations import BLOCK, CURSOR, Flow, close_block, open_block, push_activation, settle, unwind
+from .instruction_set import Kind
 from .instructions import FIXED, GUARDS, INPUT, MAX_CALLS, OUTPUT, SUBMISSION, Op
-from .structure import Layout, body, exit_of, lay_out
-from .tags import REGISTERS, TAG_MASK, nearest_register, tag_of
-from .values import UNSET, ZERO, Values, define, demand, is_vector, lane_mask, part_by
-
-_ALL_REGISTERS = 2**REGISTERS - 1
-PATH_COLUMNS = 4 + len(Flow._fields)
-
-
-class Rules(NamedTuple):
-    first_step: int
-    """Steps are numbered on from the nodes of the inputs and constants."""
-    last_step: int
-    preloaded: int
-    first_shown: int
-    """The registers from here to the submission are computed at the end: all of them, for the debugger."""
+from .memory import WORDS, Machine, Memory, Rules
+from .nodes import UNSET, ZERO, define, is_vector
+from .registers import apply_data, is_in_doubt, run_plain_lines, select_registers, write
+from .structure import Shape, body, exit_of, lay_out
+from .submissions import score_path
+from .tags import TAG_MASK, tag_of
+from .values import load_cases, make_room, value_of
 
 
-class Machine(NamedTuple):
-    """One thread's working memory."""
-
-    table: Array
-    ranked: Array
-    layout: Layout
-    values: Values
-    registers: Array
-    flows: Ints
-    """[step]: the flow to go back to when the block or activation that the step opened ends."""
-    paths: Ints
-    path_registers: Array
-    outputs: Outputs
-
-
-@kernel
+@bare_kernel
 def run_programs(
     machine: Machine,
     rules: Rules,
@@ -58,211 +33,157 @@ def run_programs(
     offsets: Ints,
     rows: Ints,
     inputs: Floats,
+    constants: Floats,
     cases: Ints,
     answers: Answers,
     errors: Floats,
+    first_column: int,
 ) -> None:
-    """Score programs on cases. The last path to end stays in `machine.paths[0]`, for the debugger."""
-    width = len(machine.outputs.values)
-    for first in range(0, len(cases), width):
-        block = cases[first : first + width]
-        for row in range(len(inputs)):
-            for lane in range(len(block)):
-                machine.values.numbers[machine.registers[FIXED + row], lane] = inputs[row, block[lane]]
-        _run_block(machine, rules, codes, offsets, rows, block, answers, errors, first)
-
-
-@inline
-def _run_block(
-    machine: Machine,
-    rules: Rules,
-    codes: Ints,
-    offsets: Ints,
-    rows: Ints,
-    block: Ints,
-    answers: Answers,
-    errors: Floats,
-    first: int,
-) -> None:
-    registers = machine.registers
+    """Score programs on as many cases as the machine has lanes. For the debugger, the last path stays in memory."""
+    memory = machine.memory[0]
+    load_cases(memory, machine.numbers, rules, inputs, constants, cases)
     for row in range(len(rows)):
-        modules, last_line = lay_out(machine.layout, codes[offsets[rows[row]] : offsets[rows[row] + 1]])
-        for lane in range(len(block)):
-            machine.values.lanes[lane] = lane
-        for register in range(FIXED):
-            registers[register] = UNSET if OUTPUT <= register < INPUT or register == SUBMISSION else ZERO
-        copy_span(registers, FIXED, FIXED + rules.preloaded, registers, 0)
-        cursor, end = body(machine.layout, modules, 0)
-        _save(machine, 0, 0, len(block), rules.first_step, 0, Flow(cursor, end, 0, 0, 0, 1, 0))
-        waiting = 1
-        while waiting:
-            waiting = _follow(machine, rules, waiting - 1, modules, last_line, answers.is_list)
-        score(machine.outputs, answers, block, errors[row, first:])
+        shape = lay_out(machine.layout, codes[offsets[rows[row]] : offsets[rows[row] + 1]])
+        flow, step, waiting = _begin(machine, memory, rules, shape), rules.first_step, 0
+        while True:
+            make_room(memory, machine.numbers, rules)
+            waiting = _follow(machine, memory, rules, shape, flow, step, waiting)
+            score_path(memory, machine.numbers, machine.outputs, answers, cases, errors[row, first_column:])
+            if not waiting:
+                break
+            waiting -= 1
+            flow, step = _resume(memory, waiting)
 
 
 @inline
-def _save(machine: Machine, row: int, start: int, stop: int, step: int, submitted: int, flow: Flow) -> None:
-    path = machine.paths[row]
-    path[0], path[1], path[2], path[3] = start, stop, step, submitted
-    path[4], path[5], path[6], path[7], path[8], path[9], path[10] = flow
+def _begin(machine: Machine, memory: Memory, rules: Rules, shape: Shape) -> Flow:
     for register in range(FIXED):
-        machine.path_registers[row, register] = machine.registers[register]
+        memory.registers[register] = UNSET if OUTPUT <= register < INPUT or register == SUBMISSION else ZERO
+    for register in range(rules.preloaded):
+        memory.registers[register] = memory.registers[FIXED + register]
+    for word in range(WORDS):
+        count = max(machine.numbers.shape[1] - 64 * word, 0)
+        memory.lanes[word] = ~np.uint64(0) if count >= 64 else bit(count) - ONE
+    cursor, end = body(machine.layout, shape, 0)
+    return Flow(cursor, end, 0, 0, 0, 1, 0)
 
 
 @inline
-def _follow(machine: Machine, rules: Rules, waiting: int, modules: int, last_line: int, is_list: bool) -> int:
-    """Run `paths[waiting]` to its end, and return how many paths now wait."""
-    table, layout, values, registers = machine.table, machine.layout, machine.values, machine.registers
-    start, stop, step, submitted, cursor, end, block, passes, activation, calls, vectors = machine.paths[waiting]
-    flow = Flow(cursor, end, block, passes, activation, calls, vectors)
+def _save(memory: Memory, path: int, flow: Flow, step: int) -> None:
+    row = memory.path_flows[np.uint64(path)]
+    row[0] = step
+    row[1], row[2], row[3], row[4], row[5], row[6], row[7] = flow
     for register in range(FIXED):
-        registers[register] = machine.path_registers[waiting, register]
+        memory.path_registers[np.uint64(path), register] = memory.registers[register]
+
+
+@inline
+def _resume(memory: Memory, path: int) -> tuple[Flow, int]:
+    for register in range(FIXED):
+        memory.registers[register] = memory.path_registers[np.uint64(path), register]
+    for word in range(WORDS):
+        memory.lanes[word] = memory.path_lanes[np.uint64(path), word]
+    row = memory.path_flows[np.uint64(path)]
+    return Flow(row[1], row[2], row[3], row[4], row[5], row[6], row[7]), row[0]
+
+
+@pasted
+def _follow(machine: Machine, memory: Memory, rules: Rules, shape: Shape, flow: Flow, step: int, waiting: int) -> int:
+    """Run a path to its end, and return how many paths now wait."""
     while True:
-        flow = settle(flow, machine.flows, values.saved, registers)
+        flow, step = run_plain_lines(machine, memory, flow, step, rules.last_step)
+        if flow.cursor >= flow.end and flow.calls:
+            flow = settle(memory, flow)
+            continue
         if not flow.calls or step == rules.last_step:
             break
-        before, line, node = flow, layout.lines[np.uint64(flow.cursor)], 4 * step
-        kind = table[line & TAG_MASK]
-        op = kind[OP]
-        flow, step = _moved(flow, flow.cursor + 1, flow.block), step + 1
-        found, a, b, c = select_registers(machine.ranked, kind, line, flow.vectors)
-        if not found and op != Op.FOREACH:
-            continue
-        target = kind[TO] + ((a | b << 4 | c << 8) >> kind[TO_SHIFT] & kind[TO_MASK])
-        # Where a number would replace a vector, whether the instruction acts decides the register's type.
-        in_doubt = registers[target] & 3 == kind[GUARDED]
-        if kind[PLAIN] and not in_doubt:
-            flow = _apply_plain(values, registers, kind, flow, node, a, b, c, target)
-            continue
-
-        question = _question(values, registers, op, found, in_doubt, before.passes, node, a, b)
-        answer = True
-        if question != UNSET:
-            demand(values, question, start, stop)
-            if op == Op.SUBMIT_ITEM:
-                _read(values, question, start, stop, machine.outputs.items[:, submitted])
-                submitted += 1
-                continue
-            middle = part_by(values, question, start, stop)
-            answer = middle > start
-            if answer and middle < stop:
-                _save(machine, waiting, middle, stop, step - 1, submitted, before)
-                waiting, stop = waiting + 1, middle
-
-        if op <= Op.SWAP:
-            if answer:
-                flow = _apply_data(values, registers, kind, flow, node, a, b, c, target)
-        elif op <= Op.FOREACH:
-            if answer != (op == Op.IF_NOT) and question != UNSET:
-                if op == Op.COUNTDOWN or op == Op.FOREACH:
-                    drawn = (Op.DEC, registers[a]) if op == Op.COUNTDOWN else (Op.GET, registers[b])
-                    flow = _write(registers, flow, a, define(values, node, drawn[0], drawn[1], node + 2, ZERO))
-                flow = open_block(flow, machine.flows, step - 1, op >= Op.WHILE, before.passes)
-            else:
-                flow = _moved(flow, exit_of(layout, table, before.cursor, flow.end, modules, last_line), flow.block)
-        elif op == Op.CLOSE and flow.block:
-            flow = close_block(flow, machine.flows)
-        elif op == Op.BREAK and flow.block:
-            opener, outer = machine.flows[flow.block, 0], machine.flows[flow.block, 2]
-            flow = _moved(flow, exit_of(layout, table, opener, flow.end, modules, last_line), outer)
-        elif op == Op.ROUTINE or (op == Op.CALL and flow.calls < MAX_CALLS):
-            cursor, end = body(layout, modules, tag_of(line, 0))
-            flow = push_activation(flow, machine.flows, values.saved, registers, step - 1, op == Op.CALL, cursor, end)
-        elif op == Op.RETURN:
-            flow = unwind(flow, machine.flows, values.saved, registers)
+        line = machine.layout.lines[np.uint64(flow.cursor)].code
+        kind = machine.kinds[line & TAG_MASK]
+        if kind.op >= Op.CLOSE:
+            flow = _jump(machine, memory, shape, _moved(flow, flow.cursor + 1, flow.block), step, kind.op, line)
+        else:
+            flow, waiting = _decide(machine, memory, shape, flow, step, kind, line, waiting)
+        step += 1
 
     for register in range(rules.first_shown, FIXED):
-        demand(values, registers[register], start, stop)
-    if is_list or registers[SUBMISSION] == UNSET:
-        for place in unsigned_range(start, stop):
-            machine.outputs.values[values.lanes[place]] = submitted if is_list else np.nan
-    else:
-        _read(values, registers[SUBMISSION], start, stop, machine.outputs.values)
+        value_of(memory, machine.numbers, memory.registers[register])
     if rules.first_shown == 0:
-        _save(machine, waiting, start, stop, step, submitted, flow)
+        _save(memory, waiting, flow, step)
     return waiting
 
 
+@pasted
+def _decide(
+    machine: Machine, memory: Memory, shape: Shape, flow: Flow, step: int, kind: Kind, line: Any, waiting: int
+) -> tuple[Flow, int]:
+    """Run a line that may depend on a value, and so may part the cases."""
+    op, node, registers, vectors = kind.op, 4 * step, memory.registers, flow.vectors
+    found, a, b, c = select_registers(memory, machine.ranked, kind, line, vectors)
+    question = _question(memory, kind, flow, node, a, b, c) if found else UNSET
+    answer = found
+    if question != UNSET:
+        answer, parted = _part(memory, value_of(memory, machine.numbers, question), waiting)
+        if parted:
+            _save(memory, waiting, flow, step)
+            waiting += 1
+    cursor, block = flow.cursor + 1, flow.block
+    if op < Op.IF:
+        vectors = (
+            apply_data(memory, machine.layout.lines[flow.cursor], kind, vectors, node, a, b, c) if answer else vectors
+        )
+    elif question == UNSET or answer == (op == Op.IF_NOT):
+        cursor = exit_of(machine.layout, machine.kinds, shape, flow.cursor, flow.end)
+    else:
+        if op >= Op.COUNTDOWN:
+            drawn = (Op.DEC, registers[a]) if op == Op.COUNTDOWN else (Op.GET, registers[b])
+            vectors = write(memory, vectors, a, define(memory, node, drawn[0], drawn[1], node + 2, ZERO))
+        block = open_block(memory, flow, step, op >= Op.WHILE)
+    return Flow(cursor, flow.end, block, 0, flow.activation, flow.calls, vectors), waiting
+
+
 @inline
-def select_registers(ranked: Array, kind: Array, line: Any, vectors: Any) -> tuple[bool, Any, Any, Any]:
-    """Whether every tag has a candidate, and the registers that the three select."""
-    a, b, c = ranked[0, tag_of(line, 0)], ranked[0, tag_of(line, 1)], ranked[0, tag_of(line, 2)]
-    holding_vectors = vectors >> a & 1 | (vectors >> b & 1) << 1 | (vectors >> c & 1) << 2
-    if not holding_vectors & kind[NUMBERS] | ~holding_vectors & kind[VECTORS]:
-        return True, np.int64(a), np.int64(b), np.int64(c)
-    if (kind[VECTORS] and vectors == 0) or (kind[NUMBERS] and vectors == _ALL_REGISTERS):
-        return False, 0, 0, 0
+def _question(memory: Memory, kind: Kind, flow: Flow, node: int, a: Any, b: Any, c: Any) -> Any:
+    """The node that must be known before an instruction can act, or UNSET."""
+    first, second = np.int64(memory.registers[a & 15]), memory.registers[b & 15]
+    if Op.IF <= kind.op < Op.FOREACH:
+        return UNSET if is_vector(first) else first
+    if kind.op == Op.FOREACH:
+        index = define(memory, node + 2, Op.PASS_NUMBER, flow.passes, ZERO, ZERO)
+        return define(memory, node + 1, Op.HAS_ELEMENT, second, index, ZERO)
     return (
-        True,
-        nearest_register(ranked, tag_of(line, 0), _candidates(kind, 1, vectors)),
-        nearest_register(ranked, tag_of(line, 1), _candidates(kind, 2, vectors)),
-        nearest_register(ranked, tag_of(line, 2), _candidates(kind, 4, vectors)),
+        define(memory, node + 1, GUARDS[kind.op], first, second, ZERO)
+        if is_in_doubt(kind, flow.vectors, a, b, c)
+        else UNSET
     )
 
 
 @inline
-def _candidates(kind: Array, tag_bit: int, vectors: Any) -> Any:
-    return vectors if kind[VECTORS] & tag_bit else ~vectors if kind[NUMBERS] & tag_bit else -1
+def _part(memory: Memory, value: Any, path: int) -> tuple[bool, bool]:
+    """Whether any of the path's lanes says yes, and whether others say no. Those then go to `path`."""
+    yes = no = np.uint64(0)
+    for word in range(WORDS):
+        yes |= memory.lanes[word] & memory.truths[value, word]
+        no |= memory.lanes[word] & ~memory.truths[value, word]
+    if yes and no:
+        for word in range(WORDS):
+            memory.path_lanes[np.uint64(path), word] = memory.lanes[word] & ~memory.truths[value, word]
+            memory.lanes[word] &= memory.truths[value, word]
+    return yes != 0, yes != 0 and no != 0
+
+
+@inline
+def _jump(machine: Machine, memory: Memory, shape: Shape, flow: Flow, step: int, op: Any, line: Any) -> Flow:
+    if op == Op.CLOSE and flow.block:
+        return close_block(memory, flow)
+    if op == Op.BREAK and flow.block:
+        row = memory.flows[flow.block]
+        return _moved(flow, exit_of(machine.layout, machine.kinds, shape, row[CURSOR], flow.end), row[BLOCK])
+    if op == Op.ROUTINE or (op == Op.CALL and flow.calls < MAX_CALLS):
+        cursor, end = body(machine.layout, shape, tag_of(line, 0))
+        return push_activation(memory, flow, step, op == Op.CALL, cursor, end)
+    return unwind(memory, flow) if op == Op.RETURN else flow
 
 
 @inline
 def _moved(flow: Flow, cursor: Any, block: Any) -> Flow:
     return Flow(cursor, flow.end, block, 0, flow.activation, flow.calls, flow.vectors)
-
-
-@inline
-def _write(registers: Array, flow: Flow, register: Any, node: Any) -> Flow:
-    registers[np.uint64(register)] = node
-    flag = 1 << min(register, REGISTERS) & _ALL_REGISTERS
-    vectors = flow.vectors | flag if is_vector(node) else flow.vectors & ~flag
-    return Flow(flow.cursor, flow.end, flow.block, flow.passes, flow.activation, flow.calls, vectors)
-
-
-@inline
-def _apply_plain(
-    values: Values, registers: Array, kind: Array, flow: Flow, node: int, a: Any, b: Any, c: Any, target: Any
-) -> Flow:
-    """Most instructions only note a new value or move an old one, and the table says which without a branch."""
-    source = np.int64(registers[np.uint64(kind[FROM] + (a & kind[FROM_MASK]))])
-    new = define(values, node + (kind[RESULT] & 3), kind[OP], source, registers[b & 15], registers[c & 15])
-    return _write(registers, flow, target, source if kind[RESULT] == MOVED else new)
-
-
-@inline
-def _question(
-    values: Values, registers: Array, op: Any, found: bool, in_doubt: bool, passes: int, node: int, a: Any, b: Any
-) -> Any:
-    """The node that must be known before an instruction can act, or UNSET."""
-    if in_doubt:
-        return define(values, node + 1, GUARDS[op], registers[a], registers[b], ZERO)
-    if op == Op.FOREACH and found:
-        index = define(values, node + 2, Op.PASS_NUMBER, passes, ZERO, ZERO)
-        return define(values, node + 1, Op.HAS_ELEMENT, registers[b], index, ZERO)
-    return np.int64(registers[a]) if Op.SUBMIT_ITEM <= op < Op.FOREACH and not is_vector(registers[a]) else UNSET
-
-
-@inline
-def _apply_data(
-    values: Values, registers: Array, kind: Array, flow: Flow, node: int, a: Any, b: Any, c: Any, target: Any
-) -> Flow:
-    first, second = np.int64(registers[a]), np.int64(registers[b])
-    if kind[OP] == Op.SWAP:
-        return _write(registers, _write(registers, flow, a, second), b, first)
-    if kind[OP] == Op.POP:
-        flow = _write(registers, flow, a, define(values, node + 3, Op.POP, first, ZERO, ZERO))
-        return _write(registers, flow, b, define(values, node, Op.BACK, first, second, ZERO))
-    if kind[OP] == Op.MAKE_VECTOR:
-        parts, count = values.saved[node >> 2], 0
-        for register in range(min(a, b), b + 1):
-            parts[count] = registers[register]
-            count += not is_vector(registers[register])
-        parts[REGISTERS] = count
-    return _apply_plain(values, registers, kind, flow, node, a, b, c, target)
-
-
-@inline
-def _read(values: Values, node: Any, start: int, stop: int, submissions: Floats) -> None:
-    mask = lane_mask(values, node)
-    for place in unsigned_range(start, stop):
-        lane = values.lanes[place]
-        submissions[lane] = int32(values.numbers[np.uint64(node), lane & mask])

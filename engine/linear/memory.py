@@ -1,19 +1,91 @@
-"""Sets aside a machine's memory. Most of it is never touched, and so costs nothing."""
+"""A machine's memory. Most of it is never touched, and so costs nothing."""
+
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from ..arrays import Array, Floats, Ints, record
 from ..problems.scoring import Outputs
-from .activations import Flow
 from .instruction_set import InstructionSet
 from .instructions import FIXED, GLOBAL, SUBMISSION
-from .machine import PATH_COLUMNS, Machine, Rules
 from .structure import Layout
-from .tags import REGISTERS, preferences
-from .values import ALIKE, EVERYWHERE, UNSET, ZERO, Values
+from .tags import REGISTERS, TAG_MASK, packed_preferences
 
 MAX_STEPS = 3000
-_MOST_LANES = 200
+WORDS = 4
+"""A set of lanes has a bit for each, in this many words."""
+MOST_LANES = 64 * WORDS
+KEPT_VALUES, KEPT_NUMBERS = 2**14, 2**20
+"""Past either, the values are forgotten before the next path."""
+SLOTS = 2**16
+
+_NODES, _STEPS, _VALUES = 2**16, 2**14, 2**16
 _MOST_ELEMENTS = 10_000_000
+
+
+class Memory:
+    """One record of fixed size, which a kernel reaches through one pointer. That halves the cost of a step."""
+
+    registers: Annotated[Array, np.uint16, FIXED + _STEPS]
+    """The node that each holds."""
+    lanes: Annotated[Array, np.uint64, WORDS]
+    """The cases that are on the running path."""
+    nearest: Annotated[Array, np.uint8, TAG_MASK + 1]
+    """[tag]: the register that it selects among all."""
+
+    flows: Annotated[Ints, np.int64, _STEPS, 8]
+    """[step]: the flow to go back to when the block or activation that the step opened ends."""
+    saved: Annotated[Array, np.uint16, _STEPS, GLOBAL]
+    """[step]: the registers that a Call set aside, or the parts of a MakeVector followed by their count."""
+    path_flows: Annotated[Ints, np.int64, MOST_LANES, 8]
+    """Each waiting path's step, and then its flow."""
+    path_lanes: Annotated[Array, np.uint64, MOST_LANES, WORDS]
+    path_registers: Annotated[Array, np.uint16, MOST_LANES, FIXED]
+
+    nodes: Annotated[Ints, np.int64, _NODES]
+    """Laid out as lines are, with the operands in place of the tags."""
+    known: Annotated[Array, np.uint16, _NODES]
+    """[node]: its value, or 0 until that is needed."""
+    wanted: Annotated[Array, np.uint16, _NODES]
+
+    values_used: Annotated[int, np.int64]
+    rows_used: Annotated[int, np.int64]
+    slots: Annotated[Array, np.uint16, SLOTS]
+    """A hash table of the values, by their keys."""
+    keys: Annotated[Ints, np.int64, _VALUES]
+    """[value]: like a node, but with values as operands."""
+    rows: Annotated[Array, np.uint32, _VALUES]
+    """[value]: its row of `Machine.numbers`. A vector has its lengths there, and its elements in the rows below."""
+    heights: Annotated[Array, np.uint16, _VALUES]
+    """[value]: how many rows it has: one for a number, and more for a vector."""
+    truths: Annotated[Array, np.uint64, _VALUES, WORDS]
+    """[value]: the lanes in which it is not 0."""
+
+
+class Machine(NamedTuple):
+    """All that one thread needs to run programs."""
+
+    memory: Array
+    """One `Memory`."""
+    numbers: Floats
+    """[row, lane]"""
+    kinds: Array
+    ranked: Array
+    layout: Layout
+    outputs: Outputs
+
+    def with_lanes(self, lanes: int) -> "Machine":
+        """The same memory for fewer cases, with the rows packed closely."""
+        return self._replace(numbers=self.numbers.ravel()[: self.numbers.size // lanes * lanes].reshape(-1, lanes))
+
+
+class Rules(NamedTuple):
+    first_step: int
+    """Steps are numbered on from the nodes of the inputs and constants."""
+    last_step: int
+    preloaded: int
+    first_shown: int
+    """The registers from here to the submission are computed at the end: all of them, for the debugger."""
 
 
 def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int) -> Rules:
@@ -21,42 +93,24 @@ def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloa
     return Rules(first_step, first_step + step_limit, preloaded, SUBMISSION)
 
 
-def _longest_vector(instructions: InstructionSet, rules: Rules) -> int:
-    """A vector starts with at most 16 elements and gains at most one a step."""
-    if "MakeVector" not in instructions.numbers:
-        return 0
-    return REGISTERS + rules.last_step - rules.first_step
+def _numbers_a_lane(instructions: InstructionSet, rules: Rules) -> int:
+    """The most that one path can need. A vector starts with at most 16 elements and gains at most one a step."""
+    longest = REGISTERS + 1 + rules.last_step - rules.first_step if "MakeVector" in instructions.numbers else 0
+    return (rules.last_step + 1) * (4 + longest)
 
 
 def lanes_for(instructions: InstructionSet, rules: Rules) -> int:
-    elements_a_lane = rules.last_step * (_longest_vector(instructions, rules) + 4)
-    return max(1, min(_MOST_LANES, _MOST_ELEMENTS // elements_a_lane))
+    return max(1, min(MOST_LANES, _MOST_ELEMENTS // _numbers_a_lane(instructions, rules)))
 
 
 def new_machine(instructions: InstructionSet, rules: Rules, lanes: int, longest_program: int) -> Machine:
-    steps, constants = rules.last_step, instructions.fixed_values
-    values = Values(
-        nodes=np.zeros(4 * steps, np.int64),
-        known=np.zeros(4 * steps, np.int16),
-        numbers=np.zeros((4 * steps, lanes)),
-        elements=np.empty((steps, lanes, _longest_vector(instructions, rules) | 1)),
-        saved=np.zeros((steps, GLOBAL), np.uint16),
-        lanes=np.zeros(lanes + 1, np.uint16),
-        wanted=np.empty(2 * REGISTERS * steps + 1, np.int64),
-    )
-    fixed = 4 * np.arange(1, rules.first_step)
-    inputs = len(fixed) - len(constants)
-    values.known[fixed[:inputs]] = EVERYWHERE
-    values.known[[ZERO, UNSET, *fixed[inputs:]]] = ALIKE
-    values.numbers[fixed[inputs:], 0] = constants
+    memory, ranked = np.zeros(1, record(Memory)), packed_preferences()
+    memory["nearest"] = ranked & 15
     return Machine(
-        table=instructions.table,
-        ranked=preferences(),
+        memory=memory,
+        numbers=np.empty((KEPT_NUMBERS // lanes + _numbers_a_lane(instructions, rules), lanes)),
+        kinds=instructions.kinds,
+        ranked=ranked,
         layout=Layout.empty(longest_program),
-        values=values,
-        registers=np.concatenate([np.zeros(FIXED), fixed]).astype(np.uint16),
-        flows=np.zeros((steps, len(Flow._fields)), np.int64),
-        paths=np.empty((lanes, PATH_COLUMNS), np.int64),
-        path_registers=np.empty((lanes, FIXED), np.uint16),
-        outputs=Outputs.empty(lanes, steps),
+        outputs=Outputs.empty(lanes, rules.last_step),
     )

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..arrays import Array, Ints
+from ..arrays import Floats, Ints
 from ..jit import kernel
 from ..problems.problem import Cases, Metric, Output, Problem
 from ..problems.scoring import Answers
 from .activations import ACTIVATION, BLOCK, CALLS, CURSOR, END, PASSES, Flow
 from .instructions import GLOBAL, INPUT, MODULE_LINE, OUTPUT, SUBMISSION, WORKING
 from .language import Linear
-from .machine import Machine, run_programs, select_registers
-from .memory import new_machine
+from .machine import run_programs
+from .memory import Machine, Memory, new_machine
+from .nodes import UNSET, is_vector
+from .registers import select_registers
 from .tags import REGISTERS, TAG_MASK
-from .values import UNSET, is_vector
 
 Value = float | tuple[float, ...]
 
@@ -59,36 +60,39 @@ def state_after(language: Linear, problem: Problem, program: Ints, inputs: Seque
     rules = rules._replace(last_step=min(rules.first_step + steps, rules.last_step), first_shown=0)
     machine, first = new_machine(language.instructions, rules, 1, len(program)), np.zeros(1, np.int64)
     offsets, answers = np.array([0, len(program)]), Answers.of(one, Metric.OUTPUT)
-    run_programs(machine, rules, program, offsets, first, one.input_rows, first, answers, np.empty((1, 1)))
+    constants, errors = language.instructions.fixed_values, np.empty((1, 1))
+    run_programs(machine, rules, program, offsets, first, one.input_rows, constants, first, answers, errors, 0)
 
-    _, _, step, count, *place = machine.paths[0].tolist()
-    flow, nodes, result = Flow(*place), machine.registers.tolist(), machine.outputs
-    held = {at: _value(machine, node) for at, node in enumerate(nodes[:SUBMISSION]) if node != UNSET}
+    memory = cast(Memory, machine.memory.view(np.recarray)[0])
+    step, *place = memory.path_flows[0].tolist()
+    flow, nodes, result = Flow(*place), memory.registers[:SUBMISSION].tolist(), machine.outputs.values[0]
+    held = {at: _value(memory, machine.numbers[:, 0], node) for at, node in enumerate(nodes) if node != UNSET}
     working, given, globals_ = ([held[bank + at] for at in range(REGISTERS)] for bank in (WORKING, INPUT, GLOBAL))
     return LinearState(
         steps=step - rules.first_step,
-        stack=_stack(machine, flow, program),
+        stack=_stack(machine, memory.flows[: step + 1].tolist(), flow, program),
         working=working,
         inputs=given,
         outputs={at - OUTPUT: value for at, value in held.items() if OUTPUT <= at < INPUT},
         globals=globals_,
-        submitted=language.list_output(result.items[0, :count]) if answers.is_list else one.decode(result.values[0]),
+        submitted=language.list_output(machine.outputs.items[0, : int(result)])
+        if answers.is_list
+        else one.decode(result),
         selected=_selected(language, machine, flow) if flow.calls else [],
     )
 
 
-def _value(machine: Machine, node: int) -> Value:
-    number = float(machine.values.numbers[node, 0])
+def _value(memory: Memory, numbers: Floats, node: int) -> Value:
+    row = int(memory.rows[memory.known[node]])
     if not is_vector.py_func(node):  # type: ignore[attr-defined]
-        return number
-    return tuple(machine.values.elements[node >> 2, 0, : int(number)].tolist())
+        return float(numbers[row])
+    return tuple(numbers[row + 1 :][: int(numbers[row])].tolist())
 
 
-def _stack(machine: Machine, flow: Flow, program: Ints) -> list[Activation]:
+def _stack(machine: Machine, flows: list[list[int]], flow: Flow, program: Ints) -> list[Activation]:
     heads = np.flatnonzero(program & TAG_MASK == MODULE_LINE).tolist()
     turn = heads[0] if heads else 0
     ending_at = dict(zip(machine.layout.heads[1:].tolist(), heads, strict=False))
-    flows = machine.flows.tolist()
     line, end, block, activation, calls = flow.cursor, flow.end, flow.block, flow.activation, flow.calls
     stack = []
     while calls:
@@ -103,12 +107,12 @@ def _stack(machine: Machine, flow: Flow, program: Ints) -> list[Activation]:
 
 
 def _selected(language: Linear, machine: Machine, flow: Flow) -> list[int] | None:
-    line = int(machine.layout.lines[flow.cursor])
-    found, *registers = _select(machine.ranked, machine.table[line & TAG_MASK], line, flow.vectors)
+    line = int(machine.layout.lines["code"][flow.cursor])
+    found, *registers = _select(machine, line, flow.vectors)
     kinds = language.instructions.instructions[line & TAG_MASK].tags.replace("M", "")
     return registers[: len(kinds)] if found else None
 
 
 @kernel
-def _select(ranked: Array, kind: Array, line: int, vectors: int) -> tuple[bool, int, int, int]:
-    return select_registers(ranked, kind, line, vectors)
+def _select(machine: Machine, line: int, vectors: int) -> tuple[bool, int, int, int]:
+    return select_registers(machine.memory[0], machine.ranked, machine.kinds[line & TAG_MASK], line, vectors)

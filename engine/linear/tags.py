@@ -27,18 +27,24 @@ def preferences() -> Array:
     return np.ascontiguousarray((ordered % REGISTERS).astype(np.uint8).T)
 
 
+@cache
+def packed_preferences() -> Array:
+    """[tag]: the same in one word, four bits a register, from the lowest up."""
+    packed: Array = (preferences().astype(np.int64) << 4 * np.arange(REGISTERS)[:, None]).sum(axis=0)
+    return packed
+
+
 @inline
 def tag_of(line: Any, position: int) -> Any:
     return line >> TAG_BITS * (position + 1) & TAG_MASK
 
 
 @inline
-def nearest_register(ranked: Array, tag: Any, candidates: Any) -> Any:
+def nearest_register(ranked: Any, candidates: Any) -> Any:
     """The nearest of the registers whose bits are set in `candidates`. There must be one."""
-    rank = 0
-    while not candidates >> ranked[rank, tag] & 1:
-        rank += 1
-    return np.int64(ranked[rank, tag])
+    while not candidates >> (ranked & 15) & 1:
+        ranked >>= 4
+    return ranked & 15
 
 
 def split_line(line: int) -> tuple[int, list[int]]:

@@ -1,137 +1,111 @@
-"""Values that are computed only when a branch or a submission needs them, which spares all dead code.
+"""Finds a node's value when a branch or a submission needs it.
 
-A register holds a node: an operation and the nodes that it reads. Step `t` owns nodes 4t to 4t + 3, of which the last
-is its vector, so nothing is ever allocated and no program can outgrow the memory set aside for the step limit.
+A value is one operation on other values, in every lane. Relatives compute mostly the same things, so values are kept
+from one program to the next, and nearly all are found rather than computed.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..bits import unsigned_range
-from ..jit import inline
-from .effects import change_vector, from_numbers, from_vector, same_elements
-from .instructions import OPERANDS, Op
+from ..arrays import Floats, Ints
+from ..bits import GOLDEN, scramble, unsigned_range
+from ..jit import called, inline, pasted
+from .instructions import FIXED, OPERAND_MASKS, Op
+from .lanes import add_value, compute, note_truth
+from .memory import KEPT_NUMBERS, KEPT_VALUES, SLOTS, Memory, Rules
+from .nodes import UNSET, ZERO, is_vector, pack
 from .tags import REGISTERS, tag_of
 
-ZERO, UNSET = 0, 1
-ALIKE = 2**15 - 1
-"""In `known`: the same in every lane, and held in lane 0 alone."""
-EVERYWHERE = ALIKE - 1
-
-
-class Values(NamedTuple):
-    nodes: Ints
-    """Laid out as lines are, with the operands in place of the tags."""
-    known: Array
-    """How far along `lanes` a node has been computed. Paths run from left to right, so one bound is enough."""
-    numbers: Floats
-    """[node, lane]: a number, or a vector's length."""
-    elements: Floats
-    """[step, lane, index]"""
-    saved: Array
-    """[step]: the registers that a Call set aside, or the parts of a MakeVector followed by their count."""
-    lanes: Array
-    """The lanes, ordered so that each path's are one range. A last entry, 0, serves values that are alike."""
-    wanted: Ints
-
 
 @inline
-def is_vector(node: Any) -> Any:
-    return node & 3 == 3
-
-
-@inline
-def define(values: Values, node: Any, op: Any, a: Any, b: Any, c: Any) -> Any:
-    values.nodes[np.uint64(node)] = np.int64(op) | np.int64(a) << 16 | np.int64(b) << 32 | np.int64(c) << 48
-    values.known[np.uint64(node)] = 0
-    return node
-
-
-@inline
-def lane_mask(values: Values, node: Any) -> Any:
-    """And a lane with this to find where the node holds its value."""
-    return np.uint16(0 if values.known[node] == ALIKE else 0xFFFF)
-
-
-@inline
-def demand(values: Values, node: Any, start: int, stop: int) -> None:
-    """Compute a node, and first whatever it depends on, for `lanes[start:stop]`."""
-    wanted, known = values.wanted, values.known
-    wanted[0], top = node, np.int64(known[node] < stop)
-    while top:
-        node = np.uint64(wanted[top - 1])
-        if known[node] >= stop:
-            top -= 1
-            continue
-        packed, waiting, alike = values.nodes[node], top, True
-        op, parts = packed & 255, values.saved[node >> 2]
-        for index in range(parts[REGISTERS] if op == Op.MAKE_VECTOR else OPERANDS[op]):
-            operand = parts[index] if op == Op.MAKE_VECTOR else tag_of(packed, index)
-            wanted[top] = operand
-            top += known[np.uint64(operand)] < stop
-            alike &= known[np.uint64(operand)] == ALIKE
-        if top == waiting:
-            last = len(values.lanes) - 1
-            _compute(values, node, packed, last if alike else start, last + 1 if alike else stop)
-            known[node], top = ALIKE if alike else stop, top - 1
-
-
-@inline
-def _compute(values: Values, node: Any, packed: Any, start: int, stop: int) -> None:
-    numbers, elements, lanes = values.numbers, values.elements, values.lanes
-    op, a, b, c = packed & 255, tag_of(packed, 0), tag_of(packed, 1), tag_of(packed, 2)
-    if op == Op.PASS_NUMBER or op == Op.IS_NUMBER or op == Op.IS_VECTOR:
-        numbers[node, 0] = a if op == Op.PASS_NUMBER else is_vector(a) == (op == Op.IS_VECTOR)
-        return
-    if op == Op.MAKE_VECTOR:
-        _make_vector(values, node, start, stop)
-        return
-    mask_a, mask_b, mask_c = lane_mask(values, a), lane_mask(values, b), lane_mask(values, c)
-    if op <= Op.HAS_ELEMENT:
-        for place in unsigned_range(start, stop):
-            lane = lanes[place]
-            numbers[node, lane] = from_numbers(
-                op, numbers[a, lane & mask_a], numbers[b, lane & mask_b], numbers[c, lane & mask_c]
+def load_cases(memory: Memory, numbers: Floats, rules: Rules, inputs: Floats, constants: Floats, cases: Ints) -> None:
+    """Start afresh. Step `t` before the first has value t + 1: zero, and then each input and constant."""
+    memory.values_used, memory.rows_used = 1, 0
+    for step in range(rules.first_step):
+        value, row = add_value(memory, 0, 1), step - 1
+        lanes = numbers[step]
+        for lane in range(len(cases)):
+            lanes[lane] = (
+                0 if row < 0 else inputs[row, cases[lane]] if row < len(inputs) else constants[row - len(inputs)]
             )
-        return
-    for place in unsigned_range(start, stop):
-        lane = lanes[place]
-        first, second, third = numbers[a, lane & mask_a], numbers[b, lane & mask_b], numbers[c, lane & mask_c]
-        vector = elements[a >> 2, lane & mask_a]
-        if op <= Op.DIFFERENT:
-            same = is_vector(a) == is_vector(b) and first == second
-            if same and is_vector(a):
-                same = same_elements(vector, elements[b >> 2, lane & mask_b], first)
-            numbers[node, lane] = same == (op == Op.SAME)
-        elif op < Op.MAKE_VECTOR:
-            numbers[node, lane] = from_vector(op, vector, first, second, third)
-        else:
-            numbers[node, lane] = change_vector(op, vector, first, second, third, elements[node >> 2, lane])
+        note_truth(memory, numbers, value)
+        memory.known[4 * step] = value
+        if step:
+            memory.registers[FIXED + row] = 4 * step
+    memory.known[UNSET] = memory.known[ZERO]
+    _forget(memory, rules)
 
 
 @inline
-def _make_vector(values: Values, node: Any, start: int, stop: int) -> None:
-    step, lanes = node >> 2, values.lanes
-    for index in range(values.saved[step, REGISTERS]):
-        part = values.saved[step, index]
-        mask = lane_mask(values, part)
-        for place in unsigned_range(start, stop):
-            values.elements[step, lanes[place], index] = values.numbers[part, lanes[place] & mask]
-    for place in unsigned_range(start, stop):
-        values.numbers[node, lanes[place]] = values.saved[step, REGISTERS]
+def make_room(memory: Memory, numbers: Floats, rules: Rules) -> None:
+    """Called before each path, since beyond these bounds there is room for one path only."""
+    if memory.values_used > KEPT_VALUES or memory.rows_used * numbers.shape[1] > KEPT_NUMBERS:
+        _forget(memory, rules)
 
 
 @inline
-def part_by(values: Values, node: Any, start: int, stop: int) -> int:
-    """Move the lanes in which a known node is not 0 to the front, and return where they end."""
-    lanes = values.lanes
-    if values.known[node] == ALIKE:
-        return stop if values.numbers[node, 0] != 0 else start
-    middle = start
-    for place in unsigned_range(start, stop):
-        lane = lanes[place]
-        lanes[place], lanes[np.uint64(middle)] = lanes[np.uint64(middle)], lane
-        middle += values.numbers[node, lane] != 0
-    return middle
+def _forget(memory: Memory, rules: Rules) -> None:
+    memory.values_used, memory.rows_used = rules.first_step + 1, rules.first_step
+    for slot in range(SLOTS):
+        memory.slots[slot] = 0
+    for node in unsigned_range(4 * rules.first_step, 4 * rules.last_step):
+        memory.known[node] = 0
+
+
+@pasted
+def value_of(memory: Memory, numbers: Floats, node: Any) -> Any:
+    if not memory.known[np.uint64(node)]:
+        _resolve(memory, numbers, np.int64(node))
+    return memory.known[np.uint64(node)]
+
+
+@inline
+def slot_of(memory: Memory, key: Any) -> Any:
+    """Where the value with this key is, or else where it would go."""
+    slot = np.uint16(np.uint64(key) * GOLDEN >> np.uint64(48))
+    while memory.slots[slot] and memory.keys[memory.slots[slot]] != key:
+        slot = np.uint16(slot + 1)
+    return slot
+
+
+@called
+def _resolve(memory: Memory, numbers: Floats, root: Any) -> None:
+    """Make a node known, and first whatever it depends on."""
+    node, depth = np.uint16(root), 0
+    while True:
+        key, unknown = _key(memory, node)
+        if unknown:
+            memory.wanted[depth & 0xFFFF] = node
+            node, depth = np.uint16(unknown), depth + 1
+            continue
+        slot = slot_of(memory, key)
+        if not memory.slots[slot]:
+            memory.slots[slot] = compute(memory, numbers, key, np.int64(node))
+        memory.known[node] = memory.slots[slot]
+        if not depth:
+            return
+        depth -= 1
+        node = memory.wanted[depth & 0xFFFF]
+
+
+@inline
+def _key(memory: Memory, node: Any) -> tuple[Any, Any]:
+    """The key of a node's value, and one of its operands that is not known yet, or 0 if all are."""
+    packed, known = memory.nodes[node], memory.known
+    op = packed & 255
+    if op == Op.MAKE_VECTOR:
+        parts, total = memory.saved[node >> 2], GOLDEN
+        for index in range(parts[REGISTERS]):
+            if not known[parts[index]]:
+                return 0, np.int64(parts[index])
+            total = scramble(total + np.uint64(known[parts[index]]))
+        return np.int64(total) << 8 | op, 0
+    if Op.PASS_NUMBER <= op <= Op.IS_VECTOR:
+        a = tag_of(packed, 0)
+        return pack(Op.PASS_NUMBER, a if op == Op.PASS_NUMBER else is_vector(a) == (op == Op.IS_VECTOR), 0, 0), 0
+    packed &= OPERAND_MASKS[op]
+    a, b, c = tag_of(packed, 0), tag_of(packed, 1), tag_of(packed, 2)
+    return pack(op, known[a], known[b], known[c]), a if not known[a] else b if not known[b] else c if not known[
+        c
+    ] else 0

@@ -51,29 +51,39 @@ def score(outputs: Outputs, answers: Answers, cases: Ints, errors: Floats) -> No
     """Write the error of each lane, where lane `i` ran `cases[i]`."""
     if answers.is_list:
         for lane in range(len(cases)):
-            items = outputs.items[lane, : int(outputs.values[lane])]
-            errors[lane] = _list_error(items, answers, cases[lane], outputs.carries)
-    elif answers.metric == Metric.DIFFERENCE:
-        for lane in range(len(cases)):
-            difference = abs(outputs.values[lane] - answers.values[np.uint64(cases[lane])])
-            errors[lane] = difference if difference == difference else answers.missing_error
-    elif answers.metric == Metric.MATCH:
-        for lane in range(len(cases)):
-            errors[lane] = outputs.values[lane] != answers.values[np.uint64(cases[lane])]
+            errors[lane] = _list_error(outputs, lane, answers, cases[lane])
     else:
         for lane in range(len(cases)):
-            errors[lane] = outputs.values[lane] + 0.0  # minus zero becomes zero
+            errors[lane] = _number_error(outputs.values[lane], answers, cases[lane])
 
 
 @inline
-def _list_error(items: Floats, answers: Answers, case: int, carries: Array) -> float:
+def lane_error(outputs: Outputs, answers: Answers, lane: int, case: int) -> float:
+    if answers.is_list:
+        return _list_error(outputs, lane, answers, case)
+    return _number_error(outputs.values[lane], answers, case)
+
+
+@inline
+def _number_error(output: float, answers: Answers, case: int) -> float:
+    if answers.metric == Metric.DIFFERENCE:
+        difference = abs(output - answers.values[np.uint64(case)])
+        return difference if difference == difference else answers.missing_error
+    if answers.metric == Metric.MATCH:
+        return 1.0 if output != answers.values[np.uint64(case)] else 0.0
+    return output + 0.0  # minus zero becomes zero
+
+
+@inline
+def _list_error(outputs: Outputs, lane: int, answers: Answers, case: int) -> float:
+    items = outputs.items[lane, : int(outputs.values[lane])]
     if answers.metric == Metric.OUTPUT:
         total = ONE
         for item in items:
             total = scramble(total + np.uint64(np.int64(item)))
         return float(np.int64(total >> np.uint64(11)))
     answer = answers.items[answers.offsets[case] : answers.offsets[case + 1]]
-    distance = _edit_distance(items, answer, carries)
+    distance = _edit_distance(items, answer, outputs.carries)
     if answers.metric == Metric.MATCH or distance == 0:
         return 1.0 if distance else 0.0
     return distance / max(len(items), len(answer))

@@ -74,8 +74,9 @@ def test_cases_side_by_side_equal_the_reference(programs, inputs, step_limit):
 @settings(max_examples=settings().max_examples // 10)
 @given(programs(EVERY_SUBMISSION))
 def test_more_cases_than_lanes_equal_the_reference(program):
-    assert len(GRID) > listing(64).language.lanes
-    assert_submissions_match([program], GRID, 64)
+    inputs = GRID + GRID[::-3]
+    assert len(inputs) > listing(64).language.lanes
+    assert_submissions_match([program], inputs, 64)
 
 
 @pytest.mark.parametrize("name", [*reference.CORE, *reference.VECTOR])
@@ -141,3 +142,15 @@ def test_recorded_runs(shared):
 def test_the_reference_matches_recorded_runs(shared):
     for row in conformance_rows(shared, "tag-gp"):
         assert reference.run(reference.parse(row["program"]), row["problem"], row["inputs"][0]) == row["outputs"][0]
+
+
+def test_values_that_are_forgotten_midway_change_nothing():
+    """Each program computes values of its own on many paths, and together far more than the machine keeps."""
+    loop = "Countdown 1; Add 2 3 3; Close; MakeVector 0 3 5; While 4; VecAppend 5 3; VecGetBack 5 6; SubmitNum 6; Dec 3"
+    sources = [written(f"Inc 4; {'Inc 2; ' * n}{'Sub 3 0 3; ' * m}{loop}") for n in range(6) for m in range(6)]
+    scenario = listing(150)
+    inputs = [(case, case % 40, -case) for case in range(100)]
+    together = scenario.evaluate(sources, inputs)
+    assert together.errors == [scenario.evaluate([source], inputs).errors[0] for source in sources]
+    expected = [reference.submissions(reference.parse(sources[-1]), EVERY_SUBMISSION, case, 150) for case in inputs]
+    assert together.outputs[-1] == [output or None for output in expected]

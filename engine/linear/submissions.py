@@ -1,0 +1,76 @@
+"""Scores what a path submitted. The errors are kept as a value, so each output is scored once on each case."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..bits import ONE, lowest_bit
+from ..jit import called, inline, pasted
+from ..problems.scoring import Answers, Outputs, lane_error
+from .effects import int32
+from .instructions import SUBMISSION, Op
+from .lanes import add_value
+from .memory import WORDS, Memory
+from .nodes import UNSET, pack
+from .tags import tag_of
+from .values import slot_of
+
+
+@pasted
+def score_path(
+    memory: Memory, numbers: Floats, outputs: Outputs, answers: Answers, cases: Ints, errors: Floats
+) -> None:
+    node = memory.registers[SUBMISSION]
+    output = 0 if node == UNSET else np.int64(memory.known[node])
+    key = pack(Op.ERRORS, output, 0, 0)
+    slot = slot_of(memory, key)
+    if not memory.slots[slot]:
+        memory.slots[slot] = add_value(memory, key, 1)
+    value = memory.slots[slot]
+    kept, scored = numbers[memory.rows[value]], memory.truths[value]
+    for word in range(WORDS):
+        lanes = memory.lanes[word]
+        unscored = lanes & ~scored[word]
+        scored[word] |= lanes
+        if unscored:
+            _score(memory, numbers, outputs, answers, cases, output, kept, word, unscored)
+        while lanes:
+            lane = np.uint64(64 * word + lowest_bit(lanes))
+            errors[lane] = kept[lane]
+            lanes &= lanes - ONE
+
+
+@called
+def _score(
+    memory: Memory,
+    numbers: Floats,
+    outputs: Outputs,
+    answers: Answers,
+    cases: Ints,
+    output: Any,
+    kept: Floats,
+    word: int,
+    lanes: Any,
+) -> None:
+    count = _list_items(memory, output) if answers.is_list else 0
+    while lanes:
+        lane = 64 * word + lowest_bit(lanes)
+        for index in range(count):
+            outputs.items[lane, index] = int32(numbers[memory.rows[memory.wanted[count - 1 - index]], lane])
+        if answers.is_list:
+            outputs.values[lane] = count
+        else:
+            outputs.values[lane] = int32(numbers[memory.rows[output], lane]) if output else np.nan
+        kept[lane] = lane_error(outputs, answers, lane, cases[lane])
+        lanes &= lanes - ONE
+
+
+@inline
+def _list_items(memory: Memory, output: int) -> int:
+    """A list is its last item and the list before that. Write its items to `wanted`, last first, and count them."""
+    count = 0
+    while output and memory.keys[output] & 255 == Op.SUBMIT_ITEM:
+        memory.wanted[count], output = tag_of(memory.keys[output], 0), tag_of(memory.keys[output], 1)
+        count += 1
+    return count

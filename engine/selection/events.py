@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from .methods import Method
+from .narrowing import Rule, all_alike, narrow
 from .pools import pool_chances
-from .tolerant import Rule, all_alike, narrow
 
 _STEP_WORK = 1500
 """What one narrowing from Python costs, in operations on words."""

@@ -43,3 +43,8 @@ def summable(errors: Array, terms: int) -> Array:
     if errors.dtype.kind == "i":
         return errors if largest < 2**62 else errors.astype(np.float64)
     return errors.astype(np.int64) if 2**53 <= largest < 2**62 and (errors % 1 == 0).all() else errors
+
+
+def adds_exactly(values: Array, terms: int) -> bool:
+    """Whether every sum of `terms` values, as `summable` gives them, is exact."""
+    return values.dtype.kind == "i" or bool(np.abs(values).max() * terms < 2**53 and (values == np.floor(values)).all())

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Array, Ints
-from ..distinct import classes, hash_rows
+from ..distinct import hash_rows
 from ..errors import InputError, unknown
 from ..workers import Workers
-from .matrices import as_ranks, summable
-from .plain import select_plain, survey
+from .matrices import adds_exactly, as_ranks, summable
+from .narrowing import Rule, deviations
+from .plain import select_plain
 from .sampling import share_of
-from .tolerant import Rule, deviation, select_tolerant
+from .tolerant import near_elite, select_tolerant
 from .tournaments import select_tournament
+from .vectors import Field, survey
 
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""
@@ -52,16 +55,20 @@ class Method:
             return select_tournament(self.total_ranks(errors), self.size, key, count)
         if self.name == "epsilon" and self.variant == "static":
             return Method().select(self.rule(errors).values.T.copy(), count, key, workers=workers)
-        hashes = hash_rows(errors) if hashes is None else hashes
-        workers = workers or Workers()
+        ranks, depth = as_ranks(errors), self.cases_used(errors.shape[1])
+        field = survey(ranks, hash_rows(errors) if hashes is None else hashes)
         if self.name in ("epsilon", "batch"):
-            rule, labels = self.rule(errors), classes(hashes)[0]
-            pieces = workers.spread(lambda *events: select_tolerant(rule, labels, key, *events), count, len(errors))
+            events, cost = self._tolerant_events(errors, field, key), len(field.firsts) + 20 * depth
         else:
-            ranks, depth = as_ranks(errors), self.cases_used(errors.shape[1])
-            field = survey(ranks, hashes)
-            pieces = workers.spread(lambda *events: select_plain(ranks, field, depth, key, *events), count, 50 + depth)
-        return np.concatenate(pieces)
+            events, cost = partial(select_plain, ranks, field, depth, key), 100 + 3 * depth
+        return np.concatenate((workers or Workers()).spread(events, count, cost))
+
+    def _tolerant_events(self, errors: Array, field: Field, key: int) -> Callable[[int, int], Ints]:
+        rule = self.rule(errors[field.firsts], np.diff(field.starts))
+        shortcuts = 1 if rule.dynamic else rule.depth
+        if rule.batch > 1 and not adds_exactly(rule.values, rule.batch):
+            shortcuts = 0  # a rounded or infinite sum can tie with that of the lowest errors
+        return partial(select_tolerant, rule, field, near_elite(rule), shortcuts, key)
 
     def cases_used(self, cases: int) -> int:
         return share_of(self.depth, cases) if self.name == "truncated" else cases
@@ -70,17 +77,18 @@ class Method:
         with np.errstate(over="ignore", invalid="ignore"):
             return as_ranks(summable(errors, errors.shape[1]).sum(axis=1))
 
-    def rule(self, errors: Array) -> Rule:
-        """This lexicase method as a rule for narrowing a pool."""
+    def rule(self, errors: Array, counts: Ints | None = None) -> Rule:
+        """This lexicase method as a rule for narrowing a pool. Each row may stand for several programs."""
         cases = errors.shape[1]
         batch = self.size if self.name == "batch" else 1
         values = np.array(summable(errors, batch).T, order="C")
-        rule = Rule(values, np.zeros(cases), False, batch, self.cases_used(cases))
+        counts = np.ones(len(errors), np.int64) if counts is None else counts
+        rule = Rule(values, counts, np.zeros(cases), False, batch, self.cases_used(cases))
         if self.name != "epsilon":
             return rule
         if self.variant == "dynamic":
             return rule._replace(dynamic=True)
-        tolerances = np.array([deviation(row) for row in values])
+        tolerances = deviations(rule)
         if self.variant == "semi-dynamic":
             return rule._replace(tolerances=tolerances)
         best = np.fmin.reduce(values, axis=1, keepdims=True)

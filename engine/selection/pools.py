@@ -13,7 +13,7 @@ from ..bits import GOLDEN, ONE, bit, count_bits, lowest_bit, scramble
 from ..distinct import classes, hash_rows
 from ..jit import inline, kernel
 from .matrices import as_ranks
-from .tolerant import Rule, narrow
+from .narrowing import Rule, narrow
 
 _MOST_LEVEL_WORDS = 2_000_000
 

@@ -1,129 +1,94 @@
-"""Lexicase that looks at the errors' values: epsilon (La Cava et al., 2016, 2019) and batch.
-
-`narrow` is one step of any lexicase event. Selection, traces and exact probabilities all go through it.
-"""
-
-from typing import Any, NamedTuple
+"""Epsilon lexicase (La Cava et al., 2016, 2019) and batch lexicase, on the distinct error vectors."""
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Ints
+from ..bits import bit
 from ..jit import inline, kernel
 from ..randomness import below, draw_next, new_stream, start
-
-
-class Rule(NamedTuple):
-    """How an event narrows its pool."""
-
-    values: Array
-    """[case, program]: integers or floats."""
-    tolerances: Floats
-    """How far from the pool's best a candidate may be, on each case."""
-    dynamic: bool
-    """Whether the tolerance comes from the pool instead."""
-    batch: int
-    depth: int
-
-
-@inline
-def _is_worse(value: Any, other: Any) -> Any:
-    return value > other or (value != value and other == other)
-
-
-@inline
-def _distance(value: Any, other: Any) -> Any:
-    """Equal infinities are no distance apart, and NaN is infinitely far from any number."""
-    if value == other or (value != value and other != other):
-        return 0.0
-    distance = float(max(value, other) - min(value, other))
-    return distance if value == value and other == other else np.inf
-
-
-@inline
-def _nth_smallest(values: Array, count: int, rank: int) -> Any:
-    """Hoare's selection, in place."""
-    low, high = 0, count - 1
-    while low < high:
-        pivot, left, right = values[rank], low, high
-        while left <= right:
-            while _is_worse(pivot, values[left]):
-                left += 1
-            while _is_worse(values[right], pivot):
-                right -= 1
-            if left <= right:
-                values[left], values[right] = values[right], values[left]
-                left, right = left + 1, right - 1
-        low, high = left if right < rank else low, right if rank < left else high
-    return values[rank]
+from .narrowing import Rule, Scratch, keep_close, narrow, new_scratch, nth_smallest
+from .vectors import Field, Pool, intersect, list_pool, pack_pool
 
 
 @kernel
-def deviation(values: Array) -> float:
-    """The median absolute deviation, or 0 where half the values or more are not finite."""
-    count, ordered = len(values), values.copy()
-    lower, upper = _nth_smallest(ordered, count, (count - 1) // 2), _nth_smallest(ordered, count, count // 2)
-    distances = np.empty(count)
-    for index in range(count):
-        # No value lies strictly between the middle two, so this is the distance from their mean.
-        distances[index] = (_distance(values[index], lower) + _distance(values[index], upper)) / 2
-    middle = (_nth_smallest(distances, count, (count - 1) // 2) + _nth_smallest(distances, count, count // 2)) / 2
-    return middle if middle < np.inf and abs(upper) < np.inf else 0.0
+def near_elite(rule: Rule) -> Array:
+    """[case, word]: those that a case keeps when it comes first."""
+    cases, vectors = rule.values.shape
+    near = np.zeros((cases, (vectors + 63) // 64), np.uint64)
+    for case in range(cases):
+        for vector in narrow(rule, np.full(1, case), np.arange(vectors)):
+            near[case, vector >> 6] |= bit(vector)
+    return near
 
 
 @kernel
-def narrow(rule: Rule, cases: Ints, pool: Ints) -> Ints:
-    """The candidates that stay after one case, or one batch of cases."""
-    scores = np.zeros(len(pool), rule.values.dtype)
-    for case in cases:
-        for index in range(len(pool)):
-            scores[index] += rule.values[case, pool[index]]
-    best = scores[0]
-    for score in scores:
-        best = score if _is_worse(best, score) else best
-    tolerance = deviation(scores) if rule.dynamic else rule.tolerances[cases[0]]
-    survivors = np.empty(len(pool), np.int64)
-    kept = 0
-    for index in range(len(pool)):
-        survivors[kept] = pool[index]
-        kept += _distance(scores[index], best) <= tolerance
-    return survivors[:kept]
-
-
-@kernel
-def select_tolerant(rule: Rule, labels: Ints, key: int, first_event: int, stop_event: int) -> Ints:
-    """The winners of some events. Programs with one label have equal errors, so no case can part them."""
-    cases, programs = rule.values.shape
-    stream = new_stream()
-    everybody = np.arange(programs)
-    first_pools = [everybody[:0] for _ in range(cases)]
+def select_tolerant(
+    rule: Rule, field: Field, near: Array, shortcuts: int, key: int, first_event: int, stop_event: int
+) -> Ints:
+    """The winners of some events. Among the first `shortcuts` cases, a pool with an elite member keeps those `near`."""
+    cases, words = near.shape
+    stream, pool = new_stream(), Pool(np.empty(words + 1, np.uint64), np.empty(words + 1, np.uint32))
+    scratch, order = new_scratch(rule, len(field.firsts), len(field.members)), np.empty(cases, np.int64)
+    listed, programs = np.empty(len(field.firsts), np.int64), np.empty(len(field.members), np.int64)
     winners = np.empty(stop_event - first_event, np.int64)
     for event in range(first_event, stop_event):
         start(stream, key, event)
-        order, pool, used = np.arange(cases), everybody, 0
-        while used < rule.depth and not _one_label(labels, pool):
-            stop = min(used + rule.batch, rule.depth)
-            for position in range(used, stop):
-                draw_next(stream, order, position, cases)
-            if stop > 1:
-                pool = narrow(rule, order[used:stop], pool)
-            else:
-                if not len(first_pools[order[0]]):
-                    first_pools[order[0]] = narrow(rule, order[used:stop], pool).copy()
-                pool = first_pools[order[0]]
-            used = stop
-        winners[event - first_event] = pool[below(stream, len(pool))]
+        count = _event(rule, field, near, shortcuts, stream, pool, scratch, listed, order)
+        winners[event - first_event] = _draw_member(field, listed[:count], programs, stream)
     return winners
 
 
 @inline
-def _one_label(labels: Ints, pool: Ints) -> bool:
-    index = 1
-    while index < len(pool) and labels[pool[index]] == labels[pool[0]]:
-        index += 1
-    return index == len(pool)
+def _event(
+    rule: Rule,
+    field: Field,
+    near: Array,
+    shortcuts: int,
+    stream: Array,
+    pool: Pool,
+    scratch: Scratch,
+    listed: Ints,
+    order: Ints,
+) -> int:
+    size, count, used = near.shape[1], len(listed), 0
+    for case in range(len(order)):
+        order[case] = case
+    for place in range(size):
+        pool.bits[place], pool.places[place] = ~np.uint64(0) >> np.uint64(max(0, 64 * place + 64 - count)), place
+    while used < rule.depth and count > 1:
+        stop = min(used + rule.batch, rule.depth)
+        for position in range(used, stop):
+            draw_next(stream, order, position, len(order))
+        if used < shortcuts and _has_elite(field, pool, size, order[used:stop]):
+            for case in order[used:stop]:
+                size, count = intersect(pool, size, near[case])
+        else:
+            count = keep_close(rule, order[used:stop], listed[: list_pool(pool, size, listed)], scratch)
+            size = pack_pool(pool, listed[:count])
+        used = stop
+    return list_pool(pool, size, listed)
 
 
-def all_alike(rule: Rule, pool: Ints) -> bool:
-    """Whether no case can part the pool."""
-    bits = rule.values.view(np.int64)[:, pool]
-    return bool((bits == bits[:, :1]).all())
+@inline
+def _has_elite(field: Field, pool: Pool, size: int, cases: Ints) -> bool:
+    """Whether one of the pool has the lowest error on all of the cases."""
+    for entry in range(size):
+        word = pool.bits[entry]
+        for case in cases:
+            word &= field.elite[np.uint64(case), pool.places[entry]]
+        if word:
+            return True
+    return False
+
+
+@inline
+def _draw_member(field: Field, vectors: Ints, programs: Ints, stream: Array) -> int:
+    """Choose evenly among the programs that the vectors stand for, as if they were listed in order."""
+    if len(vectors) == 1:
+        first, stop = field.starts[vectors[0]], field.starts[vectors[0] + 1]
+        return int(field.members[first + below(stream, stop - first)])
+    count = 0
+    for vector in vectors:
+        for member in field.members[field.starts[vector] : field.starts[vector + 1]]:
+            programs[np.uint64(count)], count = member, count + 1
+    return int(nth_smallest(programs, count, below(stream, count)))

@@ -8,7 +8,7 @@ from ..arrays import Array, Ints
 from ..generation import Generation
 from ..randomness import keys, permutation, subkey
 from .methods import Method
-from .tolerant import all_alike, narrow
+from .narrowing import all_alike, narrow
 from .tournaments import entrants
 
 

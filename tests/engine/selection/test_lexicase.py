@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lexiscope.engine import selection
+from lexiscope.engine.randomness import permutation
+from lexiscope.engine.selection.methods import VARIANTS, Method
+from lexiscope.engine.selection.narrowing import narrow
 from lexiscope.scenarios import InputError
 
 METHODS = [getattr(selection, name) for name in selection.__all__ if name.endswith(("lexicase", "tournament"))]
@@ -88,3 +91,29 @@ def test_a_tournament_goes_by_total_error_and_draws_with_replacement():
 def test_anything_but_a_matrix_is_refused(errors):
     with pytest.raises(InputError, match="errors must"):
         selection.lexicase(errors, 1)
+
+
+@given(
+    st.sampled_from(
+        [
+            Method(),
+            Method("truncated", 0.5),
+            Method("batch"),
+            Method("batch", size=3),
+            *(Method("epsilon", variant=variant) for variant in VARIANTS),
+        ]
+    ),
+    st.sampled_from([[0, 1], [0, 1, 2, 5, 9], [0, 1e-20, 0.1, 0.2, 0.3, 1], [1, 2, INF, NAN], [INF, NAN, NAN, 3]]),
+    st.integers(1, 200),
+    st.integers(1, 9),
+    st.integers(0, 2**32),
+)
+def test_shortcuts_pick_among_those_that_narrowing_every_program_leaves(method, levels, vectors, cases, key):
+    rng = np.random.default_rng(key)
+    errors = rng.choice(np.array(levels, float), (vectors, cases))[rng.integers(vectors, size=2 * vectors)]
+    rule = method.rule(errors)
+    for event, winner in enumerate(method.select(errors, 10, key)):
+        pool, order = np.arange(len(errors)), permutation(key, event, cases)[: rule.depth]
+        for used in range(0, rule.depth, rule.batch):
+            pool = narrow(rule, order[used : used + rule.batch], pool)
+        assert winner in pool

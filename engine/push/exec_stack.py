@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..arrays import Array, Ints
 from ..jit import inline
-from .instructions import BLOCKS, CLOSE, MAX_DEPTH, OP_BITS, OP_MASK, OPEN, Op
+from .instructions import BLOCKS, CLOSE, IS_EXEC, MAX_DEPTH, OP_BITS, OP_MASK, OPEN, Op
 
 # A cell's columns. Cell 0 is the empty list. POINTS and DEPTH describe the list from that cell on.
 ITEM, NEXT, POINTS, DEPTH = range(4)
@@ -44,7 +44,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
     lists = controls = 0
     for code in program:
         lists += code == OPEN
-        controls += code & OP_MASK > Op.EXEC_NOOP
+        controls += IS_EXEC[code & OP_MASK] & (code != Op.EXEC_NOOP)
     if not controls and len(program) - lists <= step_limit:
         # Brackets change nothing here but the step count.
         cell = 1

@@ -176,6 +176,7 @@ BOOLEANS_TAKEN = np.array([effect.booleans[0] for effect in _effects], np.int8)
 INTEGERS_GAINED = np.array([effect.integers[1] - effect.integers[0] for effect in _effects], np.int8)
 BOOLEANS_GAINED = np.array([effect.booleans[1] - effect.booleans[0] for effect in _effects], np.int8)
 BLOCKS = np.array([effect.blocks for effect in _effects], np.int8)
+IS_EXEC = np.array([op.name.startswith("EXEC_") for op in Op])
 QUESTIONS = np.array([effect.question for effect in _effects], np.int8)
 
 OPEN, CLOSE, PADDING = int(Op.OPEN), int(Op.CLOSE), int(Op.PADDING)

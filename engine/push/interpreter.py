@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Ints
 from ..bits import unsigned_range
-from ..jit import inline, kernel
+from ..jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
 from .data_stacks import Stacks, apply_data, ask, capture, part
 from .exec_stack import CELLS_PER_STEP, Exec, apply_exec, is_empty, load, open_list, take
@@ -19,6 +19,7 @@ from .instructions import (
     BOOLEANS_TAKEN,
     INTEGERS_GAINED,
     INTEGERS_TAKEN,
+    IS_EXEC,
     OP_BITS,
     OP_MASK,
     PRINT_LIMIT,
@@ -96,7 +97,7 @@ def _aligned(rows: int, lanes: int) -> Floats:
     return memory[skipped : skipped + rows * lanes].reshape(rows, lanes)
 
 
-@kernel
+@bare_kernel
 def run_programs(
     machine: Machine,
     rules: Rules,
@@ -109,21 +110,6 @@ def run_programs(
     errors: Floats,
 ) -> None:
     """Score programs on cases. The last path to end stays in `machine.paths[0]`, for the debugger."""
-    _run_all(machine, rules, codes, offsets, rows, inputs, cases, answers, errors)
-
-
-@inline
-def _run_all(
-    machine: Machine,
-    rules: Rules,
-    codes: Ints,
-    offsets: Ints,
-    rows: Ints,
-    inputs: Floats,
-    cases: Ints,
-    answers: Answers,
-    errors: Floats,
-) -> None:
     stacks = machine.stacks
     for first in range(0, len(cases), len(stacks.slots)):
         block = cases[first : first + len(stacks.slots)]
@@ -186,7 +172,7 @@ def _save(paths: Array, row: int, path: Path) -> None:
         paths[row, column] = path[column]
 
 
-@inline
+@pasted
 def _follow(
     stacks: Stacks, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
 ) -> tuple[Path, int]:
@@ -215,13 +201,13 @@ def _follow(
             if not answer and QUESTIONS[op] < Question.TRUE:
                 continue
 
-        if op < Op.EXEC_NOOP:
+        if not IS_EXEC[op]:
             apply_data(op, value, stacks, depth, flags, start, stop)
         else:
             code, acted = apply_exec(op, cells, code, answer, 2 * steps, max_points)
             if not acted:
                 continue
-            if op >= Op.EXEC_DO_RANGE:
+            if Op.EXEC_DO_RANGE <= op <= Op.EXEC_DO_TIMES:
                 capture(op, stacks, depth, 2 * steps, start, stop)
             if op == Op.EXEC_WHILE and flags:
                 flags -= 1

@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 
 from ..arrays import Ints, Mask
-from .sampling import Sampling, split_bounds
+from .sampling import Sampling
 
 MAX_CASES = 24
 """Cohorts need a table of all the subsets of the cases."""
@@ -20,13 +20,9 @@ def focal_survival(errors: Ints, sampling: Sampling) -> float:
     """Program 0's chance of being a parent at least once, where it alone passes case 0 and passes nothing else."""
     programs, cases = errors.shape
     passes = errors[1:, 1:] == 0
-    groups = [(programs, sampling.sample_size(cases))]
-    if sampling.scheme == "cohort":
-        sizes = ([stop - start for start, stop in split_bounds(count, sampling.cohorts)] for count in errors.shape)
-        groups = list(zip(*sizes, strict=True))
     survival = 0.0
-    for members, sampled in sorted(set(groups)):
-        share = groups.count((members, sampled)) * members / programs
+    for (members, sampled), groups in sorted(sampling.shapes(programs, cases).items()):
+        share = groups * members / programs
         for contested, chance in _contested_counts(passes, members - 1).items():
             survival += share * chance * _survival_in_group(members, cases, sampled, contested)
     return min(survival, 1.0)

@@ -1,6 +1,5 @@
 """What selection would do with an error matrix: exactly where that is quick, and else by simulation."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
@@ -13,7 +12,7 @@ from ..distinct import classes, hash_rows
 from .events import event_chances
 from .matrices import as_errors
 from .methods import Method
-from .sampling import Sampling, split_bounds
+from .sampling import Sampling
 from .simulation import drawn_groups, mean_and_error, simulate
 
 # Each of these comes to about a second. The first allows all 2^20 pools of 100 programs on 20 pass-fail cases.
@@ -52,10 +51,7 @@ def _exactly(errors: Array, method: Method, sampling: Sampling, effort: float) -
     programs, cases = errors.shape
     if sampling.function is not None or (sampling.scheme == "informed" and sampling.sample_size(cases) < cases):
         return None
-    shapes = Counter([(programs, sampling.sample_size(cases))])
-    if sampling.scheme == "cohort":
-        sizes = ([stop - start for start, stop in split_bounds(count, sampling.cohorts)] for count in errors.shape)
-        shapes = Counter(zip(*sizes, strict=True))
+    shapes = sampling.shapes(programs, cases)
     probability, survival = np.zeros(programs), np.zeros(programs)
     for (members, sampled), count in shapes.items():
         ways = comb(programs, members) * comb(cases, sampled)

@@ -3,6 +3,7 @@
 Down-sampled, cohort and reduced lexicase follow Ferguson et al. (2020), and informed down-sampling Boldi et al. (2024).
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -28,7 +29,7 @@ def share_of(share: float, count: int) -> int:
     return max(1, int(share * count + 0.5 + 1e-9))
 
 
-def split_bounds(count: int, parts: int) -> list[tuple[int, int]]:
+def _bounds(count: int, parts: int) -> list[tuple[int, int]]:
     """Cut `count` items into parts whose sizes differ by at most one."""
     return list(pairwise(count * part // parts for part in range(parts + 1)))
 
@@ -67,6 +68,13 @@ class Sampling:
     def sample_size(self, cases: int) -> int:
         return cases if self.scheme == "all" else share_of(self.rate, cases)
 
+    def shapes(self, programs: int, cases: int) -> Counter[tuple[int, int]]:
+        """How many of a generation's groups have each number of programs and of cases."""
+        if self.scheme != "cohort":
+            return Counter([(programs, self.sample_size(cases))])
+        sizes = ([stop - start for start, stop in _bounds(count, self.cohorts)] for count in (programs, cases))
+        return Counter(zip(*sizes, strict=True))
+
     def check(self, population: int, cases: int) -> None:
         if self.cohorts > min(population, cases):
             raise InputError(
@@ -86,7 +94,7 @@ class Sampling:
         """Draw a generation's groups. `errors_of` runs programs on all the cases, for a new probe."""
         if self.scheme == "cohort":
             programs, order = permutation(key, 1, population), permutation(key, 0, cases)
-            pairs = zip(split_bounds(population, self.cohorts), split_bounds(cases, self.cohorts), strict=True)
+            pairs = zip(_bounds(population, self.cohorts), _bounds(cases, self.cohorts), strict=True)
             return Sample([(np.sort(programs[slice(*own)]), np.sort(order[slice(*its)])) for own, its in pairs])
         everybody, size = np.arange(population), self.sample_size(cases)
         if self.function is not None:

@@ -12,9 +12,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
+from .dialogs.palette import Palette
 from .openings import Opening
 from .plain import printable
-from .screens.palette import Palette
 from .screens.start import StartScreen
 from .themes import DARK, LIGHT
 from .workspace import Workspace

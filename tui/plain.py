@@ -1,7 +1,9 @@
-"""Figures and users' text, made fit for a terminal."""
+"""Figures, errors and users' text, made fit for a terminal."""
 
 import math
 import re
+
+from ..engine.errors import InputError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -24,3 +26,32 @@ def compact(value: float) -> str:
         if bound * 0.9995 <= abs(value) < 1e15:
             return f"{value / bound:.3g}{suffix}"
     return f"{value:.3g}"
+
+
+ERROR_WIDTH = 7
+
+
+def short_error(error: float) -> str:
+    text = figure(error)
+    return text if len(text) <= ERROR_WIDTH else compact(error)
+
+
+def percent(share: float) -> str:
+    """Whole, unless that would hide a small share or make a large one look certain."""
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 <= share < 0.9995 else f"{share:.0%}"
+
+
+def chance(share: float, decimals: int) -> str:
+    """Only a true 0 is a dot, and only a true 1 is 100%."""
+    least = 10.0**-decimals
+    if share == 0:
+        return "·"
+    if share * 100 < least / 2:
+        return f"<{least:g}%"
+    return f">{100 - least:g}%" if 100 - least / 2 <= share * 100 < 100 - 1e-9 else f"{share:.{decimals}%}"
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -6,8 +6,7 @@ from typing import Any
 
 from textual.app import App
 
-from .plain import printable
-from .sessions.session import explain
+from .plain import explain, printable
 
 
 def save_new(app: App[Any], stem: str, suffix: str, text: str, what: str) -> None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..scenarios.runs.run import Frame, Run
     from ..scenarios.scenario import Scenario
     from .lessons.player import LessonPlayer
-    from .screens.shell import BaseScreen
+    from .screens.base import BaseScreen
     from .sessions.race import Race
     from .sessions.session import Session
 

@@ -3,7 +3,7 @@
 from textual.widgets import Input
 
 from lexiscope.scenarios import Run, load
-from lexiscope.tui.screens.settings import SettingsDialog
+from lexiscope.tui.dialogs.settings import SettingsDialog
 
 from .conftest import LINEAR, drive, press, screen_text
 

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from ...scenarios.lessons.figures import Reading
 from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
-from ..plain import figure
+from ..plain import figure, percent
 from ..sessions import goals
 from ..sessions.race import Race
 from ..sessions.session import Session
-from ..widgets.lesson_box import LessonBox, Page, PageState
-from ..widgets.lines import percent
+from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
 from .screens import screens_for
 
 if TYPE_CHECKING:

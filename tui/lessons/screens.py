@@ -4,9 +4,9 @@ from textual.screen import Screen
 
 from ...scenarios.lessons.figures import favourite_specialist
 from ...scenarios.lessons.lesson import Step
-from ..screens.base import session_screen
 from ..screens.compare import CompareScreen
 from ..screens.run import RunScreen
+from ..screens.session import session_screen
 from ..sessions.race import Race
 from ..sessions.session import Session
 

@@ -1,163 +1,75 @@
-"""What every screen on a session shares: the keys that drive the run, the status line and the polling."""
+"""What every screen has, with or without a run: help, a panel that fills the screen, and the footer."""
 
 from abc import abstractmethod
-from importlib import import_module
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.message import Message
+from textual.containers import VerticalGroup
+from textual.screen import Screen
 
-from ...scenarios.runs.run import Frame
-from ..sessions.goals import Happening, happening
-from ..sessions.session import Session
-from ..widgets.status import Notice, StatusLine
-from .prompts import GenerationDialog, until_menu
-from .settings import SettingsDialog
-from .shell import BaseScreen
+from ..dialogs.help import HelpDialog
+from ..widgets.chrome.key_bar import KeyBar
+from ..widgets.chrome.lesson_box import LessonBox
 
-_POLL_SECONDS = 0.25
+if TYPE_CHECKING:
+    from ..app import Lexiscope
 
 
-class SessionScreen(BaseScreen):
-    """A subclass gives `body` and `show`. Only the screen in front is ever asked to show a frame."""
+class BaseScreen(Screen[None]):
+    """A subclass gives `body`. Each of its bindings that has a tooltip is in the help and the command palette."""
 
+    ALLOW_IN_MAXIMIZED_VIEW = ".-chrome"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play_or_pause", "run/pause", tooltip="Run, or pause"),
-        Binding("n", "step", "step", tooltip="Go on by one generation"),
-        Binding("i", "inspect", "inspect", tooltip="Open a program beside its simplified form"),
-        Binding("w", "why", "why", tooltip="Replay a selection case by case: why was that parent chosen?"),
-        Binding("p", "population", "population", tooltip="List every program of this generation"),
-        Binding("b", "back", "back", tooltip="Rewind by one generation"),
-        Binding("f", "fork", "fork", tooltip="Start a new run from this generation, with other settings"),
-        Binding("c", "compare", "compare", tooltip="Race this run against others on shared charts"),
-        Binding("t", "family_tree", "tree", tooltip="Show the family tree of the living programs"),
-        Binding("d", "debugger", "debug", tooltip="Step through one program on one case"),
-        Binding("l", "lab", "lab", tooltip="Try selection schemes on a small error matrix"),
-        Binding("N", "phase", "by phase", tooltip="Take a generation phase by phase: sample, evaluate, select, vary"),
-        Binding("g", "generation", "go to", tooltip="Rewind to a generation, or run on to it"),
-        Binding("u", "until", "until", tooltip="Run until a new best, a lost case, a sweep or a solution"),
-        Binding("plus,equals_sign", "pace(1)", "faster", show=False, tooltip="Run faster, up to full speed"),
-        Binding("minus", "pace(-1)", "slower", show=False, tooltip="Run more slowly, to watch each generation"),
+        Binding("z", "zoom", "zoom", tooltip="Let the focused panel fill the screen, or put it back"),
+        Binding("question_mark", "help", "help", tooltip="Explain the focused panel, and list the keys"),
+        Binding("escape", "leave", "leave", tooltip="Go to the screen before"),
     ]
-    general = BINDINGS
+    general: ClassVar[list[BindingType]] = BINDINGS
+    """The bindings that give way to a subclass's own in a narrow footer."""
 
-    class Rested(Message, bubble=False):
-        """The engine has done all that was asked of it."""
+    shows_lesson = True
+    way_out = "leave"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self._shown = -1
-        self._status, self._notice = StatusLine(session), Notice(session)
+    @property
+    def lexiscope(self) -> "Lexiscope":
+        return cast("Lexiscope", self.app)
 
     @abstractmethod
-    def show(self, frame: Frame) -> None:
-        """Bring the widgets up to date. While the run goes on, the time spent here is taken from it."""
+    def body(self) -> ComposeResult: ...
 
     def header(self) -> ComposeResult:
-        yield self._status
-        yield self._notice
+        yield from ()
 
-    def on_mount(self) -> None:
-        self.set_interval(_POLL_SECONDS, self.poll)
+    def compose(self) -> ComposeResult:
+        yield VerticalGroup(*self.header(), id="header", classes="-chrome")
+        yield from self.body()
+        general = Binding.make_bindings([*self.general, *BaseScreen.BINDINGS, *self.app.BINDINGS])
+        with VerticalGroup(id="footer", classes="-chrome"):
+            if self.shows_lesson and (player := self.lexiscope.lesson):
+                self.add_class("-in-lesson")
+                yield LessonBox(player)
+            yield KeyBar({(binding.key, binding.action) for binding in general}, self.way_out)
 
-    def on_screen_resume(self) -> None:
-        self.lexiscope.current = self.session
-        self.session.on_rest = lambda: self.post_message(self.Rested())
-        self.redraw()
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            boxes = (box for box in self.query(".box") if box in self.focused.ancestors_with_self)
+            self.maximized = next(boxes, self.focused)
 
-    def on_session_screen_rested(self) -> None:
-        self.poll()
-
-    def poll(self) -> None:
-        if (self.session.version != self._shown or self.session.task or self.session.compiling) and self.is_current:
-            self.redraw()
-
-    def redraw(self) -> None:
-        self._shown = self.session.version
-        self._status.show()
-        self._notice.show()
-        if frame := self.session.frame:
-            self.show(frame)
-            self.session.look_closer()
-
-    def action_play_or_pause(self) -> None:
-        if self.session.running:
-            self.session.pause()
-        else:
-            self.session.play()
-        self._status.show()
-
-    def action_step(self) -> None:
-        self.session.step()
-
-    def action_back(self) -> None:
-        self.session.back()
-
-    def action_pace(self, steps: int) -> None:
-        self.session.change_pace(steps)
-
-    def action_generation(self) -> None:
-        if self.session.frame:
-            GenerationDialog(self.session).ask(self.app, self.session.go_to)
-
-    def action_until(self) -> None:
-        def run_until(what: Happening) -> None:
-            if frame := self.session.frame:
-                self.session.play(happening(what, self.session.run, frame))
-
-        if self.session.frame:
-            until_menu(self.session).ask(self.app, run_until)
-
-    def action_fork(self) -> None:
-        if (frame := self.session.frame) and self.session.run.cannot_recompute:
-            self.notify("This record cannot be recomputed, so it cannot be forked.", severity="warning")
-        elif frame:
-            self.session.pause()
-            form = SettingsDialog.for_variation(
-                self.session.scenario, f"Fork at generation {frame.generation.number:,}"
-            )
-            form.ask(self.app, lambda it: self.lexiscope.fork(self.session, frame, it.overrides))
-
-    def action_compare(self) -> None:
-        self.session.pause()
-        self.lexiscope.compare(self.session)
-
-    def action_phase(self) -> None:
-        self.session.pause()
-        self._open("phases")
+    def action_help(self) -> None:
+        self.app.push_screen(HelpDialog(self))
 
     def action_leave(self) -> None:
-        if task := self.session.task:
-            task.cancel()
-        else:
-            super().action_leave()
+        if self.is_active and len(self.app.screen_stack) > 1:
+            self.app.pop_screen()
 
-    def action_population(self) -> None:
-        self._open("population")
-
-    def action_inspect(self) -> None:
-        self._open("program")
-
-    def action_debugger(self) -> None:
-        self._open("debugger")
-
-    def action_why(self) -> None:
-        self._open("selection")
-
-    def action_lab(self) -> None:
-        self._open("lab")
-
-    def action_family_tree(self) -> None:
-        self._open("family_tree")
-
-    def _open(self, name: str) -> None:
-        self.go_to(session_screen(name, self.session))
-
-
-def session_screen(name: str, session: Session, **options: object) -> BaseScreen:
-    """The screen in the module of that name. Those modules import this one, so they are imported late."""
-    kind = getattr(import_module(f".{name}", __package__), f"{name.title().replace('_', '')}Screen")
-    screen: BaseScreen = kind(session, **options)
-    return screen
+    def go_to(self, screen: Screen[Any], afresh: bool = False) -> None:
+        """Open a screen, or go back to the one of its kind that is open; `afresh` puts the new one in its place."""
+        kinds = [type(opened) for opened in self.app.screen_stack]
+        if type(screen) in kinds:
+            for _ in kinds[kinds.index(type(screen)) + (not afresh) :]:
+                self.app.pop_screen()
+        if afresh or type(screen) not in kinds:
+            self.app.push_screen(screen)

@@ -13,15 +13,16 @@ from textual.widgets import Static
 from ...engine.errors import InputError
 from ...scenarios.loading import changed
 from ...scenarios.runs.rivals import built_in_rivals, rival, same_problem
+from ..dialogs.menu import Menu
+from ..dialogs.settings import SettingsDialog
 from ..plain import compact, printable
 from ..sessions.race import MOST_RUNS, Race
 from ..sessions.session import Session
-from ..widgets.race_views import LETTERS, MEASURES, RaceChart, Standings
-from ..widgets.status import badge
-from .prompts import Menu
+from ..widgets.chrome.status import badge
+from ..widgets.compare.chart import LETTERS, MEASURES, RaceChart
+from ..widgets.compare.standings import Standings
+from .base import BaseScreen
 from .run import RunScreen
-from .settings import SettingsDialog
-from .shell import BaseScreen
 
 _POLL_SECONDS = 0.25
 

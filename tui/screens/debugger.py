@@ -12,15 +12,16 @@ from ...engine.linear.language import Linear
 from ...engine.push.language import Push
 from ...scenarios.scenario import Scenario
 from ..listings import Word, has_exact_form, words_of
+from ..listings.cases import case_inputs, case_name, shown
 from ..models.inspection import Chosen, Inspection
 from ..sessions.session import Session
-from ..widgets.code import Code
-from ..widgets.forms import LINEAR_HELP
-from ..widgets.linear_view import LinearView
-from ..widgets.machine_view import MachineView
-from ..widgets.program_tables import CaseTable, case_inputs, case_name, shown
-from ..widgets.push_view import PushView
-from ..widgets.scrubber import Scrubber
+from ..widgets.base.code import Code
+from ..widgets.debugger.linear_view import LinearView
+from ..widgets.debugger.machine_view import MachineView
+from ..widgets.debugger.push_view import PushView
+from ..widgets.debugger.scrubber import Scrubber
+from ..widgets.program.case_table import CaseTable
+from ..widgets.program.forms import LINEAR_HELP
 from .subject import InspectionScreen
 
 _LEAP = 10

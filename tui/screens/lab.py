@@ -19,15 +19,15 @@ from ...engine.jit import watch_compiling
 from ...engine.selection.probabilities import Chances, chances
 from ...engine.selection.sampling import Sampling
 from ...scenarios.formats.matrices import Matrix, matrix_text
+from ..dialogs.lab import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
 from ..models.matrix_edits import EXAMPLE
 from ..saving import save_new
 from ..sessions.session import Session
-from ..widgets.chances import SCHEMES, ChancesTable
-from ..widgets.matrix_editor import MatrixEditor
-from ..widgets.survival import SurvivalCurves
-from ..widgets.table import Table
-from .lab_dialogs import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
-from .shell import BaseScreen
+from ..widgets.base.table import Table
+from ..widgets.lab.chances import SCHEMES, ChancesTable
+from ..widgets.lab.matrix_editor import MatrixEditor
+from ..widgets.lab.survival import SurvivalCurves
+from .base import BaseScreen
 
 _EFFORTS = (0.03, 0.5)
 """A quick answer while the user types, and then a closer one."""

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from ...scenarios.runs.run import Frame
 from ..sessions.session import Session
 from ..widgets.phases import EvaluatePanel, SamplePanel, SelectPanel, VaryPanel
-from .base import SessionScreen
+from .session import SessionScreen
 
 
 class PhasesScreen(SessionScreen):

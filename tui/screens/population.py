@@ -12,10 +12,10 @@ from ..models.census import Census, matching
 from ..models.inspection import Chosen
 from ..sessions.follower import Follower
 from ..sessions.session import Session
-from ..widgets.deck import Deck
-from ..widgets.heat_map import HeatMap
-from ..widgets.program_list import ProgramList
-from ..widgets.table import Table
+from ..widgets.base.deck import Deck
+from ..widgets.base.table import Table
+from ..widgets.population.heat_map import HeatMap
+from ..widgets.population.program_list import ProgramList
 from .subject import SubjectScreen
 
 _MOST_FIRST = ("children", "specialist")

@@ -14,11 +14,12 @@ from ..models.inspection import Chosen, Inspection, operator_name
 from ..models.lineage import Lineage
 from ..saving import save_new
 from ..sessions.session import Session
-from ..widgets.ancestors import AncestorTable, Changes
-from ..widgets.deck import Deck
-from ..widgets.forms import Form
-from ..widgets.program_tables import CaseTable, StepTable
-from ..widgets.table import Table
+from ..widgets.base.deck import Deck
+from ..widgets.base.table import Table
+from ..widgets.program.ancestors import AncestorTable, Changes
+from ..widgets.program.case_table import CaseTable
+from ..widgets.program.forms import Form
+from ..widgets.program.step_table import StepTable
 from .debugger import DebuggerScreen
 from .subject import InspectionScreen
 

@@ -5,11 +5,11 @@ from textual.containers import Grid
 
 from ...scenarios.runs.run import Frame
 from ..sessions.session import Session
-from ..widgets.cases import CasesPanel
-from ..widgets.charts import DiversityPanel, ErrorPanel, SizePanel
-from ..widgets.events import EventsPanel
-from ..widgets.specialists import SpecialistsPanel
-from .base import SessionScreen
+from ..widgets.run.cases import CasesPanel
+from ..widgets.run.charts import DiversityPanel, ErrorPanel, SizePanel
+from ..widgets.run.events import EventsPanel
+from ..widgets.run.specialists import SpecialistsPanel
+from .session import SessionScreen
 
 
 class RunScreen(SessionScreen):

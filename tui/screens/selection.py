@@ -20,9 +20,10 @@ from ..sessions.follower import Follower
 from ..sessions.interruptions import interruption
 from ..sessions.session import Session
 from ..sessions.tasks import Task
-from ..widgets.crowd import Crowd
-from ..widgets.replay_tables import OrderTable, PoolTable
-from ..widgets.table import Table
+from ..widgets.base.table import Table
+from ..widgets.selection.crowd import Crowd
+from ..widgets.selection.order_table import OrderTable
+from ..widgets.selection.pool_table import PoolTable
 from .subject import SubjectScreen
 
 _SECONDS_A_STEP = 0.9

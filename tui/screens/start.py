@@ -14,8 +14,8 @@ from ...engine.errors import InputError
 from ...scenarios import library
 from ...scenarios.records.places import RecentRun, recent_runs
 from ..plain import printable
-from ..widgets.shelf import Item, Shelf
-from .shell import BaseScreen
+from ..widgets.start import Item, Shelf
+from .base import BaseScreen
 
 if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
@@ -107,7 +107,7 @@ class StartScreen(BaseScreen):
 
     @work(exclusive=True)
     async def action_settings(self) -> None:
-        from .settings import SettingsDialog
+        from ..dialogs.settings import SettingsDialog
 
         app, item = self.lexiscope, self._scenarios.item
         assert item is not None

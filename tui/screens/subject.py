@@ -9,7 +9,7 @@ from ..models.inspection import Chosen, Inspection, inspect
 from ..plain import printable
 from ..sessions.follower import Follower
 from ..sessions.session import Session
-from .base import SessionScreen
+from .session import SessionScreen
 
 
 class SubjectScreen(SessionScreen):

@@ -7,17 +7,11 @@ from queue import Empty, Queue
 from threading import Thread, current_thread
 from typing import Any, TypeVar
 
-from ...engine.errors import InputError
 from ...engine.jit import watch_compiling
+from ..plain import explain
 from .tasks import Cancelled, Progress, Task
 
 Result = TypeVar("Result")
-
-
-def explain(error: BaseException) -> str:
-    if isinstance(error, OSError):
-        return error.strerror or str(error)
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
 class EngineThread(ABC):

@@ -6,7 +6,8 @@ from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 from ...scenarios.runs.run import Frame
-from .session import Session, explain
+from ..plain import explain
+from .session import Session
 
 Result = TypeVar("Result")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .session import explain
+from ..plain import explain
 from .tasks import Task
 
 

@@ -13,11 +13,10 @@ from ...engine.errors import InputError
 from ...scenarios.records.places import app_runs_folder, new_folder
 from ...scenarios.runs.run import Frame, Run
 from ...scenarios.scenario import Scenario
+from ..plain import explain
 from . import goals
-from .engine_thread import EngineThread, explain
+from .engine_thread import EngineThread
 from .tasks import Progress, Task
-
-__all__ = ["Session", "explain"]
 
 PACES = (1, 2, 5, 10, 20, 50, 100, None)
 """Generations a second, up to full speed."""

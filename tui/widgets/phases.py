@@ -9,11 +9,11 @@ from textual.content import Content
 from ...engine.arrays import Ints
 from ...engine.generation import Generation, Origin
 from ...scenarios.runs.run import Frame
+from ..drawing.lines import Line, bar_rows, paragraph, runs
 from ..plain import figure
 from ..sessions.session import Session
 from ..themes import Inks
-from .lines import Line, bar_rows, paragraph, runs
-from .panel import Panel
+from .base.panel import Panel
 
 _COHORT_MARKS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _ORIGINS = {Origin.OVERSIZE: "too large, so a copy", Origin.ULTRA: "ULTRA", Origin.UMAD: "UMAD"}

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from lexiscope.scenarios.formats.matrices import read_matrix
+from lexiscope.tui.plain import chance
 from lexiscope.tui.screens.lab import LabScreen
-from lexiscope.tui.widgets.chances import percent
-from lexiscope.tui.widgets.matrix_editor import MatrixEditor
+from lexiscope.tui.widgets.lab.matrix_editor import MatrixEditor
 from tests.tui.conftest import LINEAR, drive, settle
 
 from .helpers import after, words
@@ -105,4 +105,4 @@ def test_a_runs_errors_can_be_taken_and_a_cell_clicked():
 
 @pytest.mark.parametrize(("share", "text"), [(0, "·"), (0.001, "<1%"), (0.5, "50%"), (0.999, ">99%"), (1, "100%")])
 def test_rounding_never_makes_a_chance_certain(share, text):
-    assert percent(share, 0) == text
+    assert chance(share, 0) == text

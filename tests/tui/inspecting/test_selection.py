@@ -4,7 +4,7 @@ import pytest
 from lexiscope.scenarios import Run, load
 from lexiscope.tui.models.replay import Field, Replay
 from lexiscope.tui.screens import selection
-from lexiscope.tui.widgets.replay_tables import OrderTable
+from lexiscope.tui.widgets.selection.order_table import OrderTable
 from tests.tui.conftest import PUSH, drive
 
 from .helpers import after, found_with, words

@@ -1,0 +1,1 @@
+"""The kinds of box that the other widgets build on."""

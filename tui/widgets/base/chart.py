@@ -1,0 +1,82 @@
+"""A panel that charts a run's figures by generation."""
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+from rich.segment import Segment
+from textual import events
+from textual.content import Content
+
+from ....engine.arrays import Floats
+from ....scenarios.runs.run import Frame
+from ...drawing.lines import Line
+from ...drawing.plot import Curve, Stroke, plot, x_at
+from ...drawing.scales import Scale
+from ...plain import figure
+from ...sessions.session import Session
+from ...themes import Ink, Inks, css
+from .panel import Panel
+
+
+class Trace(NamedTuple):
+    column: str
+    label: str
+    ink: Ink
+    stroke: Stroke = "━"
+
+
+def curve_of(session: Session, frame: Frame, trace: Trace, inks: Inks) -> Curve:
+    """A column of the series up to a frame, which may have been measured more closely than its row."""
+    series, through = session.run.series, frame.generation.number
+    y = series.column(trace.column, through).copy()
+    y[-1] = frame.figures.get(trace.column, y[-1])
+    return Curve(series.column("generation", through), y, getattr(inks, trace.ink), trace.stroke)
+
+
+class ChartPanel(Panel):
+    """Columns of the run's series, up to the frame shown. A double click rewinds to that generation."""
+
+    @abstractmethod
+    def traces(self, frame: Frame) -> list[Trace]: ...
+
+    @abstractmethod
+    def note(self, frame: Frame) -> str:
+        """The bottom caption."""
+
+    def scale(self, values: Floats, height: int) -> Scale:
+        return Scale.fitting(values, height, 1)
+
+    def marks(self, frame: Frame) -> Floats | None:
+        return None
+
+    def _legend(self, frame: Frame) -> tuple[list[tuple[Trace, str]], list[tuple[Trace, str]]]:
+        """The entries that fit in the top border, and the rest."""
+        readings = [(trace, self.reading(trace.column, frame)) for trace in self.traces(frame)]
+        entries = [(trace, f"{trace.label} {figure(reading and reading[1])}") for trace, reading in readings]
+        ends = np.cumsum([len(text) + 3 for _, text in entries])
+        fitting = int((ends <= self.size.width - len(self.heading) - 4).sum())
+        return entries[:fitting], entries[fitting:]
+
+    def captions(self, frame: Frame) -> tuple[Content, Content]:
+        legend = [
+            Content.assemble((f" {trace.stroke} ", css(trace.ink)), text) for trace, text in self._legend(frame)[0]
+        ]
+        return Content("").join(legend), Content(self.note(frame))
+
+    def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
+        legend = [
+            segment
+            for trace, text in self._legend(frame)[1]
+            for segment in (Segment(f" {trace.stroke} ", getattr(inks, trace.ink)), Segment(text, inks.text))
+        ]
+        height -= bool(legend)
+        curves = [curve_of(self.session, frame, trace, inks) for trace in self.traces(frame)]
+        scale = self.scale(np.concatenate([curve.y for curve in curves]), height)
+        chart = plot(curves, scale, "generation", width, height, inks, self.marks(frame))
+        return [legend, *chart] if legend else chart
+
+    def on_click(self, click: events.Click) -> None:
+        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)):
+            number = self.frame.generation.number
+            self.session.go_to(min(round(x_at(at.x, self.size.width, number)), self.session.last_number))

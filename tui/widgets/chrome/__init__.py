@@ -1,0 +1,1 @@
+"""What stands above and below a screen's own panels."""

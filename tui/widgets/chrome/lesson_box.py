@@ -1,0 +1,52 @@
+"""A lesson's words, under whichever screen is in front."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from textual.content import Content
+from textual.widgets import Static
+
+from ...plain import printable
+
+if TYPE_CHECKING:
+    from ...lessons.player import LessonPlayer
+
+PageState = Literal["asking", "waiting", "telling"]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    state: PageState
+    text: str
+    choices: tuple[str, ...] = ()
+    verdict: str = ""
+    """How the reader's prediction came out."""
+    footnote: str = ""
+
+
+class LessonBox(Static):
+    DEFAULT_CLASSES = "box"
+
+    def __init__(self, player: "LessonPlayer") -> None:
+        super().__init__()
+        self._player = player
+
+    def on_mount(self) -> None:
+        self.show()
+
+    def show(self) -> None:
+        page = self._player.page
+        self.border_title = Content(printable(page.title))
+        opening = "Predict:" if page.choices else printable(page.verdict)
+        text = Content.assemble((opening, "bold $accent"), " " * bool(opening), " ".join(printable(page.text).split()))
+        for number, choice in enumerate(page.choices):
+            line = Content.assemble((f" {number + 1} ", "bold reverse $accent"), f" {printable(choice)}")
+            text += Content("\n") + line.stylize(f"@click=app.predict({number})")
+        self.update(text + Content.styled(f" {printable(page.footnote)}", "$text-muted"))
+        keys = [Content.styled("[ back", "@click=app.turn_page(-1)")] * (self._player.position > 0)
+        if page.choices:
+            keys.append(Content("answer with a number"))
+        elif page.state == "telling":
+            keys.append(Content.styled(f"enter {'ends' if self._player.at_end else 'next'}", "@click=app.turn_page(1)"))
+        self.border_subtitle = Content(" · ").join(keys)

@@ -1,0 +1,105 @@
+"""The lines at the top of every screen on a session."""
+
+import time
+from collections import deque
+
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ...plain import compact, printable
+from ...sessions.session import Session
+
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_LONGEST_SHOWN_LIMIT = 1_000_000
+
+
+def badge(text: str, colour: str) -> Content:
+    return Content.styled(f" {text} ", f"bold $background on ${colour}")
+
+
+class StatusLine(Widget):
+    """A click runs or pauses."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._marks: deque[tuple[float, int]] = deque(maxlen=8)
+        """When recent generations were seen, for the speed."""
+
+    def show(self) -> None:
+        frame = self._session.frame
+        if not (frame and self._session.running):
+            self._marks.clear()
+        elif not self._marks or self._marks[-1][1] != frame.generation.number:
+            self._marks.append((time.perf_counter(), frame.generation.number))
+        self.refresh()
+
+    async def on_click(self) -> None:
+        await self.run_action("screen.play_or_pause")
+
+    def render(self) -> Content:
+        settings = self._session.scenario.settings
+        right = Content.assemble("  ", "  ".join([f"seed {settings.seed}", *self._figures()]), "  ", self._state())
+        title = Content.styled(" " + " ".join(printable(settings.title).split()), "bold")
+        return title.truncate(max(self.size.width - right.cell_length, 1), ellipsis=True, pad=True) + right
+
+    def _figures(self) -> list[str]:
+        if not (frame := self._session.frame):
+            return []
+        last = self._session.scenario.settings.stop.generations
+        figures = [
+            f"gen {frame.generation.number:,}" + (f"/{last:,}" if last < _LONGEST_SHOWN_LIMIT else ""),
+            f"{compact(frame.generation.evaluations.charged)} evals",
+        ]
+        if len(self._marks) > 1 and not self._session.pace:
+            (began, first), (now, latest) = self._marks[0], self._marks[-1]
+            figures.append(f"{compact((latest - first) / (now - began))} gen/s")
+        return figures
+
+    def _state(self) -> Content:
+        session, frame = self._session, self._session.frame
+        if session.failure:
+            text, colour = "✗ failed", "error"
+        elif frame is None:
+            text, colour = "… starting", "warning"
+        elif frame.stopped:
+            text, colour = ("✓ solved", "success") if frame.generation.solution else ("■ finished", "accent")
+        else:
+            pace = f" {session.pace}/s" if session.pace else ""
+            if session.running:
+                text, colour = f"▶ {goal.label if (goal := session.goal) else 'running'}{pace}", "primary"
+            elif session.rewound:
+                text, colour = f"◀ rewound from {session.last_number:,}{pace}", "secondary"
+            else:
+                text, colour = f"‖ paused{pace}", "warning"
+        return badge(text, colour)
+
+
+class Notice(Static):
+    """A failure, a compile in progress or a warning. It takes no room while there is none."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(markup=False)
+        self._session = session
+        self.display = False
+
+    def show(self) -> None:
+        session, text = self._session, self._session.warning
+        if session.failure:
+            text = session.failure
+        elif kernels := session.compiling:
+            text = (
+                "Compiling for this machine. This happens once, and takes about 20 seconds.\n"
+                f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} kernel {len(kernels)}: {kernels[-1]}"
+            )
+        elif (task := session.task) and task.total:
+            filled = 20 * task.done // task.total
+            text = f"{task.label}  {'█' * filled:░<20} {task.done:,}/{task.total:,}  esc cancels"
+        text = printable(text or "")
+        if text != self.content:
+            self.update(text)
+            self.display = bool(text)
+            self.set_class(bool(session.failure), "-failure")

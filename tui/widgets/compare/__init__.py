@@ -1,0 +1,1 @@
+"""A race's charts and standings."""

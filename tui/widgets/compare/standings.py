@@ -1,0 +1,58 @@
+"""Where each run of a race stands, at the race's horizon."""
+
+from ...plain import compact, figure, printable
+from ...sessions.race import Race
+from ...sessions.session import Session
+from ...themes import Inks
+from ..base.table import Cell, Column, Table
+from .chart import LETTERS, RUN_INKS
+
+
+class Standings(Table):
+    heading = "Runs"
+    help = (
+        "Where each run stands at the point that all have reached. The best error is the last one measured on all the "
+        "training cases. Enter opens a run's dashboard."
+    )
+
+    def __init__(self, race: Race) -> None:
+        super().__init__()
+        self.race, self._horizon = race, 0.0
+        self.border_title = self.heading
+        self.columns = [
+            Column("", 1),
+            Column("seed", 4, True),
+            Column("gen", 6, True),
+            Column("evals", 5, True),
+            Column("best error", 10, True),
+            Column("state", 10),
+            Column("run"),
+        ]
+
+    def show(self, horizon: float) -> None:
+        self._horizon = horizon
+        self.styles.height = len(self.race.sessions) + 3
+        self.set_rows(len(self.race.sessions))
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        session = self.race.sessions[min(row, len(self.race.sessions) - 1)]
+        settings = session.scenario.settings
+        title = " ".join(printable(settings.title).split())
+        texts = [str(settings.seed), *self._figures(session), title]
+        return [
+            (LETTERS[row], getattr(inks, RUN_INKS[row])),
+            *((t, inks.good if t[:1] == "✓" else inks.text) for t in texts),
+        ]
+
+    def _figures(self, session: Session) -> list[str]:
+        if not (session.frame and (latest := session.run.latest)):
+            return ["", "", "", "✗ failed" if session.failure else "compiling" if session.compiling else "starting"]
+        series, number = session.run.series, self.race.generation_at(session, self._horizon)
+        best, solution = series.latest("best_error", number), latest.generation.solution
+        if solution and solution.generation <= number:
+            state = "✓ solved"
+        elif session.failure:
+            state = "✗ failed"
+        else:
+            state = "■ finished" if not session.can_extend and number == latest.generation.number else "unsolved"
+        return [f"{number:,}", compact(series.column("evaluations")[number]), figure(best and best[1]), state]

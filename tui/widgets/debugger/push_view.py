@@ -1,0 +1,83 @@
+"""A Push program's stacks."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.segment import Segment
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from ....engine.arrays import Ints
+from ....engine.push.interpreter import PRINTED, TOP_BOOLEAN
+from ....engine.push.language import Push
+from ....engine.push.state import PushState, state_after
+from ...drawing.lines import Line, fit
+from ...themes import Inks
+from ..base.sheet import Sheet
+from .machine_view import MachineView, Moment, ending
+
+_SHOWN_VALUES = 200
+_DATA_HELP = (
+    "A stack of values, with its top first. An instruction takes its arguments from the tops of the stacks and pushes "
+    "its result, or does nothing if there are too few (Spector and Robinson, 2002). A dot marks what the last step put "
+    "there. The stack marked as the output gives the program's answer when the run stops."
+)
+
+
+class PushView(MachineView):
+    def __init__(self, language: Push) -> None:
+        self._rules = language.rules
+        self.next = Sheet("Next", "The item on top of the exec stack, and what running it will do.", "next")
+        self.next.styles.height = 4
+        self._exec = Sheet(
+            "Exec",
+            "The code that is still to run, with the next item first. A list is opened, a literal goes on its stack, "
+            "and exec instructions rearrange this stack to make branches and loops (Spector, Klein and Keijzer, 2005).",
+        )
+        self._output = {PRINTED: "printed", TOP_BOOLEAN: "booleans"}.get(self._rules.output, "integers")
+        names = ["integers", "booleans", *["printed"] * (self._output == "printed")]
+        self._data = {name: Sheet(name.capitalize(), _DATA_HELP) for name in names}
+        self._data[self._output].border_subtitle = "output" if self._output == "printed" else "top is output"
+
+    def panels(self) -> Widget:
+        return Vertical(self._exec, Horizontal(*self._data.values()))
+
+    def moment(self, program: Ints, inputs: Sequence[int], steps: int) -> Moment:
+        state = self._after(program, inputs, steps)
+        return Moment(state.steps, state.position, not state.exec)
+
+    def show(self, program: Ints, inputs: Sequence[int], steps: int) -> None:
+        before, state = (self._after(program, inputs, count) for count in (max(steps - 1, 0), steps))
+        self.next.draw(partial(self._next, state))
+        self._exec.draw(partial(_items, state.exec))
+        for name, sheet in self._data.items():
+            values = getattr(state, name)
+            sheet.border_title = f"{sheet.heading} {len(values):,}"
+            sheet.draw(partial(_values, values, getattr(before, name)))
+
+    def _after(self, program: Ints, inputs: Sequence[int], steps: int) -> PushState:
+        return state_after(program, inputs, self._rules._replace(step_limit=steps))
+
+    def _next(self, state: PushState, width: int, height: int, inks: Inks) -> list[Line]:
+        if not state.exec or state.steps == self._rules.step_limit:
+            return [[Segment(ending(not state.exec), inks.text)]]
+        return [[Segment(fit(state.exec[0], width), inks.accent)], [Segment(state.next_effect, inks.text)]]
+
+
+def _items(items: list[str], width: int, height: int, inks: Inks) -> list[Line]:
+    lines = [
+        [Segment("  " if at else "▸ ", inks.accent), Segment(fit(item, width - 2), inks.text if at else inks.accent)]
+        for at, item in enumerate(items)
+    ]
+    return lines or [[Segment("empty", inks.muted)]]
+
+
+def _values(values: list[int], before: list[int], width: int, height: int, inks: Inks) -> list[Line]:
+    lines = []
+    for at in range(len(values))[: -_SHOWN_VALUES - 1 : -1]:
+        is_new = values[at : at + 1] != before[at : at + 1]
+        text = fit(str(values[at]).lower(), width - 1)
+        lines.append([Segment("•" if is_new else " ", inks.good), Segment(text, inks.good if is_new else inks.text)])
+    if len(values) > _SHOWN_VALUES:
+        lines.append([Segment(f"{len(values) - _SHOWN_VALUES:,} more", inks.muted)])
+    return lines or [[Segment("empty", inks.muted)]]

@@ -1,0 +1,1 @@
+"""The surviving lineages and their history."""

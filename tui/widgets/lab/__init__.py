@@ -1,0 +1,1 @@
+"""An error matrix, its chances, and the survival curves."""

@@ -1,0 +1,173 @@
+"""An error matrix to type into."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+
+from ....engine.evaluation import totals
+from ....scenarios.formats.matrices import Matrix
+from ...drawing.lines import Line
+from ...models.matrix_edits import with_copy, with_error, without
+from ...plain import compact, printable
+from ...themes import Inks
+from ..base.table import Cell, Column, Table
+
+_TYPED = re.compile(r"\d{0,15}(\.\d{0,6})?")
+_UNDO_BYTES = 100_000_000
+_CHOSEN = Style(reverse=True, bold=True)
+
+
+def _short(error: float) -> str:
+    return str(int(error)) if abs(error) < 10_000 and error % 1 == 0 else compact(error)
+
+
+def _name(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+class MatrixEditor(Table):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "side(-1)", "left", show=False),
+        Binding("right,enter", "side(1)", "right", show=False),
+        Binding("backspace", "erase", "erase", show=False),
+        Binding("a", "add(0)", "add row", tooltip="Add a copy of this program"),
+        Binding("A", "add(1)", "add case", show=False, tooltip="Add a copy of this case"),
+        Binding("x", "drop(0)", "drop row", show=False, tooltip="Remove this program"),
+        Binding("X", "drop(1)", "drop case", show=False, tooltip="Remove this case"),
+        Binding("u", "undo", "undo", show=False, tooltip="Undo the last change to the matrix"),
+    ]
+    heading = "Errors"
+    heading_rows = 3
+    help = (
+        "A row for each program and a column for each case; lower is better, and 0 passes. Move with the arrows and "
+        "type a number to change an error. The lowest error on each case is bold. In the first example, A has the best "
+        "sum and is never chosen, because it is best on no case. F has the worst sum and wins a quarter of the "
+        "selections: all those that draw case 3 first (Helmuth, Pantridge and Spector, 2020)."
+    )
+
+    @dataclass
+    class Changed(Message):
+        matrix: Matrix
+
+    def __init__(self, matrix: Matrix) -> None:
+        super().__init__()
+        self.case = self._first = 0
+        self._history: list[Matrix] = []
+        self._typed = ""
+        self.matrix = matrix
+
+    def on_mount(self) -> None:
+        self._take(self.matrix)
+
+    def replace(self, matrix: Matrix) -> None:
+        if matrix is not self.matrix:
+            kept = min(max(_UNDO_BYTES // self.matrix.errors.nbytes, 1), 1000)
+            self._history, self._typed = [*self._history, self.matrix][-kept:], ""
+            self._take(matrix)
+
+    def _take(self, matrix: Matrix) -> None:
+        self.matrix, errors = matrix, matrix.errors
+        with np.errstate(all="ignore"):
+            self._sums, self._lowest = totals(errors), np.fmin.reduce(errors)
+        self._cell = 1 + max(
+            2, len(str(errors.shape[1] - 1)), *map(len, map(_short, errors[:40, :40].ravel().tolist()))
+        )
+        names = min(max(cell_len(_name(name)) for name in matrix.programs), 12)
+        sums = max(3, *map(len, map(_short, self._sums[:1000].tolist())))
+        self.columns = [Column("", max(names, 1)), Column("sum", sums, True), Column("")]
+        self.border_title = f"Errors · {len(errors):,} × {errors.shape[1]:,}"
+        self.set_rows(len(errors))
+        self._show_cell()
+        self.post_message(self.Changed(matrix))
+
+    @property
+    def _shown_cases(self) -> range:
+        fitting = max(self.rest // self._cell, 1)
+        self._first = max(min(self._first, self.case, len(self._lowest) - fitting), self.case - fitting + 1, 0)
+        return range(self._first, min(self._first + fitting, len(self._lowest)))
+
+    def _show_cell(self) -> None:
+        self.case = min(max(self.case, 0), len(self._lowest) - 1)
+        matrix = self.matrix
+        value = self._typed or str(matrix.errors[self.cursor, self.case]).removesuffix(".0")
+        place = f"{_name(matrix.programs[self.cursor])[:12]}, {_name(matrix.cases[self.case])[:16]}"
+        self.border_subtitle = Content(f"{place}: {value}")
+        self.refresh()
+
+    def headings(self, y: int, inks: Inks) -> list[Cell]:
+        cases = self._shown_cases
+        more = f"case {'◂' * (cases.start > 0)}{'▸' * (cases.stop < len(self._lowest))}"
+        numbers = "".join(f"{case:>{self._cell}}" for case in cases)
+        last: Cell = [Segment(numbers, inks.strong)] if y == 2 else (f" {more}" * y, inks.muted)
+        return [("", inks.text), ("sum" * (y == 2), inks.strong), last]
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        line: Line = []
+        for case in self._shown_cases:
+            error = self.matrix.errors[row, case].item()
+            ink = inks.good + Style(bold=True) if error == self._lowest[case] else inks.text
+            text = _short(error) if len(_short(error)) < self._cell else "…"
+            chosen = (row, case) == (self.cursor, self.case)
+            line += [Segment(" ", ink), Segment(text.rjust(self._cell - 1), inks.accent + _CHOSEN if chosen else ink)]
+        return [(_name(self.matrix.programs[row]), inks.primary), (_short(self._sums[row].item()), inks.muted), line]
+
+    def move_to(self, row: int) -> None:
+        self._typed = ""
+        super().move_to(row)
+        self._show_cell()
+
+    def follow(self, other: Table) -> None:
+        self._typed = ""
+        super().follow(other)
+        self._show_cell()
+
+    def on_click(self, click: events.Click) -> None:
+        left = 1 + sum(column.width + 2 for column in self.columns[:-1])
+        if (at := click.get_content_offset(self)) is not None and at.x >= left:
+            self.action_side(self._shown_cases.start + (at.x - left) // self._cell - self.case)
+
+    def on_key(self, key: events.Key) -> None:
+        if key.character and key.character in "0123456789.":
+            key.stop()
+            self._type(self._typed + key.character)
+
+    def _type(self, text: str) -> None:
+        """A number takes effect as it is typed, and is undone as one change."""
+        if _TYPED.fullmatch(text):
+            matrix = with_error(
+                self.matrix, self.cursor, self.case, float(f"0{text}") if "." in text else int(f"0{text}")
+            )
+            (self._take if self._typed else self.replace)(matrix)
+            self._typed = text
+            self._show_cell()
+
+    def action_erase(self) -> None:
+        self._type(self._typed[:-1])
+
+    def action_side(self, cases: int) -> None:
+        self.case, self._typed = self.case + cases, ""
+        self._show_cell()
+
+    def action_add(self, axis: int) -> None:
+        self.replace(with_copy(self.matrix, axis, (self.cursor, self.case)[axis]))
+        if axis:
+            self.action_side(len(self._lowest))
+        else:
+            self.move_to(self.row_count)
+
+    def action_drop(self, axis: int) -> None:
+        self.replace(without(self.matrix, axis, (self.cursor, self.case)[axis]))
+
+    def action_undo(self) -> None:
+        if self._history:
+            self._typed = ""
+            self._take(self._history.pop())

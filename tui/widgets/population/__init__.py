@@ -1,0 +1,1 @@
+"""A generation, as a list and as an error matrix."""

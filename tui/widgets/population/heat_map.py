@@ -1,0 +1,97 @@
+"""The error matrix: a row a program, a column a case."""
+
+from typing import ClassVar
+
+import numpy as np
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from ...drawing.lines import ruler, runs
+from ...models.census import Census
+from ...themes import Inks
+from ..base.table import Cell, Column, Table
+from .program_list import ProgramList
+
+_SHADES = "·░▒▓█ "
+_GLYPHS = np.array(list(_SHADES))
+
+
+class HeatMap(Table):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "pan(1)", "more cases", key_display="←→", show=False, tooltip="Scroll through the cases"),
+        Binding("left", "pan(-1)", "earlier cases", show=False),
+    ]
+    heading = "Error matrix"
+    help = (
+        "Each program's error on each case that it ran, in the list's order: a dot passes, and darker shades are far "
+        "off. Lexicase selection reads these columns one at a time. Under cohort sampling, the cases are grouped by "
+        "cohort. A star marks a specialist."
+    )
+    empty = ProgramList.empty
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns = [Column("#", 5, True, "program"), Column("★", 1), Column("cases")]
+        self._census: Census | None = None
+        self._first = 0
+
+    def show(self, census: Census) -> None:
+        self._census, groups = census, census.generation.groups
+        self._cases = np.concatenate([group.cases for group in groups])
+        self._starts = np.cumsum([0, *(len(group.cases) for group in groups)])
+        self._homes = np.empty((len(census.generation.programs), 2), np.int64)
+        for number, group in enumerate(groups):
+            self._homes[group.programs, 0], self._homes[group.programs, 1] = number, np.arange(len(group.programs))
+        # A few rows are enough to tell errors that are shares from errors that are distances.
+        fractional = all(group.errors[:64].max(initial=0) <= 1 for group in groups)
+        self._bounds = (0, 0.25, 0.5, 0.75) if fractional else (0, 1, 10, 100)
+
+        self.on_resize()
+        limits = [*(f"≤{bound}" for bound in self._bounds[1:]), "more"]
+        shades = [
+            Content.assemble("  ", (glyph, "$error"), f" {limit}")
+            for glyph, limit in zip(_SHADES[1:5], limits, strict=True)
+        ]
+        self.border_subtitle = Content.assemble(("·", "$success"), " passes", *shades)
+        self.set_rows(len(census.order))
+
+    def on_resize(self) -> None:
+        if self._census:
+            generation, count = self._census.generation, len(self._cases)
+            basis = f"{count:,} cases by cohort" if len(generation.groups) > 1 else f"a sample of {count:,} cases"
+            basis = basis if generation.errors is None else f"all {count:,} cases"
+            self.border_title = f"Error matrix · {basis}" + " · ←→ for more" * (count > self.rest)
+
+    def _window(self) -> tuple[slice, int]:
+        """The cases in view, and how many columns each has."""
+        self._first = max(min(self._first, len(self._cases) - self.rest), 0)
+        return slice(self._first, self._first + self.rest), max(self.rest // len(self._cases), 1)
+
+    def action_pan(self, direction: int) -> None:
+        self._first += direction * self.rest * 3 // 4
+        self.refresh()
+
+    def headings(self, y: int, inks: Inks) -> list[Cell]:
+        headings = super().headings(y, inks)
+        if self._census:
+            window, each = self._window()
+            labels = [(at * each, str(case)) for at, case in enumerate(self._cases[window].tolist())]
+            headings[-1] = ruler(labels[:: 1 if each > 3 else 10 // each], self.rest), inks.muted
+        return headings
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._census
+        index = int(self._census.order[row])
+        group, member = self._homes[index]
+        errors = np.full(len(self._cases), np.nan)
+        errors[self._starts[group] : self._starts[group + 1]] = self._census.generation.groups[group].errors[member]
+        window, each = self._window()
+        drawn = errors[window].repeat(each)
+        if each > 3:
+            drawn[each - 1 :: each] = np.nan  # a gap between wide cases
+        levels = np.where(np.isnan(drawn), len(_SHADES) - 1, np.searchsorted(self._bounds, drawn))
+        return [
+            (str(index), inks.muted),
+            ("★" if self._census.is_specialist(index) else "", inks.accent),
+            runs("".join(_GLYPHS[levels].tolist()), np.sign(levels), [inks.good, inks.bad]),
+        ]

@@ -1,0 +1,1 @@
+"""One program's forms, cases, simplification and ancestors."""

@@ -1,0 +1,76 @@
+"""The dashboard's bar for each training case."""
+
+import numpy as np
+from rich.segment import Segment
+from textual.content import Content
+
+from ....engine.measures.basics import pass_shares
+from ....scenarios.runs.run import Frame
+from ...drawing.lines import Line, ruler, runs, spread
+from ...drawing.scales import Scale
+from ...themes import Inks
+from ..base.panel import Panel
+
+_BARS = np.array(list(" ▁▂▃▄▅▆▇█×·"))
+_UNSOLVED, _NOT_RUN = 9, 10
+_MARGIN = 6
+
+
+class CasesPanel(Panel):
+    heading = "Cases"
+    help = (
+        "A bar for each training case: the share of the programs run on it that got it exactly right. × marks a case "
+        "that none passed. Under sampling, ▴ marks this generation's cases and · those that were not run. While the "
+        "run is paused, those are measured on the side and drawn in grey; selection never sees them. Where there are "
+        "more cases than columns, a bar is the mean of its neighbours."
+    )
+
+    def subject(self, frame: Frame) -> object:
+        return frame, self._shows_all(frame)
+
+    def _shows_all(self, frame: Frame) -> bool:
+        return frame.errors is not None and not self.session.running
+
+    def captions(self, frame: Frame) -> tuple[Content, Content]:
+        generation = frame.generation
+        ran, cases = sum(len(group.cases) for group in generation.groups), generation.training_size
+        notes = ["× none passes"]
+        if ran < cases:
+            notes += [
+                f"▴ this generation's sample: {ran:,} of {cases:,}",
+                "others measured" if self._shows_all(frame) else "· not run",
+            ]
+        elif len(generation.groups) > 1:
+            notes += [f"each case is run by one of {len(generation.groups)} cohorts"]
+        return Content(" share of programs that pass each"), Content("   ".join(notes))
+
+    def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
+        shares = pass_shares(frame.generation)
+        ran, firsts = ~np.isnan(shares), spread(len(shares), width - _MARGIN)
+        counts = np.add.reduceat(ran.astype(np.int64), firsts)
+        means = np.add.reduceat(np.nan_to_num(shares), firsts) / np.maximum(counts, 1)
+        known = counts > 0
+        if frame.errors is not None and self._shows_all(frame):
+            passes = np.add.reduceat((frame.errors == 0).mean(axis=0), firsts)
+            means = np.where(known, means, passes / np.add.reduceat(np.ones(len(shares)), firsts))
+            known = np.ones_like(known)
+        rows = max(height - 1 - (not ran.all()), 1)
+        eighths = np.ceil(means * 8 * rows).astype(int)
+        # Wide bars get a gap between them.
+        gaps = (np.diff(firsts, append=-1) != 0) & (len(firsts) >= 3 * len(shares))
+        kinds = np.where(counts == 0, 2, means == 0)
+        lines = []
+        for row in reversed(range(rows)):
+            glyphs = np.clip(eighths - 8 * row, 0, 8)
+            if row == 0:
+                glyphs = np.where(known, np.where(means == 0, _UNSOLVED, glyphs), _NOT_RUN)
+            label = "100%┤" if row == rows - 1 else "0%┤" if row == 0 else "│"
+            bars = "".join(_BARS[np.where(gaps, 0, glyphs)].tolist())
+            drawn = runs(bars, kinds, [inks.good, inks.bad, inks.faint])
+            lines.append([Segment(label.rjust(_MARGIN), inks.muted), *drawn])
+        if not ran.all():
+            marks = "".join(np.where((counts > 0) & ~gaps, "▴", " ").tolist())
+            lines.append([Segment(" " * _MARGIN + marks, inks.accent)])
+        ticks = [int(tick) for tick in Scale.linear(len(shares), len(firsts) // 8, 1).ticks if tick < len(shares)]
+        axis = ruler([(int(np.searchsorted(firsts, tick)), str(tick)) for tick in ticks], len(firsts))
+        return [*lines, [Segment("case ".rjust(_MARGIN) + axis, inks.muted)]]

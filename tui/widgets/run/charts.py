@@ -1,0 +1,89 @@
+"""The dashboard's charts of figures by generation."""
+
+from ....engine.arrays import Floats
+from ....scenarios.runs.happenings import sweeps_in
+from ....scenarios.runs.run import Frame
+from ...drawing.scales import Scale
+from ...models.inspection import inspect
+from ...plain import figure
+from ...sessions.follower import Follower
+from ...sessions.session import Session
+from ..base.chart import ChartPanel, Trace
+
+
+class ErrorPanel(ChartPanel):
+    heading = "Error"
+    help = (
+        "How wrong the programs are; 0 passes every case. The solid line is each generation's best program and the "
+        "dotted line its middle one, by total error on all the training cases. Where the search runs only a sample of "
+        "the cases, these are measured on the side every few generations, and the bottom edge says when. The scale is "
+        "logarithmic if errors differ widely. A double click on any chart rewinds to that generation."
+    )
+
+    def _on_sample(self, frame: Frame) -> bool:
+        return frame.generation.errors is None and not self.session.scenario.settings.measures.every
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        prefix = "sample_" if self._on_sample(frame) else ""
+        return [
+            Trace(f"{prefix}best_error", "best", "primary"),
+            Trace(f"{prefix}median_error", "median", "accent", "┄"),
+        ]
+
+    def note(self, frame: Frame) -> str:
+        if self._on_sample(frame):
+            return "mean a case, on the sample only"
+        reading = self.reading("best_error", frame)
+        measured = f"at gen {reading[0]:,}" if reading else "not measured"
+        return f"all {frame.generation.training_size:,} cases · {measured}"
+
+    def scale(self, values: Floats, height: int) -> Scale:
+        return Scale.for_errors(values, height)
+
+
+class DiversityPanel(ChartPanel):
+    heading = "Diversity"
+    help = (
+        "How varied the population is. Behaviours counts the different lists of outputs on the training and validation "
+        "cases. Programs counts the different texts. Genotypes counts the living branches of the family tree, among "
+        "this generation and its children together, so it can exceed the population. ▾ marks a sweep: everybody alive "
+        "has a newer common ancestor, because the other families died out (Ferguson et al., 2020)."
+    )
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        measures = self.session.scenario.settings.measures
+        behaviours = [Trace("unique_phenotypes", "behaviours", "good")] * measures.diversity
+        genotypes = [Trace("taxa", "genotypes", "accent", "╍")] * measures.phylogeny
+        return [*behaviours, Trace("unique_programs", "programs", "secondary", "┄"), *genotypes]
+
+    def marks(self, frame: Frame) -> Floats:
+        return sweeps_in(self.session.run.series, frame.generation.number).astype(float)
+
+    def note(self, frame: Frame) -> str:
+        readings = [self.reading(trace.column, frame) for trace in self.traces(frame)]
+        oldest = min(reading[0] for reading in readings if reading)
+        sweeps = self.reading("mrca_changes", frame)
+        return (f"▾ sweeps {figure(sweeps[1])} · " if sweeps else "") + f"at gen {oldest:,}"
+
+
+class SizePanel(ChartPanel):
+    heading = "Size"
+    help = (
+        "The mean size of the programs. Growth with no gain in error is called bloat. Below is the best program's size "
+        "before and after simplification, which removes code that changes none of its errors (Zhan, 2014)."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._best = Follower(session, lambda frame: inspect(session.scenario, frame.generation))
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        return [Trace("mean_size", f"mean {self.session.scenario.language.size_unit}", "primary")]
+
+    def note(self, frame: Frame) -> str:
+        best = self._best.latest()
+        if best is None:
+            return "could not simplify the best" if self._best.failure else "simplifying the best…"
+        result, number = best.simplification, best.generation.number
+        which = "best program" if number == frame.generation.number else f"gen {number:,} best"
+        return f"{which} {result.original.size} → {result.simplified.size} simplified"

@@ -65,29 +65,26 @@ class RecordWriter:
 
     def begin(self, series: Series, start: Frame | None) -> None:
         """Make a new record. A fork has the rows so far, and the generation that it starts from."""
-        if (
-            any((self.folder / name).exists() for name in (SCENARIO, ROWS, CHECKPOINTS))
-            or not self._manifest_is_spare()
-        ):
+        if self._holds_a_run():
             raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
+        self._write_manifest(None)
         for name, text in self._cases.items():
             write_text(self.folder / name, text)
+        self._drop_checkpoints(0)
+        self._write_rows(series)
         if start:
-            write_text(self.folder / ROWS, series_text(series))
             self._checkpoint(start)
-        self.go_on(series, start)
+        # Once this file is there the record opens, and until then it may be begun again.
+        self._write_scenario()
+        if start:
+            self._write_manifest(start)
 
     def go_on(self, series: Series, latest: Frame | None) -> None:
         """Drop whatever follows `latest`, which is about to be made again."""
         self._write_manifest(latest)
-        write_text(self.folder / SCENARIO, tomli_w.dumps(self._document))
-        self._stored = checkpoint_numbers(self.folder)
-        while self._stored and self._stored[-1] >= len(series):
-            checkpoint_path(self.folder, self._stored.pop()).unlink()
-        for unfinished in (*self.folder.glob(".*.part"), *self.folder.glob(f"{CHECKPOINTS}/.*.part")):
-            unfinished.unlink()
-        write_text(self.folder / ROWS, series_text(series))
-        self._rows = self._held.enter_context((self.folder / ROWS).open("ab"))
+        self._write_scenario()
+        self._drop_checkpoints(len(series))
+        self._write_rows(series)
 
     def add(self, frame: Frame) -> None:
         self._rows.write(row_text(frame.figures, frame.losses, frame.generation.fingerprint).encode())
@@ -107,12 +104,31 @@ class RecordWriter:
     def close(self) -> None:
         self._held.close()
 
-    def _manifest_is_spare(self) -> bool:
-        """A run killed as it began leaves only a manifest, with nothing in it to lose."""
+    def _holds_a_run(self) -> bool:
+        """One that was killed as it began has nothing to lose, and does not count."""
+        if (self.folder / SCENARIO).exists():
+            return True
+        if not (self.folder / MANIFEST).exists():
+            return (self.folder / ROWS).exists() or (self.folder / CHECKPOINTS).exists()
         try:
-            return not (self.folder / MANIFEST).exists() or "generation" not in read_manifest(self.folder)
+            return "generation" in read_manifest(self.folder)
         except InputError:
-            return False
+            return True
+
+    def _write_scenario(self) -> None:
+        write_text(self.folder / SCENARIO, tomli_w.dumps(self._document))
+
+    def _write_rows(self, series: Series) -> None:
+        write_text(self.folder / ROWS, series_text(series))
+        self._rows = self._held.enter_context((self.folder / ROWS).open("ab"))
+
+    def _drop_checkpoints(self, first: int) -> None:
+        """Those from generation `first` on, and any file that a kill left half written."""
+        self._stored = checkpoint_numbers(self.folder)
+        while self._stored and self._stored[-1] >= first:
+            checkpoint_path(self.folder, self._stored.pop()).unlink()
+        for unfinished in (*self.folder.glob(".*.part"), *self.folder.glob(f"{CHECKPOINTS}/.*.part")):
+            unfinished.unlink()
 
     def _checkpoint(self, frame: Frame) -> None:
         path, stored = checkpoint_path(self.folder, frame.generation.number), self._stored

@@ -1,22 +1,19 @@
-"""A run in progress: the loop, its figures and its record. The app and the command line both drive one."""
+"""A run in progress or opened from its record. The app and the command line both drive one."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from ...engine.errors import InputError
 from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
-from ..formats.files import within
 from ..loading import changed
 from ..overrides import flattened
-from ..records.reader import Record, read_record, rows_size
-from ..records.writer import RecordWriter
+from ..records.reader import Record, read_record
 from ..scenario import Scenario
+from .recorder import Recorder
 from .series import Series
 from .summary import SHAPE, is_summary, summarise
 from .timeline import Progress, Timeline
@@ -35,30 +32,26 @@ class Run:
         self.latest: Frame | None = None
         self.record: Record | None = None
         """What the folder held, if the run was opened from one."""
-        self._fork: dict[str, Any] | None = None
+        self._recorder = Recorder(self.timeline)
         self._summary: dict[str, Any] = {}
-        self._writer: RecordWriter | None = None
-        self._rows_size = 0
+        self._record_lacks_summary = False
         if out is not None:
             self.record_in(lambda: Path(out))
 
     @classmethod
     def open(cls, folder: Path | str, threads: int | None = None, overrides: Mapping[str, Any] | None = None) -> Self:
-        """A recorded run at its last stored generation. `overrides` may move its stop. Only advancing writes to it."""
+        """A recorded run at its last stored generation. `overrides` may move its stop. Looking writes nothing."""
         record = read_record(Path(folder), flattened(overrides or {}))
-        run = cls(record.scenario, threads=threads)
-        run.record, run._fork, run._rows_size = record, record.manifest.get("fork"), record.rows_size
-        timeline = run.timeline = Timeline(run.scenario, run.monitor, record.series, record.folder)
-        timeline.cannot_recompute = record.cannot_recompute
-        if run._fork:
-            if not 0 <= run._fork["generation"] < len(run.series):
-                raise InputError(f"{folder}: generations.csv ends before the generation that this fork starts from")
-            timeline.start = timeline.stored(run._fork["generation"])
-        run.latest = timeline.nearest(len(run.series))
-        if run.latest and run.latest.generation.fingerprint == record.manifest.get("fingerprint"):
-            run._summary = record.manifest if is_summary(record.manifest) else {}
-            if run.cannot_recompute and record.manifest.get("stopped") in ("solution", "generations", "evaluations"):
-                run.latest = replace(run.latest, stopped=record.manifest["stopped"])
+        run, manifest = cls(record.scenario, threads=threads), record.manifest
+        run.record, run.timeline = record, Timeline.of(record, run.monitor)
+        run._recorder = Recorder(run.timeline, record)
+        run.latest = run.timeline.nearest(len(run.series))
+        if run.latest and run.latest.generation.fingerprint == manifest.get("fingerprint"):
+            run._summary = manifest if is_summary(manifest) else {}
+            if run.cannot_recompute and manifest.get("stopped") in ("solution", "generations", "evaluations"):
+                run.latest = replace(run.latest, stopped=manifest["stopped"])
+        if run.finished and not (overrides or record.altered or record.cannot_recompute):
+            run._record_lacks_summary = not run._summary
         return run
 
     def __enter__(self) -> Self:
@@ -89,27 +82,25 @@ class Run:
 
     @property
     def first_generation(self) -> int:
-        return int(self._fork["generation"]) if self._fork else 0
+        return self.timeline.first
 
     def record_in(self, folder: Callable[[], Path]) -> None:
         """Begin the record. The folder is asked for only once the run is known to be able to start."""
         if self.latest is None and self.evolution.stop.evaluations is not None:
             self.evolution.start()
-        self._take(folder(), lambda writer: writer.begin(self.series, self.latest))
+        self._recorder.begin(folder(), self.latest)
 
     def advance(self, thorough: bool = False, watch_losses: bool = False) -> Frame:
         """Make the next generation. `thorough` takes every measure, and `watch_losses` looks for lost cases."""
         self.timeline.require_recomputable()
-        if self.out and not self._writer:
-            self._take(self.out, self._reopen)
+        self._recorder.go_on(self.latest)
         began = time.perf_counter()
         generation = self.evolution.following(self.latest.generation if self.latest else None)
         frame = self.monitor.observe(generation, self.latest, thorough, watch_losses)
         frame.figures["seconds"] = round(time.perf_counter() - began, 6)
         self.series.append(frame.figures, generation.fingerprint, frame.losses)
         self.latest = frame
-        if self._writer:
-            self._writer.add(frame)
+        self._recorder.add(frame)
         return frame
 
     def finish(self) -> dict[str, Any]:
@@ -117,7 +108,7 @@ class Run:
         with self:
             while not self.finished:
                 self.advance()
-        return self.summary()
+            return self.summary()
 
     def examine(self, frame: Frame) -> Frame:
         """The frame with every measure taken. Nothing is recorded or counted."""
@@ -136,11 +127,8 @@ class Run:
 
     def maker_of(self, number: int) -> Scenario:
         """The scenario that made a generation. A fork's first was made by its source."""
-        return (
-            changed(self.scenario, self._fork["made_with"])
-            if self._fork and number <= self.first_generation
-            else self.scenario
-        )
+        fork = self.timeline.fork
+        return changed(self.scenario, fork["made_with"]) if fork and number <= self.first_generation else self.scenario
 
     def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> "Run":
         """A new run that goes on from one of this run's generations with other settings."""
@@ -150,7 +138,7 @@ class Run:
         before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())
         differing = [key for key in before | after if before.get(key) != after.get(key)]
         run = Run(scenario, threads=self.evolution.evaluator.workers.threads)
-        run._fork = {
+        run.timeline.fork = {
             "generation": number,
             "source": self.out and self.out.name,
             "changed": {key: after.get(key) for key in differing},
@@ -171,39 +159,7 @@ class Run:
 
     def close(self) -> None:
         """Complete the record. A run that has not finished is recorded as far as it came, and may still go on."""
-        writer, self._writer = self._writer, None
-        if writer:
-            try:
-                if self.latest:
-                    writer.save(self.latest)
-                    writer.save(self.latest, self.summary())
-            finally:
-                self._rows_size = rows_size(writer.folder)
-                writer.close()
-
-    def _take(self, folder: Path, prepare: Callable[[RecordWriter], None]) -> None:
-        writer = RecordWriter(folder, self.scenario, self._fork)
-        try:
-            prepare(writer)
-        except BaseException:
-            writer.close()
-            raise
-        self._writer, self.timeline.folder = writer, folder
-
-    def _check_plugins(self) -> None:
-        """A source hash misses what a function refers to, so the last stretch must also come out as recorded."""
-        last = self.latest.generation.number if self.latest else -1
-        if self.scenario.plugins and last >= self.first_generation + bool(self._fork):
-            with within(f"{self.out}: a plugin may have changed"):
-                deque(self.timeline.rebuilt(self.timeline.nearest(last - 1), last), maxlen=0)
-
-    def _reopen(self, writer: RecordWriter) -> None:
-        if self.record and self.record.altered:
-            raise InputError(
-                f"{writer.folder}: scenario.toml or its cases were changed or cut short; the run cannot go on"
-            )
-        if rows_size(writer.folder) != self._rows_size:
-            raise InputError(f"{writer.folder}: this run has gone on elsewhere since it was opened; open it again")
-        self._check_plugins()
-        self.timeline.series = self.series.through(self.latest.generation.number if self.latest else -1)
-        writer.go_on(self.series, self.latest)
+        if self._record_lacks_summary and self._summary:  # it was killed as it closed
+            self._record_lacks_summary = False
+            self._recorder.go_on(self.latest)
+        self._recorder.close(self.latest, self.summary)

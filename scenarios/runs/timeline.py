@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from ...engine.errors import InputError
 from ...engine.measures.monitor import Frame, Monitor
 from ..records.checkpoints import read_checkpoint
 from ..records.manifest import checkpoint_numbers, checkpoint_path
+from ..records.reader import Record
 from ..scenario import Scenario
 from .series import Series
 
@@ -24,11 +26,29 @@ class Timeline:
     monitor: Monitor
     series: Series
     folder: Path | None = None
+    fork: dict[str, Any] | None = None
+    """Where a fork came from, as `run.json` holds it."""
     start: Frame | None = None
     """A fork's first generation, before which it cannot go."""
     cannot_recompute: str | None = None
     _remembered: dict[int, Frame] = field(default_factory=dict)
     """The frames rebuilt last, so that stepping back or forward from one takes no time."""
+
+    @classmethod
+    def of(cls, record: Record, monitor: Monitor) -> "Timeline":
+        fork = record.manifest.get("fork")
+        timeline = cls(record.scenario, monitor, record.series, record.folder, fork, None, record.cannot_recompute)
+        if fork:
+            if not 0 <= fork["generation"] < len(record.series):
+                raise InputError(
+                    f"{record.folder}: generations.csv ends before the generation that this fork starts from"
+                )
+            timeline.start = timeline.stored(fork["generation"])
+        return timeline
+
+    @property
+    def first(self) -> int:
+        return self.start.generation.number if self.start else 0
 
     def require_recomputable(self) -> None:
         if self.cannot_recompute:
@@ -65,9 +85,10 @@ class Timeline:
         return best
 
     def frame_at(self, number: int, progress: Progress | None = None) -> Frame:
-        first = self.start.generation.number if self.start else 0
-        if not first <= number < len(self.series):
-            raise InputError(f"there is no generation {number:,}: this run has {first:,} to {len(self.series) - 1:,}")
+        if not self.first <= number < len(self.series):
+            raise InputError(
+                f"there is no generation {number:,}: this run has {self.first:,} to {len(self.series) - 1:,}"
+            )
         frame = self.nearest(number)
         if frame and frame.generation.number == number and number - 1 in self._remembered:
             frame = replace(frame, previous=self._remembered[number - 1].generation)

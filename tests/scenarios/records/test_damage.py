@@ -156,11 +156,58 @@ def test_a_full_disk_leaves_a_record_that_resumes(recorded, tmp_path, monkeypatc
     assert Run.open(tmp_path / "full").series.fingerprints == [frame.generation.fingerprint for frame in frames]
 
 
-def test_a_run_killed_as_it_began_can_begin_again(tmp_path):
-    Run(load("median-cohort", SMALL), tmp_path).close()
-    for name in ("scenario.toml", "generations.csv"):
-        (tmp_path / name).unlink()
-    assert Run(load("median-cohort", SMALL), tmp_path).finish()["generation"] == 12
+@pytest.fixture
+def moments(tmp_path, monkeypatch):
+    """Does something that writes a folder, and gives a copy of the folder as a kill after each write would leave it."""
+
+    def moments(action, folder):
+        copies, replace = [], Path.replace
+
+        def replace_and_copy(source, target):
+            replace(source, target)
+            copies.append(shutil.copytree(folder, tmp_path / f"{len(copies)}-{target.name}"))
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", replace_and_copy)
+            action()
+        return copies
+
+    return moments
+
+
+@pytest.mark.parametrize("forked", [False, True])
+def test_a_run_killed_as_it_began_opens_or_can_begin_again(recorded, moments, tmp_path, forked):
+    folder, frames = recorded()
+    source = Run.open(folder)
+
+    def begin(out):
+        return source.fork(frames[6], {}, out) if forked else Run(source.scenario, out)
+
+    begun = []
+    copies = moments(lambda: begun.append(begin(tmp_path / "new")), tmp_path / "new")
+    begun[0].close()
+    assert sum(copy.name.endswith("generations.csv") for copy in copies) == 1
+    for copy in copies:
+        run = Run.open(copy) if (copy / "scenario.toml").exists() else begin(copy)
+        assert run.finish()["fingerprint"] == frames[-1].generation.fingerprint
+        assert replay(Run.open(copy)) is None
+
+
+def test_resuming_completes_a_run_that_was_killed_as_it_closed(moments, tmp_path):
+    def manifest(folder):
+        return json.loads((folder / "run.json").read_text()) | {"out": None}
+
+    run = Run(load("median-cohort", SMALL), tmp_path / "run")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lexiscope.scenarios.records.writer.RecordWriter.save", lambda *arguments: None)
+        while not run.finished:
+            run.advance()
+    for copy in moments(run.close, run.out)[:-1]:
+        Run.open(copy).close()
+        Run.open(copy, overrides={"stop.generations": 3}).finish()
+        assert "best" not in manifest(copy)
+        Run.open(copy).finish()
+        assert manifest(copy) == manifest(run.out) and replay(Run.open(copy)) is None
 
 
 def test_a_second_writer_is_refused(tmp_path):

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +17,6 @@ from ..formats.files import replacing
 from ..scenario import Scenario
 
 _MOST_BYTES = 1_500_000_000
-_UNREADABLE = (
-    OSError,
-    EOFError,
-    ValueError,
-    LookupError,
-    TypeError,
-    RuntimeError,
-    MemoryError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
@@ -75,7 +63,7 @@ def read_checkpoint(path: Path, scenario: Scenario) -> Frame:
                 if name.endswith(".npy")
             }
         return _frame(arrays, facts, scenario)
-    except _UNREADABLE:
+    except Exception:  # zipfile and NumPy have no common class for a bad file, and raise a dozen
         raise InputError(f"{path}: this checkpoint is damaged") from None
 
 
@@ -83,6 +71,11 @@ def _require(condition: object) -> None:
     """Kernels check no bounds, so nothing from a file reaches one unchecked."""
     if not condition:
         raise ValueError
+
+
+def _whole(value: Any, least: int = 0) -> int:
+    _require(isinstance(value, int) and least <= value < 2**62)
+    return int(value)
 
 
 def _indices(array: Array, shape: tuple[int, ...], stop: int | None = None, least: int = 0) -> Array:
@@ -125,30 +118,37 @@ def _groups(arrays: dict[str, Array], population: int, cases: int) -> tuple[Grou
 
 
 def _tree(arrays: dict[str, Array], facts: list[int], population: int, offspring: int) -> Tree:
-    count = len(arrays["tree_nodes"])
+    count, (founded, changes, mrca) = len(arrays["tree_nodes"]), facts
     programs = _indices(arrays["tree_programs"], (population,), count)
     children = _indices(arrays["tree_offspring"], (offspring,), count)
-    tree = Tree(_indices(arrays["tree_nodes"], (count, 6)), programs, children, *map(int, facts))
+    tree = Tree(
+        _indices(arrays["tree_nodes"], (count, 6)),
+        programs,
+        children,
+        _whole(founded),
+        _whole(changes),
+        _whole(mrca, -1),
+    )
     _require((tree.parents >= -1).all() and (tree.parents < np.arange(count)).all())
     return tree
 
 
 def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) -> Frame:
-    language, cases, number = scenario.language, len(scenario.problem.training), int(facts["generation"])
+    language, cases, number = scenario.language, len(scenario.problem.training), _whole(facts["generation"])
     brood = _brood(arrays, "brood", scenario, None, None)
     groups = _groups(arrays, len(brood.genomes), cases)
     offspring = _brood(arrays, "offspring", scenario, len(brood.genomes), len(arrays["group_selected"]))
     solution = probe = tree = None
     if "solution" in facts:
         program = _indices(arrays["solution"], (len(arrays["solution"]),))
-        found, index = map(int, facts["solution"])
-        _require(0 <= index < (len(brood.genomes) if found == number else 2**31))
+        found, index = map(_whole, facts["solution"])
+        _require(index < (len(brood.genomes) if found == number else 2**31))
         solution = Solution(found, index, language.parse(language.text(program)))
     if "probe" in arrays:
         probe = np.ascontiguousarray(arrays["probe"].reshape(-1, cases), np.bool_)
     if "tree" in facts:
         tree = _tree(arrays, facts["tree"], len(brood.genomes), len(offspring.genomes))
-    evaluations = Evaluations(*(int(facts["evaluations"][name]) for name in Evaluations._fields))
+    evaluations = Evaluations(*(_whole(facts["evaluations"][name]) for name in Evaluations._fields))
     state = State(
         number + 1, offspring, evaluations._replace(measurement=0), str(facts["fingerprint"]), solution, probe
     )

@@ -51,4 +51,5 @@ def read_record(folder: Path, overrides: dict[str, Any] | None = None) -> Record
     size = rows_size(folder)
     cannot_recompute = obstacle and f"{folder}: this run cannot be recomputed: {obstacle}"
     altered = stored_settings_hash(folder) != manifest["settings_hash"]
-    return Record(folder, manifest, scenario, read_series(folder / ROWS), cannot_recompute, size, altered)
+    series = read_series(folder / ROWS, len(scenario.problem.training))
+    return Record(folder, manifest, scenario, series, cannot_recompute, size, altered)

@@ -7,7 +7,7 @@ from typing import cast
 
 from ...engine.measures.basics import Figures
 from ...engine.measures.specialists import EXPLANATIONS, Cause, Loss
-from ..runs.series import COLUMNS, Series
+from ..runs.series import COLUMNS, COUNTS, Series
 
 HEADER = ",".join([*COLUMNS, "lost", "fingerprint"]) + "\n"
 
@@ -22,8 +22,8 @@ def series_text(series: Series) -> str:
     return HEADER + "".join(rows)
 
 
-def read_series(path: Path) -> Series:
-    """The rows up to the first that is cut short or out of place. Columns are found by name."""
+def read_series(path: Path, cases: int) -> Series:
+    """The rows up to the first that is cut short, damaged or out of place. Columns are found by name."""
     series = Series()
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
@@ -31,7 +31,11 @@ def read_series(path: Path) -> Series:
                 figures = {name: float(row[name]) for name in COLUMNS if row.get(name)}
                 pairs = (entry.split(":") for entry in row["lost"].split())
                 losses = [Loss(len(series), int(case), cast(Cause, cause)) for case, cause in pairs]
-                if figures["generation"] != len(series) or any(loss.cause not in EXPLANATIONS for loss in losses):
+                if not (
+                    figures["generation"] == len(series)
+                    and all(0 <= figures[name] < 2**63 for name in COUNTS)
+                    and all(loss.cause in EXPLANATIONS and 0 <= loss.case < cases for loss in losses)
+                ):
                     break
                 series.append(figures, row["fingerprint"].strip(), losses)
     except (FileNotFoundError, ValueError, KeyError, AttributeError, csv.Error):

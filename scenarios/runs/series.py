@@ -46,6 +46,8 @@ COLUMNS = (
     "mean_pairwise_distance",
     "evolutionary_distinctiveness",
 )
+COUNTS = ("generation", "evaluations", "unique_programs")
+"""Whole numbers, which every row has."""
 _POSITIONS = {name: position for position, name in enumerate(COLUMNS)}
 
 
@@ -103,4 +105,4 @@ class Series:
         import pandas as pd
 
         table = pd.DataFrame(self._table[: self._rows], columns=list(COLUMNS), copy=True)
-        return table.astype({"generation": "int64", "evaluations": "int64", "unique_programs": "int64"})
+        return table.astype(dict.fromkeys(COUNTS, "int64"))

@@ -36,7 +36,8 @@ class Reading:
 
     @cached_property
     def best(self) -> Simplification:
-        return self.scenario.simplify(self.generation.programs[best_index(self.scenario, self.generation)])
+        index = best_index(self.scenario, self.generation, self.frame.errors)
+        return self.scenario.simplify(self.generation.programs[index])
 
     def outcome(self) -> str:
         if solution := self.generation.solution:

@@ -7,6 +7,7 @@ from ...engine.measures.phylogeny import Tree
 from ..formats.matrices import Matrix, matrix_text
 from ..formats.program_files import programs_text
 from .run import Frame, Run
+from .summary import all_errors
 from .timeline import Progress
 
 
@@ -17,10 +18,7 @@ def exported_programs(run: Run, frame: Frame) -> str:
 
 def exported_errors(run: Run, frame: Frame) -> str:
     """Every program's errors on all the training cases, also where the search ran only a sample."""
-    errors, scenario = frame.errors, run.scenario
-    if errors is None:
-        errors = scenario.evaluator.errors(frame.generation.programs, scenario.problem.training_cases)
-    return matrix_text(Matrix.of(errors))
+    return matrix_text(Matrix.of(all_errors(run.scenario, frame.generation, frame.errors)))
 
 
 def exported_phylogeny(run: Run, frame: Frame, progress: Progress | None = None) -> str:

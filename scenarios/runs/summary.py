@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Ints
 from ...engine.evaluation import totals
 from ...engine.generation import Evaluations, Generation
 from ...engine.measures.monitor import Frame
@@ -39,14 +39,23 @@ def describe(program: Assessed) -> dict[str, Any]:
     }
 
 
+def all_errors(scenario: Scenario, generation: Generation, measured: Floats | None = None) -> Floats:
+    """Every program's errors on all the training cases. They are run only if neither the search nor a measure did."""
+    known = generation.errors if measured is None else measured
+    return scenario.evaluator.errors(generation.programs, scenario.problem.training_cases) if known is None else known
+
+
 def best_index(scenario: Scenario, generation: Generation, errors: Floats | None = None) -> int:
     """The generation's solution if it has one, else its program with the lowest total error on all the cases."""
     if generation.solution is not None and generation.solution.generation == generation.number:
         return generation.solution.index
-    errors = generation.errors if errors is None else errors
-    if errors is None:
-        errors = scenario.evaluator.errors(generation.programs, scenario.problem.training_cases)
-    return int(totals(errors).argmin())
+    return int(totals(all_errors(scenario, generation, errors)).argmin())
+
+
+def best_program(scenario: Scenario, frame: Frame) -> Ints:
+    """The run's solution, from whichever generation, or else this generation's best."""
+    generation, solution = frame.generation, frame.generation.solution
+    return solution.program if solution else generation.programs[best_index(scenario, generation, frame.errors)]
 
 
 def is_summary(document: dict[str, Any]) -> bool:
@@ -62,8 +71,7 @@ def is_summary(document: dict[str, Any]) -> bool:
 
 def summarise(scenario: Scenario, frame: Frame) -> dict[str, Any]:
     generation, solution = frame.generation, frame.generation.solution
-    best = solution.program if solution else generation.programs[best_index(scenario, generation, frame.errors)]
-    result = scenario.simplify(best)
+    result = scenario.simplify(best_program(scenario, frame))
     validation_error = result.original.validation_error
     return {
         "seed": scenario.settings.seed,

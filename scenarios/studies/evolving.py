@@ -17,7 +17,7 @@ from ..loading import changed
 from ..overrides import assigned
 from ..runs.run import Frame, Run
 from ..runs.series import COLUMNS, Series
-from ..runs.summary import best_index
+from ..runs.summary import best_program
 from ..scenario import Scenario
 from .columns import DIVERSITY, csv_text
 from .folder import Row
@@ -93,9 +93,8 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         row |= {"generation": solution.generation, "evaluations": int(then["evaluations"])}
         row |= {name: then.get(name) for name in DIVERSITY}
     if len(scenario.problem.validation):
-        best = solution.program if solution else generation.programs[best_index(scenario, generation)]
-        held_out = scenario.problem.all_cases[len(scenario.problem.training) :]
-        row["generalised"] = not scenario.evaluator.errors(Population.of([best]), held_out).any()
+        best = Population.of([best_program(scenario, frame)])
+        row["generalised"] = not scenario.evaluator.errors(best, scenario.problem.validation_cases).any()
     return {name: value for name, value in row.items() if value is not None and _is_writable(value)}
 
 

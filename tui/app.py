@@ -3,11 +3,9 @@
 import asyncio
 import signal
 import threading
-from importlib import import_module
 from typing import Any, ClassVar
 
 from rich.text import Text
-from textual import work
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
@@ -17,6 +15,7 @@ from .openings import Opening
 from .plain import printable
 from .screens.start import StartScreen
 from .themes import DARK, LIGHT
+from .warm_up import warm_up
 from .workspace import Workspace
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -61,24 +60,12 @@ class Lexiscope(Workspace):
             self._handlers = {number: signal.signal(number, leave) for number in _SIGNALS}
         if self._first:
             self.open(self._first)
-        self.call_after_refresh(self._warm_up)
+        self.call_after_refresh(lambda: self.run_worker(warm_up, thread=True))
 
     def on_unmount(self) -> None:
         self._end_sessions()
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
-
-    @work(thread=True)
-    def _warm_up(self) -> None:
-        """While the user reads, load Numba, with a kernel that every language needs, and the other screens."""
-        import_module(".lessons.player", __package__)
-        import numpy as np
-
-        from ..engine.population import Population
-
-        Population.of([np.zeros(1, np.int64)]).take(np.zeros(1, np.int64))
-        for name in ("population", "selection", "debugger", "family_tree", "lab", "phases"):
-            import_module(f".screens.{name}", __package__)
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
         if action not in ("turn_page", "predict"):

@@ -27,7 +27,7 @@ _WATCHABLE_PACE = 5
 
 @cache
 def _freeze_heap() -> None:
-    """A full collection of Numba's many objects would hold up a key for a tenth of a second."""
+    """Keep the first generation's kernels out of full collections, as `warm_up` does for Numba itself."""
     gc.freeze()
 
 

@@ -12,6 +12,7 @@ from textual.screen import Screen
 from ..engine.errors import InputError
 from .openings import Opening, read
 from .plain import printable
+from .screens.live import LiveScreen, Rested
 
 if TYPE_CHECKING:
     from ..scenarios.formats.matrices import Matrix
@@ -67,9 +68,20 @@ class Workspace(App[None]):
                 old.close()
         self.sessions = [
             *(old for old in self.sessions if not old.ended or old.failure),
-            Session(source, self._threads),
+            Session(source, self._threads, self._note_rest),
         ]
         return self.sessions[-1]
+
+    def _note_rest(self) -> None:
+        """Called on a session's thread. The message goes by the app, since a screen may be gone at any moment."""
+        # In a fast race each run rests after every generation, and drawing them all would slow it.
+        if not ((race := self.race) and race.running and not race.pace.watchable):
+            self.post_message(Rested())
+
+    def on_rested(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, LiveScreen):
+                screen.post_message(Rested())
 
     def pause_all(self) -> None:
         if self.race:

@@ -17,10 +17,8 @@ async def settle(pilot):
         await pilot.pause(0)
         while any(not worker.is_finished for worker in app.workers):
             await asyncio.sleep(0.005)
-        sessions = list(app.sessions)
-        for session in sessions:
-            while session.busy:
-                await asyncio.sleep(0.005)
+        while any(session.busy for session in app.sessions) or (app.race and app.race.running):
+            await asyncio.sleep(0.005)
         if hasattr(app.screen, "poll"):
             app.screen.poll()
         await pilot.pause(0)

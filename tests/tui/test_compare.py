@@ -1,11 +1,15 @@
 """Forks, the settings form and races."""
 
+import asyncio
+import time
+
 from textual.widgets import Input
 
 from lexiscope.scenarios import Run, load
 from lexiscope.tui.dialogs.settings import SettingsDialog
+from lexiscope.tui.sessions.race import Race
 
-from .conftest import LINEAR, drive, press, screen_text
+from .conftest import LINEAR, drive, press, screen_text, settle
 
 SHORT = LINEAR[1] | {"stop.generations": 20}
 
@@ -69,3 +73,52 @@ def test_a_race_holds_its_axis_equal():
         assert app.race.sessions == [standard]
 
     drive(script, *LINEAR)
+
+
+def test_a_slow_race_keeps_its_pace_and_measures_every_generation():
+    async def script(pilot):
+        app = pilot.app
+        await press(pilot, "c", "enter", *"-----")
+        assert "paused 5/s" in screen_text(app)
+        began = time.monotonic()
+        await pilot.click("RaceStatus")
+        await settle(pilot)
+        assert time.monotonic() - began >= 3 / 5
+        return [session.run.series.column("best_error").tolist() for session in app.race.sessions]
+
+    for errors in drive(script, LINEAR[0], LINEAR[1] | {"stop.generations": 4}):
+        assert len(errors) == 5 and all(error >= 0 for error in errors)
+
+
+def test_a_pause_holds_while_the_race_waits_for_its_pace():
+    async def script(pilot):
+        race = pilot.app.race = Race(list(pilot.app.sessions))
+        race.pace.change(-6)
+        await race_one_generation(race)
+        race.pause()
+        made = race.sessions[0].last_number
+        await asyncio.sleep(1.5 * race.pace.interval)
+        assert race.sessions[0].last_number == made
+
+    async def race_one_generation(race):
+        race.play()
+        while not race.sessions[0].last_number or race.sessions[0].busy:
+            await asyncio.sleep(0.005)
+
+    drive(script, *LINEAR)
+
+
+def test_a_step_of_a_race_is_measured_in_full():
+    async def script(pilot):
+        await press(pilot, "c", "enter", "n")
+        return [session.run.series.latest("best_error", 1)[0] for session in pilot.app.race.sessions]
+
+    assert drive(script, *LINEAR) == [1, 1]
+
+
+def test_the_second_chart_is_still_there_after_a_visit_to_a_run():
+    async def script(pilot):
+        await press(pilot, "c", "enter", "v", "enter", "escape")
+        return screen_text(pilot.app)
+
+    assert "mean of the population" in drive(script, *LINEAR)

@@ -1,5 +1,6 @@
 """The keys that drive a run, on the dashboard."""
 
+import asyncio
 import json
 import re
 import threading
@@ -89,7 +90,7 @@ def test_pace_has_ends_and_shows_in_the_status_line():
         await settle(pilot)
         slowest = screen_text(pilot.app)
         await pilot.press(*"+" * 9)
-        return slowest, pilot.app.screen.session.pace
+        return slowest, pilot.app.screen.session.pace.per_second
 
     slowest, fastest = drive(script, *PUSH)
     assert "paused 1/s" in slowest and fastest is None
@@ -160,5 +161,19 @@ def test_help_zoom_and_the_palette():
         await pilot.press(*"step")
         await press(pilot, "enter")
         assert shown(app).number == 1
+
+    drive(script, *LINEAR)
+
+
+@pytest.mark.parametrize(("keys", "expected"), [([], "gen 1/"), (["c", "enter", "x"], "generations, at 1 ")])
+def test_a_step_shows_without_waiting_for_a_poll(keys, expected, monkeypatch):
+    monkeypatch.setattr("lexiscope.tui.screens.live._POLL_SECONDS", 3600)
+
+    async def script(pilot):
+        await press(pilot, *keys)
+        await pilot.press("n")
+        async with asyncio.timeout(20):
+            while expected not in screen_text(pilot.app):
+                await pilot.pause(0.01)
 
     drive(script, *LINEAR)

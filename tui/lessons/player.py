@@ -10,7 +10,8 @@ from ...scenarios.lessons.figures import Reading
 from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
 from ..plain import figure, percent
 from ..sessions import goals
-from ..sessions.race import Race
+from ..sessions.pace import Pace
+from ..sessions.race import Axis, Race
 from ..sessions.session import Session
 from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
 from .screens import screens_for
@@ -35,6 +36,7 @@ class LessonPlayer:
         self.sessions = {name: app.start(scenario) for name, scenario in lesson.scenarios.items()}
         self.page = Page("", "waiting", "Starting…")
         self._app = app
+        self._race_pace = Pace()
         self._visits: dict[int, _Visit] = {}
 
     @property
@@ -77,7 +79,8 @@ class LessonPlayer:
         session = self.sessions[step.run or next(iter(self.sessions))]
         app.pause_all()
         if step.screen == "compare":
-            app.race = Race(list(self.sessions.values()), "evaluations" if step.evaluations else "generation")
+            axis: Axis = "evaluations" if step.evaluations else "generation"
+            app.race = Race(list(self.sessions.values()), axis, self._race_pace)
             app.race.limit = step.evaluations or step.generation or 0
         # These two show progress. The others need the generation first, and the dashboard shows the way there.
         watching = step if step.screen in ("run", "compare") else Step(text=step.text)

@@ -8,26 +8,23 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Static
 
 from ...engine.errors import InputError
 from ...scenarios.loading import changed
 from ...scenarios.runs.rivals import built_in_rivals, rival, same_problem
 from ..dialogs.menu import Menu
 from ..dialogs.settings import SettingsDialog
-from ..plain import compact, printable
+from ..plain import printable
 from ..sessions.race import MOST_RUNS, Race
 from ..sessions.session import Session
-from ..widgets.chrome.status import badge
 from ..widgets.compare.chart import LETTERS, MEASURES, RaceChart
 from ..widgets.compare.standings import Standings
-from .base import BaseScreen
+from ..widgets.compare.status import RaceStatus
+from .live import PACE_KEYS, LiveScreen
 from .run import RunScreen
 
-_POLL_SECONDS = 0.25
 
-
-class CompareScreen(BaseScreen):
+class CompareScreen(LiveScreen):
     AUTO_FOCUS = "Standings"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play_or_pause", "race/pause", tooltip="Race the runs, or pause them"),
@@ -36,13 +33,14 @@ class CompareScreen(BaseScreen):
         Binding("v", "other_chart", "chart", tooltip="Show another measure in the second chart"),
         Binding("r", "remove", "remove", tooltip="Take the chosen run out of the race"),
         Binding("n", "nudge", "step", tooltip="Move the race on by one generation"),
+        *PACE_KEYS,
     ]
 
     def __init__(self, race: Race, measure: str = "median") -> None:
         super().__init__()
         self.race = race
         self._charts = [RaceChart(race, "best"), RaceChart(race, measure)]
-        self._standings, self._status = Standings(race), Static(id="race-status")
+        self._standings, self._status = Standings(race), RaceStatus(race)
         self._shown: object = None
 
     def header(self) -> ComposeResult:
@@ -52,38 +50,18 @@ class CompareScreen(BaseScreen):
         yield Horizontal(*self._charts, id="race-charts")
         yield self._standings
 
-    def on_mount(self) -> None:
-        self.set_interval(_POLL_SECONDS, self.poll)
-
     def on_screen_resume(self) -> None:
-        for session in self.race.sessions:
-            session.on_rest = lambda: None
-        self.poll()
-
-    def on_resize(self) -> None:
         self.poll()
 
     def poll(self) -> None:
         race = self.race
         versions = [(session, session.version) for session in race.sessions]
-        state = versions, race.running, race.axis, race.limit, self._charts[1].measure, self.size
+        state = versions, race.running, race.axis, race.limit, race.pace.per_second, self._charts[1].measure
         if state == self._shown or not self.is_current:
             return
         self._shown, horizon = state, race.horizon
-        self._standings.show(horizon)
-        for chart in self._charts:
-            chart.show(horizon)
-        held = (
-            f"evaluations, at {compact(horizon)}" if race.axis == "evaluations" else f"generations, at {horizon:,.0f}"
-        )
-        left = Content.assemble((" Compare", "bold"), "   held equal: ", (held, "bold"))
-        right = (
-            badge("▶ racing", "primary")
-            if race.running
-            else badge(*(("■ finished", "accent") if race.over else ("‖ paused", "warning")))
-        )
-        room = max(self.size.width - right.cell_length, 1)
-        self._status.update(left.truncate(room, ellipsis=True, pad=True) + right, layout=False)
+        for view in (self._status, self._standings, *self._charts):
+            view.show(horizon)
         failures = [session.failure for session in race.sessions if session.failure]
         hint = "" if self.lexiscope.lesson else "enter opens a run"
         self._standings.border_subtitle = Content(printable(failures[0]) if failures else hint)
@@ -93,6 +71,10 @@ class CompareScreen(BaseScreen):
             self.race.pause()
         else:
             self.race.play()
+        self.poll()
+
+    def action_pace(self, steps: int) -> None:
+        self.race.pace.change(steps)
         self.poll()
 
     def action_nudge(self) -> None:
@@ -145,7 +127,6 @@ class CompareScreen(BaseScreen):
             self.lexiscope.complain(error)
 
     def _enter(self, session: Session) -> None:
-        session.on_rest = lambda: None
         self.race.sessions.append(session)
 
     def action_remove(self) -> None:
@@ -156,7 +137,8 @@ class CompareScreen(BaseScreen):
 
     def on_table_chosen(self) -> None:
         self.race.pause()
-        self.lexiscope.show(CompareScreen(self.race), RunScreen(self.race.sessions[self._standings.cursor]))
+        chosen = self.race.sessions[self._standings.cursor]
+        self.lexiscope.show(CompareScreen(self.race, self._charts[1].measure), RunScreen(chosen))
 
     def action_leave(self) -> None:
         self.race.pause()

@@ -1,4 +1,4 @@
-"""What every screen on a session shares: the keys that drive the run, the status line and the polling."""
+"""What every screen on a session shares: the keys that drive the run and open other screens, and the status line."""
 
 from abc import abstractmethod
 from importlib import import_module
@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from ...scenarios.runs.run import Frame
 from ..dialogs.running import GenerationDialog, until_menu
@@ -15,11 +14,10 @@ from ..sessions.goals import Happening, happening
 from ..sessions.session import Session
 from ..widgets.chrome.status import Notice, StatusLine
 from .base import BaseScreen
+from .live import PACE_KEYS, LiveScreen
 
-_POLL_SECONDS = 0.25
 
-
-class SessionScreen(BaseScreen):
+class SessionScreen(LiveScreen):
     """A subclass gives `body` and `show`. Only the screen in front is ever asked to show a frame."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -37,13 +35,9 @@ class SessionScreen(BaseScreen):
         Binding("N", "phase", "by phase", tooltip="Take a generation phase by phase: sample, evaluate, select, vary"),
         Binding("g", "generation", "go to", tooltip="Rewind to a generation, or run on to it"),
         Binding("u", "until", "until", tooltip="Run until a new best, a lost case, a sweep or a solution"),
-        Binding("plus,equals_sign", "pace(1)", "faster", show=False, tooltip="Run faster, up to full speed"),
-        Binding("minus", "pace(-1)", "slower", show=False, tooltip="Run more slowly, to watch each generation"),
+        *PACE_KEYS,
     ]
     general = BINDINGS
-
-    class Rested(Message, bubble=False):
-        """The engine has done all that was asked of it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -59,16 +53,9 @@ class SessionScreen(BaseScreen):
         yield self._status
         yield self._notice
 
-    def on_mount(self) -> None:
-        self.set_interval(_POLL_SECONDS, self.poll)
-
     def on_screen_resume(self) -> None:
         self.lexiscope.current = self.session
-        self.session.on_rest = lambda: self.post_message(self.Rested())
         self.redraw()
-
-    def on_session_screen_rested(self) -> None:
-        self.poll()
 
     def poll(self) -> None:
         if (self.session.version != self._shown or self.session.task or self.session.compiling) and self.is_current:

@@ -17,7 +17,8 @@ Result = TypeVar("Result")
 class EngineThread(ABC):
     """Public methods return at once, apart from `end`. Private ones run on the thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_rest: Callable[[], object]) -> None:
+        """`on_rest` is called on the thread whenever that runs out of work."""
         self.compiling: list[str] = []
         """The kernels that the present command has had to compile so far."""
         self.task: Task[Any] | None = None
@@ -26,8 +27,7 @@ class EngineThread(ABC):
         """Why the run cannot go on."""
         self.version = 0
         """Changes whenever there is something new to show."""
-        self.on_rest: Callable[[], object] = lambda: None
-        """Called on the thread when it runs out of work, so that a step shows without waiting for a poll."""
+        self._on_rest = on_rest
         self.closing = self._leaving = False
         self._starting = True
         """Until the first command is done there is nothing to lose, so leaving breaks off a compile."""
@@ -107,7 +107,7 @@ class EngineThread(ABC):
                 self._starting = False
                 self._commands.task_done()
                 if self._commands.empty() and self._seconds_to_tick() is None and not self.closing:
-                    self.on_rest()
+                    self._on_rest()
         self._attempt(self._finish)
 
     def _attempt(self, command: Callable[[], object]) -> None:

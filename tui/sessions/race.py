@@ -1,9 +1,11 @@
 """Two to four runs kept level with each other, by evaluations or by generations."""
 
+from threading import Timer
 from typing import Literal
 
 import numpy as np
 
+from .pace import Pace
 from .session import Session
 
 Axis = Literal["evaluations", "generation"]
@@ -11,10 +13,10 @@ MOST_RUNS = 4
 
 
 class Race:
-    """The run that is furthest behind always makes the next generation."""
+    """The run that is furthest behind always makes the next generation, and none goes faster than the pace."""
 
-    def __init__(self, sessions: list[Session], axis: Axis = "evaluations") -> None:
-        self.sessions, self.axis = sessions, axis
+    def __init__(self, sessions: list[Session], axis: Axis = "evaluations", pace: Pace | None = None) -> None:
+        self.sessions, self.axis, self.pace = sessions, axis, pace or Pace()
         self.limit = np.inf
         """Where the race stops, and where its charts end."""
         self._lap: object = None
@@ -54,7 +56,7 @@ class Race:
         self.pause()
         self.limit = np.inf
         for session in [session for session in self.sessions if self._position(session) <= self.horizon]:
-            session.extend()
+            session.extend(thorough=True)
 
     def _position(self, session: Session) -> float:
         return float(session.run.series.column(self.axis, session.last_number)[-1]) if session.frame else -1
@@ -63,7 +65,12 @@ class Race:
         if lap is not self._lap:
             return
         behind = [session for session in self.sessions if session.can_extend and self._position(session) < self.limit]
-        if behind:
-            min(behind, key=self._position).extend().add_done_callback(lambda _: self._go_on(lap))
-        else:
+        last = min(behind, key=self._position, default=None)
+        if last is None:
             self.pause()
+        elif seconds := last.seconds_to_wait(self.pace):
+            timer = Timer(seconds, self._go_on, [lap])
+            timer.daemon = True
+            timer.start()
+        else:
+            last.extend(self.pace.watchable).add_done_callback(lambda _: self._go_on(lap))

@@ -16,13 +16,10 @@ from ...scenarios.scenario import Scenario
 from ..plain import explain
 from . import goals
 from .engine_thread import EngineThread
+from .pace import Pace
 from .tasks import Progress, Task
 
-PACES = (1, 2, 5, 10, 20, 50, 100, None)
-"""Generations a second, up to full speed."""
 _GIVING_WAY_SECONDS = 0.08
-_WATCHABLE_PACE = 5
-"""Up to this pace, every generation is measured and shown."""
 
 
 @cache
@@ -35,13 +32,13 @@ class Session(EngineThread):
     run: Run
     """There once `frame` is. Other threads only read it."""
 
-    def __init__(self, source: Scenario | Run, threads: int | None = None) -> None:
-        super().__init__()
+    def __init__(self, source: Scenario | Run, threads: int | None, on_rest: Callable[[], object]) -> None:
+        super().__init__(on_rest)
         self.scenario = source.scenario if isinstance(source, Run) else source
         self.frame: Frame | None = None
         """The generation that every screen shows."""
         self.goal: goals.Goal | None = None
-        self.pace: int | None = None
+        self.pace = Pace()
         self.warning: str | None = None
         self._playing = False
         self._ticked = self._quiet_until = 0.0
@@ -91,8 +88,12 @@ class Session(EngineThread):
         """Leave the processor to the screen for a moment."""
         self._quiet_until = time.monotonic() + _GIVING_WAY_SECONDS
 
+    def seconds_to_wait(self, pace: Pace) -> float:
+        """Until the next generation is due at a pace."""
+        return max(max(self._ticked + pace.interval, self._quiet_until) - time.monotonic(), 0)
+
     def change_pace(self, steps: int) -> None:
-        self.pace = PACES[max(0, min(PACES.index(self.pace) + steps, len(PACES) - 1))]
+        self.pace.change(steps)
         self._wake()
 
     def go_to(self, number: int) -> None:
@@ -114,9 +115,10 @@ class Session(EngineThread):
             rewinding = self._rewind and not self._rewind[1].future.done()
             self.go_to((self._rewind[0] if self._rewind and rewinding else self.frame.generation.number) - 1)
 
-    def extend(self) -> Future[None]:
-        """Make one generation after the latest, and show it."""
-        return self.ask(lambda: self._attempt(self._extend))
+    def extend(self, thorough: bool) -> Future[None]:
+        """Make one generation after the latest, and show it. `thorough` takes every measure."""
+        self._ticked = time.monotonic()
+        return self.ask(lambda: self._attempt(lambda: self._extend(thorough)))
 
     def look_closer(self) -> None:
         """Take every measure of the generation shown, unless the run is on the move."""
@@ -149,20 +151,19 @@ class Session(EngineThread):
             return make(None)
 
     def _seconds_to_tick(self) -> float | None:
-        due = max(self._ticked + (1 / pace if (pace := self.pace) else 0), self._quiet_until)
-        return max(due - time.monotonic(), 0) if self.running else None
+        return self.seconds_to_wait(self.pace) if self.running else None
 
     def _tick(self) -> None:
         if not self.running:
             return
         self._ticked, goal = time.monotonic(), self.goal
-        watched = self.pace is not None and self.pace <= _WATCHABLE_PACE
+        watched = self.pace.watchable
         self._advance(watched, bool(goal and goal.needs_all_cases))
         if not self.can_advance or (goal and self.frame and goal.reached(self.frame)):
             self.pause()
         elif watched:
             self.version += 1
-            self.on_rest()
+            self._on_rest()
 
     def _advance(self, thorough: bool, watch_losses: bool = False) -> None:
         if not (self.rewound and self.frame):
@@ -173,7 +174,7 @@ class Session(EngineThread):
         else:
             self._show(self.frame.generation.number + 1)
 
-    def _extend(self, thorough: bool = False, watch_losses: bool = False) -> None:
+    def _extend(self, thorough: bool, watch_losses: bool = False) -> None:
         if self.can_extend:
             self.frame = self.run.advance(thorough, watch_losses)
             self._examined = self.frame.generation if thorough else None

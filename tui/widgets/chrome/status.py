@@ -4,25 +4,17 @@ import time
 from collections import deque
 
 from textual.content import Content
-from textual.widget import Widget
 from textual.widgets import Static
 
 from ...plain import compact, printable
 from ...sessions.session import Session
+from .top_line import TopLine, badge
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _LONGEST_SHOWN_LIMIT = 1_000_000
 
 
-def badge(text: str, colour: str) -> Content:
-    return Content.styled(f" {text} ", f"bold $background on ${colour}")
-
-
-class StatusLine(Widget):
-    """A click runs or pauses."""
-
-    ALLOW_SELECT = False
-
+class StatusLine(TopLine):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -37,14 +29,12 @@ class StatusLine(Widget):
             self._marks.append((time.perf_counter(), frame.generation.number))
         self.refresh()
 
-    async def on_click(self) -> None:
-        await self.run_action("screen.play_or_pause")
+    def left(self) -> Content:
+        return Content.styled(" " + " ".join(printable(self._session.scenario.settings.title).split()), "bold")
 
-    def render(self) -> Content:
-        settings = self._session.scenario.settings
-        right = Content.assemble("  ", "  ".join([f"seed {settings.seed}", *self._figures()]), "  ", self._state())
-        title = Content.styled(" " + " ".join(printable(settings.title).split()), "bold")
-        return title.truncate(max(self.size.width - right.cell_length, 1), ellipsis=True, pad=True) + right
+    def right(self) -> Content:
+        figures = [f"seed {self._session.scenario.settings.seed}", *self._figures()]
+        return Content.assemble("  ", "  ".join(figures), "  ", self._state())
 
     def _figures(self) -> list[str]:
         if not (frame := self._session.frame):
@@ -54,7 +44,7 @@ class StatusLine(Widget):
             f"gen {frame.generation.number:,}" + (f"/{last:,}" if last < _LONGEST_SHOWN_LIMIT else ""),
             f"{compact(frame.generation.evaluations.charged)} evals",
         ]
-        if len(self._marks) > 1 and not self._session.pace:
+        if len(self._marks) > 1 and not self._session.pace.per_second:
             (began, first), (now, latest) = self._marks[0], self._marks[-1]
             figures.append(f"{compact((latest - first) / (now - began))} gen/s")
         return figures
@@ -68,7 +58,7 @@ class StatusLine(Widget):
         elif frame.stopped:
             text, colour = ("✓ solved", "success") if frame.generation.solution else ("■ finished", "accent")
         else:
-            pace = f" {session.pace}/s" if session.pace else ""
+            pace = session.pace.suffix
             if session.running:
                 text, colour = f"▶ {goal.label if (goal := session.goal) else 'running'}{pace}", "primary"
             elif session.rewound:

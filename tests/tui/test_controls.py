@@ -177,3 +177,13 @@ def test_a_step_shows_without_waiting_for_a_poll(keys, expected, monkeypatch):
                 await pilot.pause(0.01)
 
     drive(script, *LINEAR)
+
+
+def test_a_double_click_on_the_first_cell_of_an_event_rewinds():
+    async def script(pilot):
+        await press(pilot, "n", "shift+tab", "z")
+        await pilot.double_click("EventsPanel", offset=(1, 1))
+        await settle(pilot)
+        return shown(pilot.app).number
+
+    assert drive(script, *PUSH) == 0

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios import InputError, Run, library, load
 from lexiscope.tui.launch import app_for
 
-from .conftest import LINEAR, PUSH, drive, press, screen_text
+from .conftest import LINEAR, PUSH, drive, press, screen_text, settle
 
 MARKUP = "[bold]x[/] <b>y</b>"
 
@@ -103,3 +103,15 @@ def test_a_title_stays_text_wherever_it_shows():
 
 def test_a_budget_too_small_for_one_generation_is_named():
     assert "stop.evaluations: 5 is too few" in drive(text_of, PUSH[0], PUSH[1] | {"stop.evaluations": 5})
+
+
+def test_a_first_click_chooses_and_a_second_opens():
+    async def script(pilot):
+        opened = []
+        for _ in range(2):
+            await pilot.click("#scenarios", offset=(3, 2))
+            await settle(pilot)
+            opened.append([session.scenario.name for session in pilot.app.sessions])
+        return opened
+
+    assert drive(script, None, {"population": 10}) == [[], [library.entries("scenarios")[1].name]]

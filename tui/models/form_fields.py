@@ -49,6 +49,8 @@ def _walk(model: BaseModel, prefix: str) -> Iterator[Field]:
             continue
         lists = [rule.choices() for rule in info.metadata if hasattr(rule, "choices") and values[name] is not None]
         choices = ("true", "false") if isinstance(values[name], bool) else tuple(*lists)
+        if choices and isinstance(values[name], str) and values[name] not in choices:
+            choices = values[name], *choices  # a record's plugin, which is not loaded
         yield Field(prefix + name, info.description or "", values[name], choices)
 
 

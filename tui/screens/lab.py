@@ -164,7 +164,10 @@ class LabScreen(BaseScreen):
     async def action_from_run(self) -> None:
         if (session := self.session) and (frame := session.frame):
             evaluator, programs = session.scenario.evaluator, frame.generation.programs
-            errors = await asyncio.to_thread(evaluator.errors, programs, evaluator.problem.training_cases)
+            try:
+                errors = await asyncio.to_thread(evaluator.errors, programs, evaluator.problem.training_cases)
+            except InputError as error:
+                return self.lexiscope.complain(error)
             self._editor.replace(Matrix.of(errors))
 
     def action_save(self) -> None:

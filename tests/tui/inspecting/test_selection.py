@@ -81,3 +81,11 @@ def test_a_record_rebuilds_the_generation_before_its_last(tmp_path):
         assert f"Program {parent} of generation 2" in await after(pilot, "i")
 
     drive(script, str(tmp_path / "run"))
+
+
+def test_cohorts_are_numbered_from_0_as_in_the_phases():
+    async def script(pilot):
+        return await after(pilot, "w"), pilot.app.screen.replay.trace.group
+
+    text, group = drive(script, "median-cohort", {"population": 20})
+    assert f"cohort {group} has" in text

@@ -77,6 +77,6 @@ class ChartPanel(Panel):
         return [legend, *chart] if legend else chart
 
     def on_click(self, click: events.Click) -> None:
-        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)):
+        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)) is not None:
             number = self.frame.generation.number
             self.session.go_to(min(round(x_at(at.x, self.size.width, number)), self.session.last_number))

@@ -119,5 +119,5 @@ class EventsPanel(Panel):
         self.action_look_back(-self._skipped)
 
     def on_click(self, click: events.Click) -> None:
-        if click.chain == 2 and (at := click.get_content_offset(self)) and at.y < len(self._listed):
+        if click.chain == 2 and (at := click.get_content_offset(self)) is not None and at.y < len(self._listed):
             self.session.go_to(self._listed[at.y].generation)

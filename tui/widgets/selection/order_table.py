@@ -38,7 +38,7 @@ class OrderTable(Table):
         ]
         generation = replay.field.generation
         sampled = len(generation.groups[replay.trace.group].cases)
-        scope = f"cohort {replay.trace.group + 1} has" if len(generation.groups) > 1 else "the sample has"
+        scope = f"cohort {replay.trace.group} has" if len(generation.groups) > 1 else "the sample has"
         self.border_subtitle = f"{scope} {sampled:,} of {generation.training_size:,} cases"
         if generation.errors is not None:
             self.border_subtitle = f"from all {sampled:,} cases"

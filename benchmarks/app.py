@@ -59,7 +59,8 @@ def key_latency(what: str, overrides: dict[str, Any], repeats: int = 8) -> dict[
                 terminal.watch(0.2)
                 terminal.press(undo).watch(0.6)
     medians = {name: statistics.median(each) for name, each in times.items()}
-    return medians | {"slowest press": max(map(max, times.values()))}
+    slowest, key, number = max((ms, name, at) for name, each in times.items() for at, ms in enumerate(each, 1))
+    return medians | {f"slowest press ({key}, number {number})": slowest}
 
 
 def long_record(folder: Path, generations: int = 30_000) -> str:

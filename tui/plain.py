@@ -5,12 +5,19 @@ import re
 
 from ..engine.errors import InputError
 
+ERROR_WIDTH = 7
+"""The room that a table gives to an error."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """Text in which no escape sequence can act on the terminal."""
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def single_line(text: str) -> str:
+    """Printable, with each stretch of white space as one space."""
+    return " ".join(printable(text).split())
 
 
 def figure(value: float | None) -> str:
@@ -26,9 +33,6 @@ def compact(value: float) -> str:
         if bound * 0.9995 <= abs(value) < 1e15:
             return f"{value / bound:.3g}{suffix}"
     return f"{value:.3g}"
-
-
-ERROR_WIDTH = 7
 
 
 def short_error(error: float) -> str:

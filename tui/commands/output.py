@@ -50,13 +50,13 @@ def compile_progress() -> Iterator[None]:
 @contextmanager
 def counting(what: str) -> Iterator[Callable[[int, int], None]]:
     """`progress`, for work that reports (done, total)."""
-    with progress(1) as update:
+    with progress() as update:
         yield lambda done, total: update(done / total, f"{what} {done:,} of {total:,}")
 
 
 @contextmanager
-def progress(total: float) -> Iterator[Callable[[float, str], None]]:
-    """Yields `update(done, status)`: a bar in a terminal, and otherwise a plain line every few seconds."""
+def progress() -> Iterator[Callable[[float, str], None]]:
+    """Yields `update(share_done, status)`: a bar in a terminal, and otherwise a plain line every few seconds."""
     if not sys.stderr.isatty():
         last = 0.0
 
@@ -74,5 +74,5 @@ def progress(total: float) -> Iterator[Callable[[float, str], None]]:
 
     columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
-        task = bar.add_task("starting", total=total)
+        task = bar.add_task("starting", total=1)
         yield lambda done, status: bar.update(task, completed=done, description=printable(status))

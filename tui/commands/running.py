@@ -75,7 +75,7 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
 
     stop = run.scenario.settings.stop
     with run:
-        with watch_compiling(lambda name: interruption.exit_if_signalled()), progress(1) as update:
+        with watch_compiling(lambda name: interruption.exit_if_signalled()), progress() as update:
             shown = 0.0
             while not run.finished and not interruption.status:
                 frame = run.advance()
@@ -88,7 +88,7 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
         summary = run.summary()
     if interruption.status:
         note(f"Interrupted after generation {summary['generation']}; to go on: lexiscope resume {run.out}")
-    report(summary, run.scenario.language.size_unit, json)
+    _say_result(summary, run.scenario.language.size_unit, json)
     raise typer.Exit(interruption.status)
 
 
@@ -102,7 +102,7 @@ def _status(frame: "Frame") -> str:
     return f"generation {frame.generation.number}, {best}, mean size {figures['mean_size']:.0f}"
 
 
-def report(summary: dict[str, Any], unit: str, json: bool) -> None:
+def _say_result(summary: dict[str, Any], unit: str, json: bool) -> None:
     if json:
         return say_json(summary)
     counts = summary["evaluations"]

@@ -58,7 +58,7 @@ def study(
     out = out or Path("studies", design.name, "" if shard is None else f"shard-{part.number}-of-{part.of}")
     unit = "solutions" if design.effort else "runs"
     pool = local_pool(jobs or all_cores()) if scheduler is None else dask_pool(scheduler)
-    with pool as submit, deferred_signals() as interruption, progress(1) as update:
+    with pool as submit, deferred_signals() as interruption, progress() as update:
 
         def go_on(state: "Progress") -> bool:
             update(state.done / max(state.total, 1), _status(state, unit))

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import OptionList
 
-from ..plain import printable
+from ..plain import printable, single_line
 from ..widgets.base.options import Options
 from .base import Answer, Dialog
 
@@ -20,7 +20,7 @@ class Menu(Dialog[Answer]):
     def compose(self) -> ComposeResult:
         width = max(len(name) for _, name, _ in self._options) + 2
         lines = [
-            Content.assemble((printable(name).ljust(width), "bold"), " ".join(printable(remark).split()))
+            Content.assemble((printable(name).ljust(width), "bold"), single_line(remark))
             for _, name, remark in self._options
         ]
         menu = Options(*lines, classes="box dialog")

@@ -2,13 +2,13 @@
 
 from ...engine.arrays import Ints
 from ...engine.problems.problem import Output, Problem
-from ..plain import printable
+from ..plain import single_line
 
 
 def shown(output: Output) -> str:
     if isinstance(output, bool):
         return str(output).lower()
-    return "nothing" if output is None else " ".join(printable(str(output)).split())
+    return "nothing" if output is None else single_line(str(output))
 
 
 def case_name(problem: Problem, case: int) -> str:

@@ -8,7 +8,8 @@ from ...engine.linear.instructions import SUBMISSION, Op
 from ...engine.linear.language import Linear
 from ...engine.linear.listing import Listed, listing
 from ..plain import printable
-from .words import Ink, Word
+from ..themes import Ink
+from .words import Word
 
 _PIECE = re.compile(r"( ?)(\{[abc]\}|(?:\{\{|\}\}|[^ {}])+)")
 

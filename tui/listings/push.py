@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...engine.arrays import Ints
 from ...engine.push.text import word
-from .words import Ink, Word
+from ..themes import Ink
+from .words import Word
 
 
 def words(codes: Ints) -> Iterator[Word]:

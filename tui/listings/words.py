@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-Ink = Literal["text", "muted", "primary", "secondary", "accent"]
+from ..themes import Ink
+
 Mark = Literal["removed", "lost", "added", "silent", "current"]
 """What has happened to a code: the simplifier removed it, or a child lost it. Words hide a silent change."""
 

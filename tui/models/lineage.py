@@ -9,7 +9,6 @@ from ...engine.generation import Origin
 from ...engine.population import Population
 from ...scenarios.runs.ancestry import Ancestor, ancestors
 from ...scenarios.runs.run import Frame
-from ..sessions.interruptions import interruption
 from ..sessions.session import Session
 from ..sessions.tasks import Progress, Task
 from .inspection import Inspection
@@ -41,7 +40,7 @@ class Lineage:
     @property
     def interruption(self) -> str | None:
         """Why the last search did not finish."""
-        return interruption(self._task) if self._task else None
+        return self._task.interruption if self._task else None
 
     def extend(self) -> None:
         if not (self.complete or self.searching):

@@ -60,8 +60,10 @@ class CompareScreen(LiveScreen):
         if state == self._shown or not self.is_current:
             return
         self._shown, horizon = state, race.horizon
-        for view in (self._status, self._standings, *self._charts):
-            view.show(horizon)
+        self._status.show(horizon)
+        self._standings.show(horizon)
+        for chart in self._charts:
+            chart.show(horizon)
         failures = [session.failure for session in race.sessions if session.failure]
         hint = "" if self.lexiscope.lesson else "enter opens a run"
         self._standings.border_subtitle = Content(printable(failures[0]) if failures else hint)

@@ -135,9 +135,6 @@ class DebuggerScreen(InspectionScreen):
     def on_scrubber_moved(self, moved: Scrubber.Moved) -> None:
         self._go_to_step(moved.step)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return has_exact_form(self._language) if action == "exact" else super().check_action(action, parameters)
-
     def action_debugger(self) -> None:
         """It is open already."""
 

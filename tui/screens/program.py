@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 
 from ...scenarios.formats.program_files import programs_text
 from ...scenarios.runs.run import Frame
-from ..listings import Mark, has_exact_form
+from ..listings import Mark
 from ..models.inspection import Chosen, Inspection, operator_name
 from ..models.lineage import Lineage
 from ..saving import save_new
@@ -119,9 +119,6 @@ class ProgramScreen(InspectionScreen):
     def on_table_chosen(self, chosen: Table.Chosen) -> None:
         if chosen.table is self._cases:
             self.action_debugger()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return has_exact_form(self._language) if action == "exact" else super().check_action(action, parameters)
 
     def action_inspect(self) -> None:
         """It is open already."""

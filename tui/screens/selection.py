@@ -17,7 +17,6 @@ from ..models.inspection import Chosen
 from ..models.replay import Field, Replay
 from ..plain import printable
 from ..sessions.follower import Follower
-from ..sessions.interruptions import interruption
 from ..sessions.session import Session
 from ..sessions.tasks import Task
 from ..widgets.base.table import Table
@@ -105,7 +104,7 @@ class SelectionScreen(SubjectScreen):
             label = f"Rebuilding generation {number:,}"
             self._rebuilding = number, self.session.work(label, partial(self.session.run.frame_at, number))
         task = self._rebuilding[1]
-        if cause := interruption(task):
+        if cause := task.interruption:
             self._fail(f"Generation {number:,} was not rebuilt: {cause}")
         elif task.future.done():
             self._held = task.future.result().generation

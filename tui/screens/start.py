@@ -13,7 +13,7 @@ from textual.widgets import OptionList, Static
 from ...engine.errors import InputError
 from ...scenarios import library
 from ...scenarios.records.places import RecentRun, recent_runs
-from ..plain import printable
+from ..plain import printable, single_line
 from ..widgets.start import Item, Shelf
 from .base import BaseScreen
 
@@ -44,7 +44,7 @@ class StartScreen(BaseScreen):
     way_out = "quit"
 
     def __init__(self) -> None:
-        super().__init__(id="_default")
+        super().__init__()
         self._lessons = Shelf("Lessons", "Guided tours of one idea each, on a live run. Each takes a few minutes.")
         self._scenarios = Shelf("Scenarios", "The papers' experiments, ready to run. Press s to change one first.")
         self._recent = Shelf("Recent runs", "Every run is recorded as it goes. Open one to look back or to go on.")
@@ -130,7 +130,7 @@ def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
 
 
 def _recent_item(run: RecentRun) -> Item:
-    title = " ".join(printable(run.title).split())
+    title = single_line(run.title)
     mark, state = ("✓", "Solved") if run.solved else ("■", "Finished") if run.finished else ("‖", "Paused")
     line = Content.assemble((f" {mark} ", "bold"), f"{title} · seed {run.seed} · gen {run.generation:,}")
     about = f"{state} at generation {run.generation:,}, seed {run.seed}, {run.when:%d %b %Y %H:%M}.\n{run.folder}"

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from textual.widgets import Static
 
 from ...scenarios.runs.run import Frame
+from ..listings import has_exact_form
 from ..models.inspection import Chosen, Inspection, inspect
 from ..plain import printable
 from ..sessions.follower import Follower
@@ -63,6 +64,9 @@ class InspectionScreen(SubjectScreen):
 
     def subject(self) -> Chosen | None:
         return self.chosen
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "exact" or has_exact_form(self.session.scenario.language)
 
     def stay_with(self, inspection: Inspection) -> None:
         self.chosen, self._follower = (inspection.generation, inspection.index), Follower(self.session, self._inspect)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
+from ..plain import explain
+
 Result = TypeVar("Result")
 
 Progress = Callable[[int, int], None]
@@ -21,6 +23,16 @@ class Task(Generic[Result]):
         self.cancelled = False
         self.future: Future[Result] = Future()
         """Cancelled if the task was."""
+
+    @property
+    def interruption(self) -> str | None:
+        """Why it ended with no result. None while it goes on, and once it has succeeded."""
+        if not self.future.done():
+            return None
+        if self.future.cancelled():
+            return "cancelled"
+        error = self.future.exception()
+        return None if error is None else explain(error)
 
     def cancel(self) -> None:
         self.cancelled = True

@@ -42,7 +42,7 @@ class Shelf(Options):
             self.set_options([item.line for item in items] or [Content.styled(" None yet.", "$text-muted")])
             self.highlighted = 0 if items else None
 
-    async def _on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
         event.prevent_default()
         if self.items and (row := event.style.meta.get("option")) is not None:
             if row == self._clicked == self.highlighted:

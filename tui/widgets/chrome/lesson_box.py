@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from textual.content import Content
 from textual.widgets import Static
 
-from ...plain import printable
+from ...plain import printable, single_line
 
 if TYPE_CHECKING:
     from ...lessons.player import LessonPlayer
@@ -39,7 +39,7 @@ class LessonBox(Static):
         page = self._player.page
         self.border_title = Content(printable(page.title))
         opening = "Predict:" if page.choices else printable(page.verdict)
-        text = Content.assemble((opening, "bold $accent"), " " * bool(opening), " ".join(printable(page.text).split()))
+        text = Content.assemble((opening, "bold $accent"), " " * bool(opening), single_line(page.text))
         for number, choice in enumerate(page.choices):
             line = Content.assemble((f" {number + 1} ", "bold reverse $accent"), f" {printable(choice)}")
             text += Content("\n") + line.stylize(f"@click=app.predict({number})")

@@ -6,7 +6,7 @@ from collections import deque
 from textual.content import Content
 from textual.widgets import Static
 
-from ...plain import compact, printable
+from ...plain import compact, printable, single_line
 from ...sessions.session import Session
 from .top_line import TopLine, badge
 
@@ -30,7 +30,7 @@ class StatusLine(TopLine):
         self.refresh()
 
     def left(self) -> Content:
-        return Content.styled(" " + " ".join(printable(self._session.scenario.settings.title).split()), "bold")
+        return Content.styled(" " + single_line(self._session.scenario.settings.title), "bold")
 
     def right(self) -> Content:
         figures = [f"seed {self._session.scenario.settings.seed}", *self._figures()]

@@ -1,6 +1,6 @@
 """Where each run of a race stands, at the race's horizon."""
 
-from ...plain import compact, figure, printable
+from ...plain import compact, figure, single_line
 from ...sessions.race import Race
 from ...sessions.session import Session
 from ...themes import Inks
@@ -18,7 +18,6 @@ class Standings(Table):
     def __init__(self, race: Race) -> None:
         super().__init__()
         self.race, self._horizon = race, 0.0
-        self.border_title = self.heading
         self.columns = [
             Column("", 1),
             Column("seed", 4, True),
@@ -37,7 +36,7 @@ class Standings(Table):
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         session = self.race.sessions[min(row, len(self.race.sessions) - 1)]
         settings = session.scenario.settings
-        title = " ".join(printable(settings.title).split())
+        title = single_line(settings.title)
         texts = [str(settings.seed), *self._figures(session), title]
         return [
             (LETTERS[row], getattr(inks, RUN_INKS[row])),

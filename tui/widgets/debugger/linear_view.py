@@ -42,7 +42,6 @@ class LinearView(MachineView):
             "The line that runs next, and what each of its tags selects. A tag picks the register whose own tag "
             "differs from it in the fewest bits, among those that hold the right kind of value (Ferguson et al., "
             "2020). The bits that differ are underlined.",
-            "next",
         )
         self.next.styles.height = 6
         self._registers = Sheet(
@@ -50,7 +49,6 @@ class LinearView(MachineView):
             "The 16 working registers of the present call, each a number or a vector. a, b and c mark those that the "
             "next line's tags select, and a dot those that the last step changed. Under them is all that is not 0 in "
             "the other banks: the caller's registers, the values to return to it, and the globals.",
-            "registers",
         )
         self._calls = Sheet(
             "Call stack",

@@ -27,7 +27,7 @@ _DATA_HELP = (
 class PushView(MachineView):
     def __init__(self, language: Push) -> None:
         self._rules = language.rules
-        self.next = Sheet("Next", "The item on top of the exec stack, and what running it will do.", "next")
+        self.next = Sheet("Next", "The item on top of the exec stack, and what running it will do.")
         self.next.styles.height = 4
         self._exec = Sheet(
             "Exec",

@@ -1,7 +1,6 @@
 """An error matrix to type into."""
 
 import re
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -17,7 +16,7 @@ from ....engine.evaluation import totals
 from ....scenarios.formats.matrices import Matrix
 from ...drawing.lines import Line
 from ...models.matrix_edits import with_copy, with_error, without
-from ...plain import compact, printable
+from ...plain import compact, single_line
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 
@@ -28,10 +27,6 @@ _CHOSEN = Style(reverse=True, bold=True)
 
 def _short(error: float) -> str:
     return str(int(error)) if abs(error) < 10_000 and error % 1 == 0 else compact(error)
-
-
-def _name(text: str) -> str:
-    return " ".join(printable(text).split())
 
 
 class MatrixEditor(Table):
@@ -54,9 +49,8 @@ class MatrixEditor(Table):
         "selections: all those that draw case 3 first (Helmuth, Pantridge and Spector, 2020)."
     )
 
-    @dataclass
     class Changed(Message):
-        matrix: Matrix
+        """There is another `matrix`."""
 
     def __init__(self, matrix: Matrix) -> None:
         super().__init__()
@@ -81,13 +75,13 @@ class MatrixEditor(Table):
         self._cell = 1 + max(
             2, len(str(errors.shape[1] - 1)), *map(len, map(_short, errors[:40, :40].ravel().tolist()))
         )
-        names = min(max(cell_len(_name(name)) for name in matrix.programs), 12)
+        names = min(max(cell_len(single_line(name)) for name in matrix.programs), 12)
         sums = max(3, *map(len, map(_short, self._sums[:1000].tolist())))
         self.columns = [Column("", max(names, 1)), Column("sum", sums, True), Column("")]
         self.border_title = f"Errors · {len(errors):,} × {errors.shape[1]:,}"
         self.set_rows(len(errors))
         self._show_cell()
-        self.post_message(self.Changed(matrix))
+        self.post_message(self.Changed())
 
     @property
     def _shown_cases(self) -> range:
@@ -99,7 +93,7 @@ class MatrixEditor(Table):
         self.case = min(max(self.case, 0), len(self._lowest) - 1)
         matrix = self.matrix
         value = self._typed or str(matrix.errors[self.cursor, self.case]).removesuffix(".0")
-        place = f"{_name(matrix.programs[self.cursor])[:12]}, {_name(matrix.cases[self.case])[:16]}"
+        place = f"{single_line(matrix.programs[self.cursor])[:12]}, {single_line(matrix.cases[self.case])[:16]}"
         self.border_subtitle = Content(f"{place}: {value}")
         self.refresh()
 
@@ -118,7 +112,11 @@ class MatrixEditor(Table):
             text = _short(error) if len(_short(error)) < self._cell else "…"
             chosen = (row, case) == (self.cursor, self.case)
             line += [Segment(" ", ink), Segment(text.rjust(self._cell - 1), inks.accent + _CHOSEN if chosen else ink)]
-        return [(_name(self.matrix.programs[row]), inks.primary), (_short(self._sums[row].item()), inks.muted), line]
+        return [
+            (single_line(self.matrix.programs[row]), inks.primary),
+            (_short(self._sums[row].item()), inks.muted),
+            line,
+        ]
 
     def move_to(self, row: int) -> None:
         self._typed = ""

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from ....engine.language import Language
 from ....engine.simplification import Assessed
 from ...drawing.lines import Line
-from ...listings import Mark, Word, words_of
+from ...listings import Mark, Word, has_exact_form, words_of
 from ...plain import figure
 from ...themes import Inks
 from ..base.code import Code
@@ -26,7 +26,7 @@ class Form(Code):
             "A program, with its size and its total errors. Simplification removes code at random and keeps each cut "
             "that changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014)."
             + LINEAR_HELP
-            * (language.name == "linear"),
+            * has_exact_form(language),
         )
         self._language = language
         self._listing: tuple[Assessed, bool, list[Word]] | None = None

@@ -20,18 +20,18 @@ class ErrorPanel(ChartPanel):
         "logarithmic if errors differ widely. A double click on any chart rewinds to that generation."
     )
 
-    def _on_sample(self, frame: Frame) -> bool:
+    def _sample_only(self, frame: Frame) -> bool:
         return frame.generation.errors is None and not self.session.scenario.settings.measures.every
 
     def traces(self, frame: Frame) -> list[Trace]:
-        prefix = "sample_" if self._on_sample(frame) else ""
+        prefix = "sample_" if self._sample_only(frame) else ""
         return [
             Trace(f"{prefix}best_error", "best", "primary"),
             Trace(f"{prefix}median_error", "median", "accent", "┄"),
         ]
 
     def note(self, frame: Frame) -> str:
-        if self._on_sample(frame):
+        if self._sample_only(frame):
             return "mean a case, on the sample only"
         reading = self.reading("best_error", frame)
         measured = f"at gen {reading[0]:,}" if reading else "not measured"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -16,7 +16,7 @@ from ..loading import load
 from ..overrides import flattened
 from ..runs.rivals import same_problem
 from ..scenario import Scenario
-from ..schema.base import Section, Whole, validate
+from ..schema.base import Section, Whole, one_of, validate
 from .figures import FIGURE_NAMES
 from .tallies import Tallies, Tally, read_tallies
 
@@ -26,6 +26,12 @@ _COMPARISON = re.compile(rf"{_SIDE}(<=|>=|<|>|=){_SIDE}")
 _SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
+Screen = Literal[
+    "run", "phases", "population", "program", "debugger", "selection", "lab", "curves", "family-tree", "compare"
+]
+Panel = Literal["error", "diversity", "specialists", "size", "cases", "events"]
+Event = Literal["solution", "new best", "lost case", "sweep", "specialist parent"]
+Chart = Literal["median", "size", "sweeps", "distance", "behaviours"]
 
 
 class LessonRun(Section):
@@ -42,18 +48,16 @@ class Step(Section):
     ask: Text | None = Field(None, description="A question, put before the step shows anything.")
     choices: tuple[Remark, ...] = Field((), max_length=4, description="Answers, each right `when` its condition holds.")
     run: str | None = Field(None, description="The run to show. By default, the first.")
-    screen: Literal[
-        "run", "phases", "population", "program", "debugger", "selection", "lab", "curves", "family-tree", "compare"
-    ] = "run"
-    panel: Literal["error", "diversity", "specialists", "size", "cases", "events"] | None = Field(
+    screen: Annotated[Screen, one_of("screen", lambda: get_args(Screen))] = "run"
+    panel: Annotated[Panel | None, one_of("panel", lambda: get_args(Panel))] = Field(
         None, description="A panel of the `run` screen, to fill it."
     )
     generation: Whole | None = Field(None, ge=0, description="Rewind or run to it. On `compare`, race by generations.")
     evaluations: Whole | None = Field(None, ge=1, description="On `compare`: race by evaluations, up to this many.")
-    until: Literal["solution", "new best", "lost case", "sweep", "specialist parent"] | None = Field(
+    until: Annotated[Event | None, one_of("event", lambda: get_args(Event))] = Field(
         None, description="Then run on until this happens, or the run ends."
     )
-    chart: Literal["median", "size", "sweeps", "distance", "behaviours"] = Field(
+    chart: Annotated[Chart, one_of("chart", lambda: get_args(Chart))] = Field(
         "median", description="On `compare`: the chart beside the best error."
     )
     text: Text = Field(description="What to say once the app is there. `{run.figure}` is replaced.")
@@ -108,7 +112,7 @@ def load_lesson(source: str | Path, overrides: Mapping[str, Any] | None = None) 
     with within(source):
         scenarios = {}
         for name, run in file.runs.items():
-            scenario = run.scenario if run.scenario in library.names("scenarios") else path.parent / run.scenario
+            scenario = library.scenario_beside(path.parent, run.scenario)
             with within(f"runs.{name}"):
                 scenarios[name] = load(scenario, flattened(run.set) | dict(overrides or {}), live=True)
         lesson = Lesson(file.title, file.steps, scenarios, read_tallies(path, file.tallies))
@@ -135,7 +139,7 @@ def _check(step: Step, lesson: Lesson) -> None:
 
 
 def _comparisons(condition: str) -> Iterator[tuple[str, ...]]:
-    for part in condition.split(" and "):
+    for part in re.split(r"\sand\s", condition, flags=re.IGNORECASE):
         if not (match := _COMPARISON.fullmatch(part)):
             raise InputError(f"{excerpt(part)} should be a comparison, such as 'a.generation < 100'")
         yield match.groups("")

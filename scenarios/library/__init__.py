@@ -1,5 +1,6 @@
 """The built-in scenarios, studies and lessons: one TOML file each."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -42,3 +43,10 @@ def locate(shelf: Shelf, source: str | Path) -> Path:
     ):
         raise InputError(unknown(SHELVES[shelf], source, names(shelf)))
     return path
+
+
+def scenario_beside(folder: Path, name: str) -> str | Path:
+    """What a study or lesson in `folder` means by a name. A bare word stays one, to be answered with the nearest."""
+    exists = os.path.exists(folder / name)  # noqa: PTH110 - this never raises
+    is_file = name.casefold() not in names("scenarios") and (Path(name).suffix or exists)
+    return folder / name if is_file else name

@@ -87,7 +87,7 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
         return validate(SpecialistTrial, keys)
 
     base = cell.entry.scenario or file.scenario
-    source: Mapping[str, Any] | str | Path = {} if base is None else _beside(folder, base)
+    source: Mapping[str, Any] | str | Path = {} if base is None else library.scenario_beside(folder, base)
     scenario = load(source, keys)
     if file.case_folder is not None:
         stem = folder / file.case_folder / problem_name(scenario)
@@ -105,9 +105,3 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
         if budget and budget < cost:
             raise InputError(f"{key}: {budget:,} is too few for one generation, which takes {cost:,}")
     return EvolutionTrial(scenario)
-
-
-def _beside(folder: Path, name: str) -> str | Path:
-    """A bare word stays one, so that a mistyped built-in name is answered with the nearest."""
-    is_file = name.casefold() not in library.names("scenarios") and (Path(name).suffix or (folder / name).exists())
-    return folder / name if is_file else name

@@ -27,6 +27,8 @@ TABLE = "kind,solved,generation,size\nx,True,10,1\nx,True,400,2\nx,False,,9\ny,T
         ('steps = [{ text = "x", screen = "compare" }]', "either `generation` or `evaluations`"),
         ('steps = [{ text = "x", remarks = [{ text = "y", when = "exit()" }] }]', "should be a comparison"),
         ('runs.a.set.populaton = 5\nsteps = [{ text = "x" }]', "runs.a: "),
+        ('steps = [{ text = "x", screen = "famly-tree" }]', "did you mean 'family-tree'"),
+        ('runs.b.scenario = "median-cohorts"\nsteps = [{ text = "x" }]', "did you mean 'median-cohort'"),
         ('tallies.m.study = "s"\nsteps = [{ text = "x" }]', "is missing"),
         (
             'runs.b.scenario = "grade-cohort"\nsteps = [{ text = "x", screen = "compare", generation = 1 }]',
@@ -40,9 +42,17 @@ def test_a_faulty_lesson_is_refused_with_its_place(tmp_path, body, complaint):
         load_lesson(path)
 
 
+def test_names_may_be_in_any_letter_case_as_in_a_scenario(tmp_path):
+    step = 'text = "x", screen = "Run", panel = "SIZE", until = "New best", chart = "Sweeps"'
+    (path := tmp_path / "lesson.toml").write_text(f'{HEAD}runs.b.scenario = "Change-No-Simp"\nsteps = [{{ {step} }}]')
+    (step,) = load_lesson(path).steps
+    assert (step.screen, step.panel, step.until, step.chart) == ("run", "size", "new best", "sweeps")
+
+
 def test_conditions():
     figure = lambda run, name: {"x": 2, "gone": math.nan, "word": "two"}[name]  # noqa: E731
     assert holds("a.x >= 2 and 1.5 < a.x and a.x = a.x", figure)
+    assert holds("a.x > 1 AND\na.x < 3", figure)
     assert not any(holds(condition, figure) for condition in ("a.x = 2 and a.x < 2", "a.gone < 9", "a.word = 2"))
 
 

@@ -4,8 +4,11 @@ from pathlib import Path
 from typing import Literal
 
 from . import library
+from .cases.columns import names_cases
 from .cases.sources import is_case_file
 from .formats.files import read_toml
+from .formats.objects import is_json
+from .formats.tables import read_table
 from .records.places import is_run_folder
 
 Kind = Literal["scenario", "run", "lesson", "matrix", "study"]
@@ -23,8 +26,17 @@ def kind_of(what: str) -> Kind:
     if path.is_dir():
         return "run" if is_run_folder(path) else "scenario"
     if is_case_file(path):
-        from .cases.sheets import holds_cases
-
-        return "scenario" if holds_cases(path) else "matrix"
+        return "matrix" if _holds_matrix(path) else "scenario"
     document = read_toml(path)
-    return "lesson" if "steps" in document else "study" if {"conditions", "replicates"} & set(document) else "scenario"
+    if {"steps", "runs"} & set(document):
+        return "lesson"
+    return "study" if {"conditions", "vary", "replicates"} & set(document) else "scenario"
+
+
+def _holds_matrix(path: Path) -> bool:
+    from .formats.matrices import starts_matrix  # loads Numba
+
+    if is_json(path):
+        return False
+    first = read_table(path, most_rows=1).rows[0]
+    return starts_matrix(first) and not names_cases(first)

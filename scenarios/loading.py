@@ -14,7 +14,7 @@ from .formats.files import read_toml, within
 from .overrides import assigned, flattened, layered
 from .scenario import Scenario
 from .schema.base import refuse_unknown_keys, tidy_name, validate
-from .schema.common import MAX_GENERATIONS, ProblemSection, Settings
+from .schema.common import MAX_GENERATIONS, MAX_POPULATION, ProblemSection, Settings
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
 from .studies.rows import study_row
@@ -85,7 +85,7 @@ def resolve(
     given = layered(preset.get("all", {}), preset.get(language, {}), given, {"program": {"language": language}})
 
     section = validate(ProblemSection, given.get("problem", {}), "problem")
-    problem = build_problem(section, frames)
+    problem = build_problem(section, frames, _population(given))
     model = LANGUAGES[language]
     defaults = layered({"title": name[:200]}, _defaults(given, section, problem, live), model.defaults(problem, given))
     return Scenario(name, validate(model, layered(defaults, given)), problem)
@@ -111,6 +111,12 @@ def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Proble
     if section.name is None and len(problem.training) > 2 * _OWN_SAMPLE:
         defaults["sampling"] = {"scheme": "down-sampled", "rate": round(_OWN_SAMPLE / len(problem.training), 6)}
     return defaults
+
+
+def _population(given: Mapping[str, Any]) -> int:
+    """It bounds how many cases are worth reading. A bad value bounds nothing, and is refused later."""
+    population = given.get("population", Settings.model_fields["population"].default)
+    return population if isinstance(population, int) and 0 < population <= MAX_POPULATION else 1
 
 
 def _register_functions(given: Mapping[str, Any]) -> dict[str, str]:

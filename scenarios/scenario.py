@@ -21,7 +21,7 @@ from ..engine.workers import Workers
 from . import plugins
 from .formats.files import within
 from .overrides import flattened
-from .schema.common import MAX_ERRORS, Settings
+from .schema.common import Settings, check_errors_fit
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,7 @@ class Scenario:
     """Settings, with the problem and the language that they describe. `load` makes one."""
 
     def __init__(self, name: str, settings: Settings, problem: Problem) -> None:
-        if settings.population * len(problem.training) > MAX_ERRORS:
-            raise InputError(
-                f"population × {len(problem.training):,} training cases is over the limit of {MAX_ERRORS:,}"
-            )
+        check_errors_fit(settings.population, len(problem.training))
         if settings.program.preloaded > problem.input_count:
             raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
         self.name = name

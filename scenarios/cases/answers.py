@@ -7,11 +7,12 @@ from unicodedata import normalize
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.problems.problem import Output, OutputKind
 from ..formats.tables import looks_numeric
+from ..schema.common import MAX_LABELS
 from .sheets import Sheet, whole_number
 
-MAX_LABELS = 100
 _BOOLEANS = {"true": True, "false": False}
 _GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
+_FULL_STOP = re.compile(r"(?<=\w)\.$")
 _BETWEEN_ITEMS = re.compile(r"(?:\\n|\\r|[\s,;|])+")
 _ONE_NUMBER = re.compile(r"-?(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:[.,]0+)?|\(\d+\)")
 _SAY_WHICH = 'say which with problem.output = "{}" or "{}"'
@@ -26,7 +27,12 @@ def _label(cell: str) -> str:
     return match[1].upper() if (match := _GRADE_SENTENCE.fullmatch(cell)) else " ".join(normalize("NFKC", cell).split())
 
 
-def kind_of(sheets: Sequence[Sheet]) -> OutputKind:
+def _key(label: str) -> str:
+    """What the ways of typing one label share: letter case and a closing full stop make no other."""
+    return _FULL_STOP.sub("", label).casefold()
+
+
+def output_kind(sheets: Sequence[Sheet]) -> OutputKind:
     firsts = {cell: (sheet, row) for sheet in sheets[::-1] for row, cell in reversed(list(enumerate(sheet.outputs)))}
 
     def fault(cell: str, cause: str) -> InputError:
@@ -35,13 +41,13 @@ def kind_of(sheets: Sequence[Sheet]) -> OutputKind:
 
     in_order = list(dict.fromkeys(cell for sheet in sheets for cell in sheet.outputs))
     filled = [cell for cell in in_order if cell]
-    if filled and all(cell.casefold() in _BOOLEANS for cell in filled):
+    if filled and all(_key(cell) in _BOOLEANS for cell in filled):
         return "boolean"
     if words := [cell for cell in filled if not all(map(looks_numeric, _items(cell)))]:
         if len(words) < len(filled):
             raise fault(words[0], f'{excerpt(words[0])} stands among numbers; for labels, set problem.output = "label"')
         count = sum(len(sheet.outputs) for sheet in sheets)
-        if len({*map(_label, words)}) > min(MAX_LABELS, max(count / 2, 5)):
+        if len({*map(_label, words)}) > max(count / 2, 5):
             raise fault(words[0], "this is free text, not a few labels, and strings are not supported")
         return "label"
     lists = [cell for cell in filled if len(_items(cell)) != 1 or cell[0] in "[("]
@@ -61,15 +67,16 @@ def kind_of(sheets: Sequence[Sheet]) -> OutputKind:
 def labels_of(sheets: Sequence[Sheet]) -> tuple[str, ...]:
     spellings: dict[str, str] = {}
     for sheet in sheets:
-        for cell in filter(None, sheet.outputs):
-            spellings.setdefault(_label(cell).casefold(), _label(cell))
+        for label in map(_label, dict.fromkeys(filter(None, sheet.outputs))):
+            spellings[_key(label)] = min(spellings.get(_key(label), label), label, key=lambda it: it.endswith("."))
     if len(spellings) > MAX_LABELS:
         raise sheets[0].fault(0, f"{len(spellings):,} labels are over the limit of {MAX_LABELS}")
-    return tuple(spellings[folded] for folded in sorted(spellings))
+    return tuple(sorted(spellings.values(), key=str.casefold))
 
 
 def answers_of(sheet: Sheet, kind: OutputKind, labels: Sequence[str]) -> list[Output]:
-    spellings = {label.casefold(): label for label in labels} | {label: label for label in labels}
+    # Labels that are given may differ only as typing does, so the closest spelling wins.
+    spellings = {form(label): label for form in (_key, str.casefold, str) for label in labels}
 
     def answer(cell: str) -> Output:
         if kind == "list":
@@ -79,10 +86,11 @@ def answers_of(sheet: Sheet, kind: OutputKind, labels: Sequence[str]) -> list[Ou
         if kind == "integer":
             return whole_number(sheet.table, cell)
         if kind == "boolean":
-            if (value := (_BOOLEANS | {"1": True, "0": False}).get(cell.casefold())) is None:
+            if (value := (_BOOLEANS | {"1": True, "0": False}).get(_key(cell))) is None:
                 raise InputError(f"{excerpt(cell)} is neither true nor false")
             return value
-        if (label := spellings.get(_label(cell), spellings.get(_label(cell).casefold()))) is None:
+        typed = _label(cell)
+        if (label := spellings.get(typed) or spellings.get(typed.casefold()) or spellings.get(_key(typed))) is None:
             raise InputError(unknown("label", cell, labels))
         return label
 

@@ -11,8 +11,8 @@ from ...engine.errors import InputError
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
 from .. import plugins
-from ..schema.common import METRICS, ProblemSection
-from .answers import answers_of, kind_of, labels_of
+from ..schema.common import MAX_ERRORS, METRICS, ProblemSection, check_errors_fit
+from .answers import answers_of, labels_of, output_kind
 from .sheets import Sheet, frame_sheet, read_sheet
 from .sources import SETS, is_edge_file
 
@@ -20,16 +20,19 @@ MOST_HELD_OUT = 10_000
 _DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
 
 
-def build_problem(section: ProblemSection, frames: Mapping[str, Any]) -> Problem:
+def build_problem(section: ProblemSection, frames: Mapping[str, Any], population: int) -> Problem:
     """`frames` holds the DataFrames that stand in for the training or validation files."""
     splits = section.name is None and section.holdout and not section.validation
     most = 2 * (section.training_size + MOST_HELD_OUT) if splits else None
+    enough = {} if splits else {"training": MAX_ERRORS // population}
     training, validation = (
         [frame_sheet(f"problem.{key}", frames[key])]
         if key in frames
-        else [read_sheet(Path(name), most) for name in getattr(section, key) or ()]
+        else [read_sheet(Path(name), most, enough.get(key)) for name in getattr(section, key) or ()]
         for key in SETS
     )
+    if not splits:
+        check_errors_fit(population, sum(len(sheet.outputs) for sheet in training))
     if section.name is not None:
         problem = _built_in(section, training, validation)
     elif training:
@@ -69,7 +72,7 @@ def _own(section: ProblemSection, training: list[Sheet], validation: list[Sheet]
     sheets = [sheet for sheet in (*training, *validation) if sheet.outputs]
     if not any(sheet.outputs for sheet in training):
         raise InputError(f"{training[-1].name}: there are no cases in this file")
-    kind = cast(OutputKind, section.output or ("label" if section.labels else kind_of(sheets)))
+    kind = cast(OutputKind, section.output or ("label" if section.labels else output_kind(sheets)))
     labels = (section.labels or labels_of(sheets)) if kind == "label" else ()
     width = sheets[0].width
     cases, held_out = _cases(training, width, kind, labels), _cases(validation, width, kind, labels)

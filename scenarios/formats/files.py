@@ -1,7 +1,9 @@
 """Reading users' files and writing ours."""
 
 import gzip
+import io
 import os
+import re
 import tomllib
 import zlib
 from collections.abc import Iterator
@@ -19,15 +21,21 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A UTF-8 file, gzipped if its name says so, with its line ends made `\\n`."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+        with opener(path, "rb") as file:
+            data = file.read(limit + 1)
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    if len(text) > limit:
+    if len(data) > limit:
         raise InputError(f"{path}: the file is over the limit of {limit // 1_000_000} MB")
-    return text
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, with their ends, as a list of them can take many times the memory of the text."""
+    return (line[0] for line in re.finditer(r".+\n?|\n", text))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

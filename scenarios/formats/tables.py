@@ -1,16 +1,20 @@
 """Tables as people save them: any usual separator, a title above the header, empty rows, local number formats."""
 
 import csv
+import io
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from ...engine.errors import InputError, excerpt
-from .files import read_text
+from .files import lines_of, read_text
 
 MAX_CELLS = 15_000_000
+_ROWS_JUDGED = 200
+"""How many settle a table's separator and its width."""
 
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
@@ -27,12 +31,14 @@ _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 class Table:
     """Trimmed cells, from the header (if there is one) on. A row ends at its last filled cell."""
 
-    rows: list[list[str]]
+    rows: Sequence[Sequence[str]]
     lines: list[int]
     """The line of the file on which each row starts."""
     separator: str = ","
-    written: dict[int, int] = field(default_factory=dict)
-    """For each line, how many cells it had with the empty ones at its end."""
+    written: list[int] = field(default_factory=list)
+    """How many cells each row had with the empty ones at its end."""
+    gaps: dict[int, int] = field(default_factory=dict)
+    """The same for each line that has only empty cells, and so no row."""
 
     def number(self, cell: str) -> int | float | None:
         """A cell's value, or None if it is no number. Refuses one such as 1,234 if the file does not settle it."""
@@ -71,37 +77,48 @@ def looks_numeric(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.translate(_TYPOGRAPHY)) is not None
 
 
-def read_table(path: Path) -> Table:
+def check_cells(path: Path, count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(f"{path}: the table is over the limit of {MAX_CELLS:,} cells")
+
+
+def read_table(path: Path, most_rows: int | None = None) -> Table:
+    """With `most_rows`, a long table ends soon after that many."""
     text = read_text(path)
     separator = _separator(text)
-    if text.count(separator) + text.count("\n") > MAX_CELLS:
-        raise InputError(f"{path}: the table is over the limit of {MAX_CELLS:,} cells")
-    reader = csv.reader(
-        (line[0] for line in re.finditer(r".+\n?|\n", text)), delimiter=separator, skipinitialspace=True
-    )
-    rows, widths, line = [], {}, 1
+    check_cells(path, text.count(separator) + text.count("\n"))
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
+    rows, lines, written, gaps, line = [], [], [], {}, 1
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = list(map(str.strip, record))
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not separator.join(cells[:2]).startswith(("# ", "sep=")):
-                rows.append(cells)
-                widths[line] = len(record)
+            if record and not cells:
+                gaps[line] = len(record)
+            elif cells and not separator.join(cells[:2]).startswith(("# ", "sep=")):
+                rows.append(tuple(cells))  # half the memory of a list, and no work for the garbage collector
+                lines.append(line)
+                written.append(len(record))
+                if most_rows and not len(rows) % _ROWS_JUDGED and len(rows) - _first_after_titles(rows) > most_rows:
+                    break
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
     if not rows:
         raise InputError(f"{path}: the file is empty")
     first = _first_after_titles(rows)
-    margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows[first:])
-    written = {line: width - margin for line, width in list(widths.items())[first:]}
-    return Table([row[margin:] for row in rows[first:]] if margin else rows[first:], list(written), separator, written)
+    del rows[:first], lines[:first], written[:first]
+    if not any(row[0] for row in rows):
+        margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows)
+        rows, written = [row[margin:] for row in rows], [width - margin for width in written]
+        gaps = {line: width - margin for line, width in gaps.items()}
+    return Table(rows, lines, separator, written, gaps)
 
 
 def _separator(text: str) -> str:
     """The one that cuts the most lines into equally many cells."""
-    lines = [line.strip(" ") for line in _QUOTED.sub("q", text[:1_000_000]).split("\n") if line.strip()][:200]
+    lines = [line.strip(" ") for line in _QUOTED.sub("q", text[:1_000_000]).split("\n") if line.strip()][:_ROWS_JUDGED]
 
     def agreeing(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)
@@ -114,11 +131,11 @@ def _separator(text: str) -> str:
     return best if agreeing(best) and best in lines[-1] else ","
 
 
-def _first_after_titles(rows: list[list[str]]) -> int:
+def _first_after_titles(rows: Sequence[Sequence[str]]) -> int:
     """A title has words in it, and fewer cells than a header, which may lack only its corner."""
-    width = max(map(len, rows[-200:]))
+    width = max(map(len, rows[-_ROWS_JUDGED:]))
     for index, row in enumerate(rows):
-        filled = [cell for cell in row if cell]
+        filled = list(filter(None, row))
         if len(row) == width or len(filled) >= max(2, width - 1) or all(map(looks_numeric, filled)):
             return index
     return 0
@@ -127,3 +144,9 @@ def _first_after_titles(rows: list[list[str]]) -> int:
 def as_text(cell: str) -> str:
     """A name for a CSV file that we write, marked so that a spreadsheet does not take it for a formula."""
     return f"'{cell}" if cell.startswith(_FORMULA_START) and not looks_numeric(cell) else cell
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

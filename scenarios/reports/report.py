@@ -1,4 +1,4 @@
-"""Makes a report, and writes its folder."""
+"""A report, and the folder that it is written to."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,18 +9,9 @@ import pandas as pd
 
 from ...engine.errors import InputError
 from ..formats.files import read_text, write_text
-from ..formats.tables import as_text
-from ..studies.columns import csv_text
-from . import drawing
-from .effort import effort
-from .groups import experiments
-from .histories import histories
-from .measures import diversity, endings
-from .page import page
+from ..formats.tables import as_text, csv_text
 from .parts import Section
-from .reference import against
 from .sources import Source, read_source
-from .success import phases, success
 
 PAGE = "report.html"
 _OWN_FILES = ".report-files"
@@ -57,6 +48,8 @@ class Report:
         return out / PAGE
 
     def _files(self) -> Iterator[tuple[str, str]]:
+        from .page import page
+
         for name, table in self.tables().items():
             safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
             yield f"{name}.csv", safe.to_csv(index=False, float_format="%.15g", lineterminator="\n")
@@ -73,24 +66,7 @@ def make_report(paths: Sequence[Path], control: str | None = None, reference: Pa
     """From study folders, a folder of shards, or tables of runs. `reference` is another such source to compare with."""
     source = read_source(paths)
     other = None if reference is None else read_source([reference])
-    with drawing.styled():
-        if _is_specialist_study(source):
-            from .specialists import specialists
+    # SciPy and Matplotlib take a second to load, so bad input is refused first.
+    from .chapters import chapters_of
 
-            if other or control:
-                raise InputError("--against and --control are for studies of runs, and this is a specialist study")
-            return Report(source, {"": specialists(source.runs)})
-        theirs = {} if other is None or _is_specialist_study(other) else experiments(other.runs)
-        chapters, matched = {}, False
-        for experiment, panels in experiments(source.runs, control).items():
-            compared = against(panels, theirs, other.title, source.cheapest) if other else None
-            matched |= compared is not None
-            sections = success(panels), compared, phases(panels), effort(panels, source.cheapest), diversity(panels)
-            chapters[experiment] = list(filter(None, (*sections, endings(panels), histories(panels))))
-    if other and not matched:
-        raise InputError(f"{reference}: none of its experiments, problems and conditions matches those of the report")
-    return Report(source, chapters)
-
-
-def _is_specialist_study(source: Source) -> bool:
-    return bool(source.runs["solved"].isna().all())
+    return Report(source, chapters_of(source, control, other))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...engine.errors import InputError, excerpt
 from ..formats.files import within
+from ..formats.headings import counts_from
 from ..formats.tables import Table, as_text, read_table
 from ..schema.base import tidy_name
 from ..studies.columns import DIVERSITY, SURVIVAL
@@ -49,8 +50,8 @@ def runs_from(table: Table) -> pd.DataFrame:
     ]
     if not body:
         raise InputError("the table has no runs")
-    if any(len(row) > len(names) for _, row in body) and [row[0] for _, row in body] == _row_names(len(body)):
-        names.insert(0, "")
+    if any(len(row) > len(names) for _, row in body) and counts_from(1, [row[0] for _, row in body]):
+        names.insert(0, "")  # R numbers the rows, under no heading
     needed = SPECIALIST_COLUMNS if "solved" not in names else ("solved",)
     if "solved" in names and not {"condition", "method", "sampling"} & set(names):
         raise InputError("the table needs a column `condition`, `method` or `sampling`, to say what is compared")
@@ -74,17 +75,12 @@ def runs_from(table: Table) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _row_names(count: int) -> list[str]:
-    """R writes these in front of the rows, with no heading."""
-    return [str(number) for number in range(1, count + 1)]
-
-
 def _column_name(cell: str) -> str:
     name = re.sub(r"[\s-]+", "_", cell.casefold())
     return _ALIASES.get(name, name)
 
 
-def _is_header(row: list[str]) -> bool:
+def _is_header(row: Sequence[str]) -> bool:
     names = set(map(_column_name, row))
     return "solved" in names or names >= set(SPECIALIST_COLUMNS)
 

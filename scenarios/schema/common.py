@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import Field, model_validator
 
+from ...engine.errors import InputError
 from ...engine.language import Language, Operator
 from ...engine.measures.schedule import Schedule
 from ...engine.problems import RECIPES
@@ -15,6 +16,7 @@ from .. import plugins
 from .base import Listed, Number, Section, Share, Whole, one_of
 
 MAX_POPULATION = 100_000
+MAX_LABELS = 100
 MAX_GENERATIONS = 10_000_000
 MAX_ERRORS = 25_000_000
 """Programs × training cases."""
@@ -25,8 +27,16 @@ METRICS = {metric.name.lower(): metric for metric in Metric if metric != Metric.
 BUILT_IN = {"error": tuple(METRICS), "method": METHODS, "scheme": SCHEMES}
 Files = Annotated[tuple[str, ...], Listed, Field(min_length=1)]
 Labels = Annotated[
-    tuple[Annotated[str, Field(pattern=r"^\S+( \S+)*$")], ...], Listed, Field(min_length=1, max_length=100)
+    tuple[Annotated[str, Field(pattern=r"^\S+( \S+)*$")], ...], Listed, Field(min_length=1, max_length=MAX_LABELS)
 ]
+
+
+def check_errors_fit(population: int, training_cases: int) -> None:
+    if population * training_cases > MAX_ERRORS:
+        raise InputError(
+            f"population × training cases is over the limit of {MAX_ERRORS:,}: "
+            f"{population:,} programs may have at most {MAX_ERRORS // population:,} cases"
+        )
 
 
 def _built_in_or_plugin(kind: plugins.Kind) -> Any:

@@ -1,9 +1,7 @@
 """The columns of a table of runs."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ..formats.tables import as_text
@@ -42,12 +40,6 @@ def runs_cells(rows: Sequence[dict[str, Any]], kind: str) -> list[list[str]]:
     """A header and the rows: the kind's columns, and then the varied keys."""
     names = list(dict.fromkeys([*COLUMNS[kind], *(name for row in rows for name in row)]))
     return [list(map(as_text, names)), *([_cell(name, row.get(name, "")) for name in names] for row in rows)]
-
-
-def csv_text(cells: Iterable[Iterable[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(cells)
-    return text.getvalue()
 
 
 def _cell(name: str, value: Any) -> str:

@@ -13,13 +13,14 @@ from typing import Any
 from ...engine.population import Population
 from ..cases.copies import self_contained
 from ..cases.sources import with_partner
+from ..formats.tables import csv_text
 from ..loading import changed
 from ..overrides import assigned
 from ..runs.run import Frame, Run
 from ..runs.series import COLUMNS, Series
 from ..runs.summary import best_program
 from ..scenario import Scenario
-from .columns import DIVERSITY, csv_text
+from .columns import DIVERSITY
 from .folder import Row
 from .study import Outcome
 

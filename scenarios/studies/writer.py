@@ -14,9 +14,10 @@ from filelock import FileLock, Timeout
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ..formats.files import read_toml, replacing, write_text
+from ..formats.tables import csv_text
 from ..loading import load
 from ..overrides import flattened
-from .columns import csv_text, runs_cells
+from .columns import runs_cells
 from .evolving import EvolutionTrial
 from .folder import (
     JOURNAL,

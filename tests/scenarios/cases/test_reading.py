@@ -56,6 +56,9 @@ def test_json_gzip_and_data_frames_read_alike(problem_of):
         (["TRUE", "false", "True"], "boolean", [True, False, True]),
         (["é", "e\u0301", "b"], "label", ["é", "é", "b"]),
         (["odd", "even", "Odd"], "label", ["odd", "even", "odd"]),
+        (["odd.", "even", "Odd"], "label", ["Odd", "even", "Odd"]),
+        (["Yes.", "No.", "..."], "label", ["Yes.", "No.", "..."]),
+        (["true", "false.", "true"], "boolean", [True, False, True]),
         (["Student has a B grade.", "Student has a A grade.", "B"], "label", ["B", "A", "B"]),
         (["", "4", r"4\n16"], "list", [[], [4], [4, 16]]),
         (['"-1,2,3"', "[]", '"[7, 8]"'], "list", [[-1, 2, 3], [], [7, 8]]),
@@ -89,6 +92,8 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
         ("x,y\n1,2,3\n4,5\n", "line 2 has 3 cells"),
         ("input1,output1,output2\n1,2,3\n", "'output2' is a second output"),
         ("x,y\n1e13,2\n", "beyond the limit"),
+        pytest.param("x,y\n" + "".join(f"{n},w{n % 101}\n" for n in range(303)), "101 labels are over", id="labels"),
+        pytest.param("7," * 101 + "7\n", "101 inputs are over", id="inputs"),
         ("0,1,2\n3,4,7\n", "could be a case or column numbers"),
     ],
 )
@@ -104,6 +109,35 @@ def test_the_kind_of_output_can_be_given(problem_of):
     assert problem_of("x,y\n1,3\n2,10\n", output="label").labels == ("10", "3")
 
 
+def test_labels_that_are_given_stay_apart(problem_of):
+    problem = problem_of("x,y\n1,a.\n2,a\n3,A.\n4,B.\n", labels=["a", "a.", "b"])
+    assert problem.training.answers == ["a.", "a", "a.", "b"]
+
+
+def test_a_fault_in_a_json_array_is_named_with_its_line(problem_of):
+    with pytest.raises(InputError, match="line 3: not valid JSON"):
+        problem_of('[\n{"x": 1, "y": 2},\n{"x": 1 "y": 2}\n]\n', "cases.json")
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.csv", "x,y\n1,2\n3,4\n"), ("a.jsonl", '{"x": 1, "y": 2}\n' * 3)])
+def test_too_many_cells_are_refused(problem_of, monkeypatch, name, text):
+    monkeypatch.setattr("lexiscope.scenarios.formats.tables.MAX_CELLS", 5)
+    with pytest.raises(InputError, match="limit of 5 cells"):
+        problem_of(text, name)
+
+
+@pytest.mark.parametrize(("name", "case"), [("a.csv", "1,2\n"), ("a.jsonl", '{"x": 1, "y": 2}\n')])
+def test_reading_stops_once_there_are_too_many_cases(tmp_path, name, case):
+    keys = {"population": 50_000, "problem.holdout": 0}
+    head = "A title\n" * 50 + "x,y\n" if name == "a.csv" else ""
+    (tmp_path / name).write_text(head + case * 500)
+    assert len(load(tmp_path / name, keys).problem.training) == 500
+    for tail in (case, case * 500 + "no,case\n"):
+        (tmp_path / name).write_text(head + case * 500 + tail)
+        with pytest.raises(InputError, match="50,000 programs may have at most 500 cases"):
+            load(tmp_path / name, keys)
+
+
 PIECES = [*'0129,,;\t \n\n".-[]{}:', "input1", "output1", "x", "TRUE", "²", "\0", "1e999", "9" * 30, "null"]
 
 
@@ -111,6 +145,21 @@ PIECES = [*'0129,,;\t \n\n".-[]{}:', "input1", "output1", "x", "TRUE", "²", "\0
 def test_any_text_gives_a_problem_or_a_message(tmp_path_factory, pieces, name):
     path = tmp_path_factory.getbasetemp() / name
     path.write_text("".join(pieces), encoding="utf-8")
+    try:
+        assert len(load(path).problem.training)
+    except InputError as error:
+        assert str(error).startswith(str(path))
+
+
+JSON_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3), st.lists, max_leaves=3
+)
+
+
+@given(st.lists(st.fixed_dictionaries({"input1": st.integers(0, 9) | JSON_VALUES, "output1": JSON_VALUES}), max_size=4))
+def test_any_json_values_give_a_problem_or_a_message(tmp_path_factory, cases):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.json"
+    path.write_text(json.dumps(cases))
     try:
         assert len(load(path).problem.training)
     except InputError as error:

@@ -9,10 +9,8 @@ import numpy as np
 from ..arrays import record
 from ..errors import InputError, unknown
 from ..problems.problem import Problem
-from .instructions import CORE, FIXED, GUARDS, SUBMISSION, VECTOR, Instruction, Op
+from .instructions import FAMILIES, FIRST_OWN, FIXED, GENERAL, GUARDS, SUBMISSION, Instruction, Op
 from .tags import REGISTERS
-
-FAMILIES = {"core": [each.name for each in CORE], "vector": [each.name for each in VECTOR]}
 
 NEW_NUMBER, NEW_VECTOR, MOVED = 0, 3, 4
 
@@ -54,14 +52,14 @@ class InstructionSet:
         if not labels:
             op = Op.SUBMIT_ITEM if problem.kind == "list" else Op.MOVE
             own.append(Instruction("SubmitNum", op, "N", "submit {a}", target=SUBMISSION))
-        self.instructions = (*CORE, *VECTOR, *own)
+        self.instructions = (*GENERAL[:FIRST_OWN], *own, *GENERAL[FIRST_OWN:])
 
-        general = {each.name: number for number, each in enumerate((*CORE, *VECTOR))}
-        names = [name for entry in chosen for name in FAMILIES.get(entry, [entry])]
-        for name in names:
-            if name not in general:
-                raise InputError(unknown("instruction", name, [*general, *FAMILIES]))
-        self.drawn = np.array([*(general[name] for name in names), *range(len(general), len(self.instructions))])
+        named = {each.name: (each,) for each in GENERAL} | FAMILIES
+        for name in chosen:
+            if name not in named:
+                raise InputError(unknown("instruction", name, named))
+        general = [self.instructions.index(each) for name in chosen for each in named[name]]
+        self.drawn = np.array([*general, *range(FIRST_OWN, FIRST_OWN + len(own))])
         """The instructions of random lines, which are also the only ones that parse."""
         self.numbers = {self.instructions[number].name: int(number) for number in self.drawn}
         if len({each.name for each in self.instructions}) < len(self.instructions):

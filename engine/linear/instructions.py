@@ -88,8 +88,8 @@ def _binary(name: str, op: Op, symbol: str) -> Instruction:
     return Instruction(name, op, "NN*", f"{{c}} = {{a}} {symbol} {{b}}", "c")
 
 
-# Records store a line's position in CORE + VECTOR + the problem's own instructions, so the order is fixed.
-CORE = (
+# Records store instructions by number, so a new one goes at the end.
+GENERAL = (
     _binary("Add", Op.ADD, "+"),
     _binary("Sub", Op.SUB, "-"),
     _binary("Mult", Op.MULT, "×"),
@@ -124,8 +124,6 @@ CORE = (
     Instruction("Routine", Op.ROUTINE, "M", "run {a} on these registers"),
     Instruction("Return", Op.RETURN, "", "end this call or routine"),
     Instruction("ModuleDef", Op.MODULE, "M", "{a} starts here"),
-)
-VECTOR = (
     Instruction("MakeVector", Op.MAKE_VECTOR, "***", "{c} = [{a} .. {b}]", "c"),
     Instruction("VecGet", Op.GET, "VN*", "{c} = {a}[{b}]", "c"),
     Instruction("VecSet", Op.SET, "VNN", "{a}[{b}] = {c}", "a"),
@@ -143,7 +141,10 @@ VECTOR = (
     Instruction("IsNum", Op.IS_NUMBER, "**", "{b} = {a} is a number", "b"),
     Instruction("IsVec", Op.IS_VECTOR, "**", "{b} = {a} is a vector", "b"),
 )
-MODULE_LINE = len(CORE) - 1
+MODULE_LINE, FIRST_OWN = 33, 50
+"""The numbers of ModuleDef, and of a problem's first load. Any further general instructions follow its submits."""
+FAMILIES = {"core": GENERAL[: MODULE_LINE + 1], "vector": GENERAL[MODULE_LINE + 1 : FIRST_OWN]}
+"""The paper's two sets. They never grow, as that would change every run."""
 
 _GUARDS = {Op.DIV: Op.DIVISOR, Op.MOD: Op.WHOLE_DIVISOR, Op.GET: Op.HAS_ELEMENT} | dict.fromkeys(
     (Op.FRONT, Op.BACK, Op.POP), Op.LENGTH

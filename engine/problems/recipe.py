@@ -63,6 +63,7 @@ class Recipe:
 
 
 def _unseen(kind: Kind, dice: Dice, seen: list[Inputs]) -> Inputs:
-    while (inputs := kind.draw(dice)) in seen:
-        pass
-    return inputs
+    for _ in range(10_000):
+        if (inputs := kind.draw(dice)) not in seen:
+            return inputs
+    raise ValueError("a recipe asks for more distinct cases than it can draw")

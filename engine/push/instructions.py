@@ -166,9 +166,10 @@ EFFECTS = {
 NAMES = {op: op.name.lower().replace("exec_do_", "exec_do*") for op in Op if op >= Op.INTEGER_ADD} | {Op.IN: "in"}
 OPS = {name: op for op, name in NAMES.items()}
 FAMILIES = {
-    family: [name for name in OPS if name.startswith(f"{family}_")]
+    family: [name for name, op in OPS.items() if name.startswith(f"{family}_") and op <= Op.EXEC_DO_TIMES]
     for family in ("integer", "boolean", "exec", "print")
 }
+"""They never grow, as that would change every run."""
 
 _effects = [EFFECTS.get(op, Effect("")) for op in Op]
 INTEGERS_TAKEN = np.array([effect.integers[0] for effect in _effects], np.int8)

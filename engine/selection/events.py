@@ -16,14 +16,14 @@ _STEP_WORK = 1500
 
 
 def event_chances(errors: Array, method: Method, work: float) -> Floats | None:
-    """None if the method is a user's own, or if the answer would take more than about `work` operations."""
-    if method.function is not None:
-        return None
-    if method.name == "tournament":
+    """None for a method of no known form, or if the answer would take more than about `work` operations."""
+    if method.is_tournament:
         _, labels, counts = np.unique(method.total_ranks(errors), return_inverse=True, return_counts=True)
         no_better = np.cumsum(counts[::-1])[::-1] / len(errors)
         chances: Floats = (-np.diff(no_better**method.size, append=0) / counts)[labels]
         return chances
+    if not method.is_lexicase:
+        return None
     rule = method.rule(errors)
     if not rule.dynamic and rule.batch == 1 and rule.depth == errors.shape[1]:
         return pool_chances(rule, work)

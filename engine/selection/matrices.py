@@ -25,6 +25,11 @@ def as_errors(errors: ArrayLike) -> Array:
         )
     if whole:
         return matrix.copy() if not matrix.flags.writeable else matrix
+    huge = (np.abs(matrix) >= 2**53) & np.isfinite(matrix)
+    if huge.any() and len(set(np.asarray(errors, object)[huge])) > len(np.unique(matrix[huge])):
+        raise InputError(
+            "errors beyond 2^53 would be rounded into ties, since not all the errors are whole numbers below 2^63"
+        )
     return np.where(np.isnan(matrix), np.nan, np.where(np.isinf(matrix), np.inf, matrix + 0.0))
 
 

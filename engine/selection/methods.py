@@ -21,7 +21,8 @@ from .vectors import Field, survey
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""
 
-METHODS = ("lexicase", "truncated", "epsilon", "batch", "tournament")
+LEXICASES = ("lexicase", "truncated", "epsilon", "batch")
+METHODS = (*LEXICASES, "tournament")
 VARIANTS = ("static", "semi-dynamic", "dynamic")
 
 
@@ -45,13 +46,22 @@ class Method:
             raise InputError("depth is a share of the cases, above 0 and at most 1, and size cannot be negative")
         object.__setattr__(self, "size", self.size or (2 if self.name == "batch" else 7))
 
+    @property
+    def is_lexicase(self) -> bool:
+        """Whether `rule` describes it. Only these and tournaments have traces and exact probabilities."""
+        return self.function is None and self.name in LEXICASES
+
+    @property
+    def is_tournament(self) -> bool:
+        return self.function is None and self.name == "tournament"
+
     def select(
         self, errors: Array, count: int, key: int, hashes: Ints | None = None, workers: Workers | None = None
     ) -> Ints:
         """The winning row of each of `count` events. Event `i` draws from the stream (key, i)."""
         if self.function is not None:
             return self._custom(self.function, errors, count, key)
-        if self.name == "tournament":
+        if self.is_tournament:
             return select_tournament(self.total_ranks(errors), self.size, key, count)
         if self.name == "epsilon" and self.variant == "static":
             return Method().select(self.rule(errors).values.T.copy(), count, key, workers=workers)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats
 from ..distinct import classes, hash_rows
+from ..errors import InputError
 from .events import event_chances
 from .matrices import as_errors
 from .methods import Method
@@ -41,6 +42,8 @@ def chances(
     key: int = 0,
 ) -> Chances:
     """`errors` has a row a program and a column a case. `effort` scales the time spent, which is about a second."""
+    if not isinstance(method, Method) or not isinstance(sampling, Sampling):
+        raise InputError('give a Method and a Sampling, such as Method("epsilon") and Sampling("cohort", 0.1)')
     matrix = as_errors(errors)
     sampling.check(*matrix.shape)
     return _exactly(matrix, method, sampling, effort) or _estimated(matrix, method, sampling, effort, key)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from numbers import Real
 
 import numpy as np
 
@@ -53,8 +54,8 @@ class Sampling:
     def __post_init__(self) -> None:
         if self.function is None and self.scheme not in SCHEMES:
             raise InputError(unknown("scheme", self.scheme, SCHEMES))
-        if not 0 < self.rate <= 1:
-            raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate}")
+        if not isinstance(self.rate, Real) or not 0 < self.rate <= 1:
+            raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate!r}")
 
     @property
     def is_fixed(self) -> bool:

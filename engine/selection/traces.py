@@ -44,11 +44,11 @@ def trace(method: Method, seed: int, generation: Generation, event: int) -> Trac
         errors = group.errors[before][:, columns].sum(axis=1)
         return TraceStep(group.cases[columns], group.programs[before], errors, group.programs[after])
 
-    if method.function is None and method.name == "tournament":
+    if method.is_tournament:
         drawn, ranks = np.unique(entrants(len(pool), method.size, key, event)), method.total_ranks(group.errors)
         pool = drawn[ranks[drawn] == ranks[drawn].min()]
         steps.append(step(np.arange(len(group.cases)), drawn, pool))
-    elif method.function is None:
+    elif method.is_lexicase:
         rule = method.rule(group.errors)
         order = permutation(key, event, len(group.cases))[: rule.depth]
         for used in range(0, rule.depth, rule.batch):

@@ -1,10 +1,11 @@
 import pytest
 from hypothesis import given, settings
 
-from lexiscope.scenarios import InputError
+from lexiscope.engine.linear import instruction_set
+from lexiscope.scenarios import InputError, load
 from tests.reference import linear as reference
 
-from .programs import problems_and_programs, scenario_of
+from .programs import problems_and_programs, scenario_of, written
 
 TAG = "01" * 8
 
@@ -33,3 +34,19 @@ def test_parsing_undoes_printing(case):
 def test_a_fault_is_named_with_its_line(text, message):
     with pytest.raises(InputError, match=message):
         scenario_of("for-loop-index").language.parse(text)
+
+
+def test_a_further_instruction_leaves_the_numbers_that_records_store(monkeypatch):
+    before = load("median-standard").language.instructions
+    twice = instruction_set.GENERAL[0]._replace(name="AddToo")
+    monkeypatch.setattr(instruction_set, "GENERAL", (*instruction_set.GENERAL, twice))
+    assert load("median-standard").language.instructions.numbers == before.numbers
+    extended = load("median-standard", {"program.instructions": ["core", "vector", "AddToo"]})
+    assert extended.language.instructions.numbers == before.numbers | {"AddToo": 54}
+    assert (before.numbers["ModuleDef"], before.numbers["LoadNum1"]) == (33, 50)
+    assert extended.evaluate([written("AddToo 0 1 2; SubmitNum 2")], [(3, 4, 0)]).outputs == [[7]]
+
+
+def test_an_unknown_instruction_in_a_scenario_gets_the_nearest_name():
+    with pytest.raises(InputError, match=r"program\.instructions.*'Mul'.*'Mult'"):
+        load("median-standard", {"program.instructions": ["core", "Mul"]})

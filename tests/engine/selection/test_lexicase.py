@@ -117,3 +117,14 @@ def test_shortcuts_pick_among_those_that_narrowing_every_program_leaves(method, 
         for used in range(0, rule.depth, rule.batch):
             pool = narrow(rule, order[used : used + rule.batch], pool)
         assert winner in pool
+
+
+def test_epsilon_tells_large_integers_apart():
+    assert set(selection.epsilon_lexicase([[2**53 + 1], [2**53], [2**53]], 50, 0)) == {1, 2}
+
+
+@pytest.mark.parametrize("other", [0.5, NAN])
+def test_large_integers_are_never_rounded_into_a_tie(other):
+    with pytest.raises(InputError, match="rounded into ties"):
+        selection.lexicase([[2**53 + 1, other], [2**53, other]], 1)
+    assert set(selection.lexicase([[10**18, other], [10**17, other]], 50, 0)) == {1}

@@ -4,8 +4,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from lexiscope.scenarios import Run, load
 
+from .scaling import growth, sizes_of
 from .timing import SEEDS, command, table
 
 _UNSTOPPED = "--seed", SEEDS[2], "--set", "stop.on_solution=false"
@@ -42,6 +45,34 @@ def command_rows(scratch):
         yield label, command(*arguments)
 
 
+def command_costs(name, overrides, scratch):
+    """Each command on one run. A larger table of cases goes to a file, as a user's would."""
+    scratch.mkdir()
+    run, programs, errors = scratch / "run", scratch / "programs.txt", scratch / "errors.csv"
+    overrides = {"population": 1000, "stop.generations": 20} | overrides
+    if "problem.training" in overrides:
+        overrides["problem.training"].to_csv(scratch / "cases.csv", index=False)
+        overrides["problem.training"] = f"'{scratch / 'cases.csv'}'"
+    settings = [f"--set={key}={value}" for key, value in overrides.items()]
+    costs = {
+        "`run`": command("run", name, *_UNSTOPPED, *settings, "--threads", 1, "--out", run),
+        "`replay`": command("replay", run),
+        "`export`": command("export", run, "--programs", programs, "--errors", errors),
+        "`eval`": command("eval", programs, "--scenario", run, "--json"),
+        "`select`": command("select", errors),
+    }
+    programs.write_text("\n\n".join(programs.read_text().split("\n\n")[:10]))
+    return costs | {"`simplify`, ten programs": command("simplify", programs, "--scenario", run)}
+
+
+def growth_rows(name, scratch):
+    sizes = [*sizes_of(name), {"stop.generations": 200}]
+    command_costs(name, {"population": 50}, scratch / f"{name}-compiling")
+    usual, *larger = (command_costs(name, size, scratch / f"{name}-{at}") for at, size in enumerate(sizes))
+    for key, (seconds, memory) in usual.items():
+        yield key, f"{seconds:.1f} s, {memory:.0f} MB", *(growth(np.array(usual[key]), each[key]) for each in larger)
+
+
 def recording_rows(scratch):
     """A generation's `seconds` leave recording out, so the rest of the wall time is what it took."""
     for name, generations in (("median-down-sampled", 3000), ("change-simp-1", 1000), ("change-no-simp", 300)):
@@ -56,14 +87,22 @@ def recording_rows(scratch):
         yield f"`{name}`, {generations} generations", f"{share:.1%}", f"{megabytes:.1f} MB"
 
 
+def thread_speedup(name, population, generations):
+    overrides = {"seed": SEEDS[2], "population": population, "stop.on_solution": False, "stop.generations": generations}
+    scenario, seconds = load(name, overrides), []
+    for threads in (1, 2):
+        began = time.perf_counter()
+        Run(scenario, threads=threads).finish()
+        seconds.append(time.perf_counter() - began)
+    return f"{seconds[0] / seconds[1]:.2f}×"
+
+
 def thread_rows():
-    for name in ("change-simp-1", "change-no-simp", "median-standard", "for-loop-index-standard"):
-        scenario, seconds = load(name, {"seed": SEEDS[2], "stop.on_solution": False, "stop.generations": 150}), []
-        for threads in (2, 1, 2):
-            began = time.perf_counter()
-            Run(scenario, threads=threads).finish()
-            seconds.append(time.perf_counter() - began)
-        yield f"`{name}`", f"{seconds[1] / seconds[2]:.2f}×"
+    linear = (f"{problem}-standard" for problem in ("smallest", "median", "grade", "for-loop-index"))
+    for name in ("change-simp-1", "change-no-simp", *linear):
+        population = load(name).settings.population
+        thread_speedup(name, population, 2)
+        yield f"`{name}`", thread_speedup(name, population, 300), thread_speedup(name, 10 * population, 30)
 
 
 def main():
@@ -72,5 +111,8 @@ def main():
             (label, f"{seconds:.1f} s", f"{memory:.0f} MB") for label, (seconds, memory) in command_rows(Path(scratch))
         )
         table(("Command", "Wall time", "Peak memory"), rows)
+        for name in ("median-standard", "change-no-simp"):
+            tenfold = (f"10 × {what}" for what in ("population", "cases", "program size", "generations"))
+            table((f"`{name}`, 20 generations", "Usual", *tenfold), growth_rows(name, Path(scratch)))
         table(("Recording", "Share of the run", "Folder"), recording_rows(Path(scratch)))
-    table(("150 generations", "Two threads against one"), thread_rows())
+    table(("Two threads against one", "300 generations", "10 × population, 30 generations"), thread_rows())

@@ -31,9 +31,24 @@ EXEC_BASELINE = (890, 100, 300)
 GENERATIONS = 300
 
 
+def clock_interpreter(language):
+    """From now on, the time of each of its calls goes in the list returned."""
+    run, seconds = language.run, []
+
+    def timed(*arguments):
+        began = time.process_time()
+        outputs = run(*arguments)
+        seconds.append(time.process_time() - began)
+        return outputs
+
+    language.run = timed
+    return seconds
+
+
 def work_and_seconds(name, seed, generations=GENERATIONS):
     """The clock stops at the last generation: its closing measures and the summary are not a generation's work."""
     scenario = load(name, {"seed": seed, "stop.generations": generations + 1, "stop.on_solution": False})
+    interpreting = clock_interpreter(scenario.language)
     with tempfile.TemporaryDirectory() as folder, Run(scenario, folder, threads=1) as run:
         began = time.process_time()
         for _ in range(generations + 1):
@@ -41,17 +56,24 @@ def work_and_seconds(name, seed, generations=GENERATIONS):
         seconds = time.process_time() - began
         charged = np.diff(run.series.column("evaluations"), prepend=0)
         sizes = run.series.column("mean_size") if scenario.language.name == "push" else 1
-        return (charged * sizes).sum(), seconds
+        return (charged * sizes).sum(), seconds, sum(interpreting)
 
 
 def generation_rows():
     for name, (baseline, target, stretch) in BASELINES.items():
         work_and_seconds(name, SEEDS[0], 2)
-        work, seconds = np.array([work_and_seconds(name, seed) for seed in SEEDS]).T
+        work, seconds, interpreting = np.array([work_and_seconds(name, seed) for seed in SEEDS]).T
         ratios = work / seconds * yard() / baseline
         milliseconds = 1000 * seconds.mean() / (GENERATIONS + 1)
         whole = f"{work.sum() / seconds.sum() * yard() / baseline:,.0f}× ({ratios.min():,.0f}–{ratios.max():,.0f})"
-        yield f"`{name}`", f"{milliseconds:.1f} ms", whole, f"{target}×", f"{stretch}×"
+        yield (
+            f"`{name}`",
+            f"{milliseconds:.1f} ms",
+            f"{interpreting.sum() / seconds.sum():.0%}",
+            whole,
+            f"{target}×",
+            f"{stretch}×",
+        )
 
 
 def exec_row(path):
@@ -67,10 +89,10 @@ def exec_row(path):
     baseline, target, stretch = EXEC_BASELINE
     name = "Push with exec instructions" + ("" if path else " (other programs than the baseline's)")
     ratio = len(programs) * 50 / seconds * yard() / baseline
-    return name, f"{1000 * seconds:.1f} ms", f"{ratio:,.0f}×", f"{target}×", f"{stretch}×"
+    return name, f"{1000 * seconds:.1f} ms", "100%", f"{ratio:,.0f}×", f"{target}×", f"{stretch}×"
 
 
 def main(exec_programs=None):
     print(f"\nA yard is {yard():.3f} s.")
-    headings = "Work", "A generation", "Against the peer (range)", "Target", "Stretch"
+    headings = "Work", "A generation", "Interpreting", "Against the peer (range)", "Target", "Stretch"
     table(headings, [exec_row(exec_programs), *generation_rows()])

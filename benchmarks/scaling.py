@@ -20,14 +20,19 @@ from .timing import SEEDS, cpu_seconds, peak_bytes, table
 _USUAL = {"seed": SEEDS[1], "population": 1000, "stop.on_solution": False, "measures": {"every": 0}}
 
 
+def more_cases(problem):
+    """Ten times as many, with each input drawn from the problem's own, so that a case is as much work as before."""
+    rng, count = np.random.default_rng(SEEDS[1]), 10 * len(problem.training)
+    inputs = np.array([rng.choice(column, count) for column in problem.training.inputs.T]).T.tolist()
+    columns = [*"abcde"[: problem.input_count], "output"]
+    return pd.DataFrame([[*row, problem.answer(*row)] for row in inputs], columns=columns)
+
+
 def sizes_of(name):
     scenario = load(name)
-    problem, program = scenario.problem, scenario.settings.program
-    width, rng = problem.input_count, np.random.default_rng(SEEDS[1])
-    inputs = rng.integers(0, 1500, (10 * len(problem.training), width)).tolist()
-    cases = pd.DataFrame([[*row, problem.answer(*row)] for row in inputs], columns=[*"abcde"[:width], "output"])
+    program = scenario.settings.program
     larger = {"program.max_size": 10 * program.max_size, "program.step_limit": 10 * program.step_limit}
-    return [{}, {"population": 10_000}, {"problem.training": cases}, larger]
+    return [{}, {"population": 10_000}, {"problem.training": more_cases(scenario.problem)}, larger]
 
 
 def features(name, overrides, scratch):

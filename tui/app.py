@@ -14,6 +14,7 @@ from .dialogs.palette import Palette
 from .openings import Opening
 from .plain import printable
 from .screens.start import StartScreen
+from .terminal import resume_only_on_a_terminal
 from .themes import DARK, LIGHT
 from .warm_up import warm_up
 from .workspace import Workspace
@@ -58,6 +59,7 @@ class Lexiscope(Workspace):
                 loop.call_soon_threadsafe(self.call_later, self.action_quit, 128 + number)
 
             self._handlers = {number: signal.signal(number, leave) for number in _SIGNALS}
+            resume_only_on_a_terminal()
         if self._first:
             self.open(self._first)
         self.call_after_refresh(lambda: self.run_worker(warm_up, thread=True))

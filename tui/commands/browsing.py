@@ -26,11 +26,13 @@ def open_app(
 ) -> None:
     """Open the app, on its start screen or on WHAT."""
     from ..launch import app_for
+    from ..terminal import closable_terminal
 
     app = app_for(what, overrides_from(seed, assignments), threads)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the app needs a terminal; `lexiscope run SCENARIO` works without one")
-    app.run()
+    with closable_terminal():
+        app.run()
     raise typer.Exit(app.return_code or 0)
 
 

@@ -9,6 +9,7 @@ import typer
 from ...engine.errors import InputError
 from .options import Json, Plugins, RunArgument, Threads
 from .output import compile_progress, complain, counting, note, say, say_json
+from .writing import write_all
 
 
 def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None, json: Json = False) -> None:
@@ -36,6 +37,7 @@ def export(
     programs: Annotated[Path | None, typer.Option(metavar="FILE", help="Every program, as `eval` reads them.")] = None,
     errors: Annotated[Path | None, typer.Option(metavar="FILE", help="The error matrix, as `select` reads it.")] = None,
     phylogeny: Annotated[Path | None, typer.Option(metavar="FILE", help="The tree, in the ALife standard.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that hold something else.")] = False,
     threads: Threads = None,
     plugins: Plugins = None,
     json: Json = False,
@@ -65,12 +67,13 @@ def export(
         if not len(run.series):
             raise InputError(f"{folder}: this run holds no generation yet; `resume` goes on with it")
         frame = run.frame_at(generation, progress)
+        texts = {}
         for part, path in files.items():
             if part == "phylogeny":
-                text = exports.exported_phylogeny(run, frame, progress)
+                texts[path] = exports.exported_phylogeny(run, frame, progress)
             else:
-                text = (exports.exported_programs if part == "programs" else exports.exported_errors)(run, frame)
-            path.write_text(text, encoding="utf-8")
+                texts[path] = (exports.exported_programs if part == "programs" else exports.exported_errors)(run, frame)
+    write_all(texts, overwrite)
     if phylogeny and run.cannot_recompute:
         note(f"{run.cannot_recompute}. So the tree is as stored: `depth` shows where it skips dead taxa.")
     if json:

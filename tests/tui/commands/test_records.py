@@ -80,6 +80,28 @@ def test_export_refuses_what_it_cannot_do(lexiscope):
     lexiscope("export", "run", "--errors", "a.csv").assert_refused("scenario.toml", "changed")
 
 
+def test_export_replaces_a_different_file_only_when_told_to(lexiscope):
+    lexiscope("run", "median-cohort", *SHORT)
+    mine, export = Path("mine.csv"), ["export", "run", "--programs", "new.txt", "--errors", "mine.csv"]
+    mine.write_bytes(b"a,b\n\xff")
+    outcome = lexiscope(*export)
+    assert outcome.status == 2 and "mine.csv" in outcome.err and "--overwrite" in outcome.err
+    assert mine.read_bytes() == b"a,b\n\xff" and not Path("new.txt").exists()
+    assert lexiscope(*export, "--overwrite").status == 0 and len(rows_of(mine)) == 40
+    assert lexiscope(*export).status == 0
+    assert lexiscope(*export, "--generation", 0).status == 2
+    lexiscope("export", "run", "--errors", "run/run.json", "--overwrite").assert_refused("part of a run's record")
+
+
+def test_export_fills_an_empty_file_and_follows_a_link(lexiscope):
+    lexiscope("run", "median-cohort", *SHORT)
+    Path("empty.csv").touch()
+    Path("link.csv").symlink_to("empty.csv")
+    for options in ([], ["--generation", 0, "--overwrite"]):
+        assert lexiscope("export", "run", "--errors", "link.csv", *options).status == 0
+        assert Path("link.csv").is_symlink() and len(rows_of("empty.csv")) == 40
+
+
 def test_select_takes_settings_and_says_whether_it_is_exact(lexiscope):
     Path("errors.csv").write_text("name,a,b\n[b]x,0,3\ny,3,0\nz,1,1\n")
     assert lexiscope("select", "errors.csv", "--json").json == {

@@ -9,7 +9,7 @@ import typer
 from ...engine.errors import InputError
 from ...scenarios import library
 from .options import Assignments, Json, Plugins, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
-from .output import say, say_json
+from .output import results, say, say_json
 
 
 def open_app(
@@ -29,7 +29,7 @@ def open_app(
     from ..terminal import closable_terminal
 
     app = app_for(what, overrides_from(seed, assignments), threads)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (sys.stdin.isatty() and results().isatty()):
         raise InputError("the app needs a terminal; `lexiscope run SCENARIO` works without one")
     with closable_terminal():
         app.run()

@@ -7,6 +7,7 @@ import typer
 
 from ...scenarios.overrides import parse_assignments
 from ...scenarios.plugins import load_plugin
+from .output import only_results
 
 if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
@@ -24,7 +25,10 @@ Threads = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help=
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
 
 
-def _load_plugins(paths: list[Path] | None) -> list[Path] | None:
+def _load_plugins(context: typer.Context, paths: list[Path] | None) -> list[Path] | None:
+    if paths:
+        # The command's own context is never closed if parsing fails.
+        context.find_root().with_resource(only_results())
     for path in paths or ():
         load_plugin(path)
     return paths

@@ -4,20 +4,38 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from typing import Any, TextIO
 
 from ..plain import printable
 
 _PLAIN_LINE_SECONDS = 5
+_results: ContextVar[TextIO] = ContextVar("results")
+
+
+def results() -> TextIO:
+    """Standard output, even while `only_results` holds."""
+    return _results.get(sys.stdout)
+
+
+@contextmanager
+def only_results() -> Iterator[None]:
+    """Send whatever else is printed to standard error."""
+    token = _results.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _results.reset(token)
 
 
 def say(text: str = "") -> None:
-    print(printable(text), flush=True)
+    print(printable(text), file=results(), flush=True)
 
 
 def say_json(document: Any) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False), flush=True)
+    print(json.dumps(document, indent=2, allow_nan=False), file=results(), flush=True)
 
 
 def note(text: str) -> None:

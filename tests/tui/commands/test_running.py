@@ -107,3 +107,16 @@ print(*sys.modules)
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).splitlines()[-1].decode().split()
     assert "numba" in modules
     assert not {"textual", "pandas", "matplotlib", "dask"} & set(modules)
+
+
+def test_what_a_plugin_prints_goes_to_standard_error(lexiscope):
+    Path("own.py").write_text(
+        "from lexiscope.scenarios import selection_method\nprint('loaded')\n"
+        "@selection_method\ndef first(errors, count, rng):\n    print('selecting')\n    return [0] * count\n"
+    )
+    outcome = lexiscope(*SHORT, "--plugin", "own.py", "--set", "selection.method=first", "--json")
+    assert outcome.json["generation"] == 4
+    assert {"loaded", "selecting"} <= set(outcome.err.splitlines())
+    Path("bad.py").write_text("1 / 0")
+    lexiscope("show", "change-simp-1", "--plugin", "bad.py").assert_refused("bad.py")
+    assert lexiscope("list").out

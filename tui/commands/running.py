@@ -37,14 +37,11 @@ def run(
     """Run a scenario without the app, and record the run."""
     from ...scenarios.records.places import new_folder
     from ...scenarios.runs.run import Run
+    from .case_notes import case_notes
 
     scenario = scenario_from(source, seed, assignments)
-    problem, section = scenario.problem, scenario.settings.problem
-    if section.name is None:
-        note(
-            f"{', '.join(Path(name).name for name in section.training or ())}: {problem.input_count} input(s), "
-            f"{problem.kind} output; training on {len(problem.training):,} cases, {len(problem.validation):,} held out."
-        )
+    for line in case_notes(scenario):
+        note(line)
     with compile_progress(), deferred_signals() as interruption:
         run = Run(scenario, threads=threads)
         run.record_in(lambda: out or new_folder(Path("runs"), f"{scenario.name}-seed-{scenario.settings.seed}"))

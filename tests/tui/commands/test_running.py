@@ -120,3 +120,22 @@ def test_what_a_plugin_prints_goes_to_standard_error(lexiscope):
     Path("bad.py").write_text("1 / 0")
     lexiscope("show", "change-simp-1", "--plugin", "bad.py").assert_refused("bad.py")
     assert lexiscope("list").out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("c.csv", "y,a,b\n3,1,2\n", "c.csv: the inputs are columns y, a; the output is column b."),
+        (
+            "c.csv",
+            "output,in2,in1,note\n3,1,2,x\n",
+            "c.csv: the inputs are columns in1, in2; the output is column output.",
+        ),
+        ("c.csv", "3,5\n", "c.csv: the input is column 1; the output is column 2."),
+        ("c.jsonl", '{"x": 1, "y": 2}\n', "c.jsonl: the input is column x; the output is column y."),
+    ],
+)
+def test_a_run_on_a_case_file_names_the_columns_that_it_took(lexiscope, name, text, line):
+    Path(name).write_text(text)
+    outcome = lexiscope("run", name, *SHORT[2:], "--json")
+    assert outcome.json and line in outcome.err.splitlines()

@@ -1,11 +1,12 @@
 """Forks, the settings form and races."""
 
 import asyncio
+import math
 import time
 
 from textual.widgets import Input
 
-from lexiscope.scenarios import Run, load
+from lexiscope.scenarios import Run, error_function, load
 from lexiscope.tui.dialogs.settings import SettingsDialog
 from lexiscope.tui.sessions.race import Race
 
@@ -122,3 +123,39 @@ def test_the_second_chart_is_still_there_after_a_visit_to_a_run():
         return screen_text(pilot.app)
 
     assert "mean of the population" in drive(script, *LINEAR)
+
+
+def standings(app):
+    return [line.strip("│▸ ").split() for line in screen_text(app).splitlines() if "unsolved" in line]
+
+
+def test_the_table_has_the_best_error_of_a_generation_that_was_measured_while_paused():
+    async def script(pilot):
+        await press(pilot, "g", "7", "enter", "f", "enter", "c")
+        return standings(pilot.app), pilot.app.race.sessions[0].frame.figures["best_error"]
+
+    rows, best = drive(script, *LINEAR)
+    assert [(row[2], *row[4:7]) for row in rows] == [("7", f"{best:.0f}", "7", "unsolved")] * 2
+
+
+def test_the_table_says_which_generation_an_older_best_error_is_from():
+    async def script(pilot):
+        await press(pilot, "c", "enter", "x")
+        pilot.app.race.play(7)
+        await settle(pilot)
+        assert "of gen" in screen_text(pilot.app)
+        return standings(pilot.app)
+
+    rival = drive(script, *LINEAR)[1]
+    assert (rival[2], rival[5]) == ("7", "0")
+
+
+def test_infinite_errors_are_not_said_to_be_unmeasured():
+    error_function(lambda output, expected: math.inf, "hopeless")
+
+    async def script(pilot):
+        await press(pilot, "c", "enter", "n")
+        return screen_text(pilot.app)
+
+    text = drive(script, LINEAR[0], LINEAR[1] | {"problem.error": "hopeless"})
+    assert text.count("Infinite so far") == 2 and "Not measured" not in text

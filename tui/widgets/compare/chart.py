@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from textual.content import Content
 
+from ....engine.arrays import Floats
 from ...drawing.lines import Line, paragraph
 from ...drawing.plot import Curve, plot
 from ...drawing.scales import Scale
 from ...sessions.race import Race
+from ...sessions.session import Session
 from ...themes import Ink, Inks
 from ..base.drawing import Drawing
 
@@ -30,6 +32,14 @@ MEASURES = {
     "distance": Measure("mean_pairwise_distance", "Family distance", "mean steps between two genotypes"),
     "behaviours": Measure("unique_phenotypes", "Behaviours", "different lists of outputs"),
 }
+
+
+def values_of(session: Session, column: str, through: int) -> Floats:
+    """A figure by generation. The session's frame may have been measured more closely than its row."""
+    values, frame = session.run.series.column(column, through).copy(), session.frame
+    if frame and column in frame.figures and frame.generation.number < len(values):
+        values[frame.generation.number] = frame.figures[column]
+    return values
 
 
 class RaceChart(Drawing):
@@ -57,11 +67,12 @@ class RaceChart(Drawing):
         race, column, curves = self.race, MEASURES[self.measure].column, []
         for session, letter, ink in zip(race.sessions, LETTERS, RUN_INKS, strict=False):
             if session.frame:
-                series, through = session.run.series, race.generation_at(session, self._horizon)
-                x, y = series.column(race.axis, through), series.column(column, through)
+                through = race.generation_at(session, self._horizon)
+                x, y = session.run.series.column(race.axis, through), values_of(session, column, through)
                 curves.append(Curve(x, y, getattr(inks, ink), letter=letter))
         values = np.concatenate([[], *(curve.y for curve in curves)])
         if not np.isfinite(values).any():
-            return paragraph("Not measured yet.", width, inks.muted)
+            why = "Infinite so far, in every run." if np.isinf(values).any() else "Not measured yet."
+            return paragraph(why, width, inks.muted)
         scale = Scale.for_errors(values, height) if column.endswith("error") else Scale.fitting(values, height, 1)
         return plot(curves, scale, race.axis, width, height, inks)

@@ -1,18 +1,20 @@
 """Where each run of a race stands, at the race's horizon."""
 
+import numpy as np
+
 from ...plain import compact, figure, single_line
 from ...sessions.race import Race
 from ...sessions.session import Session
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
-from .chart import LETTERS, RUN_INKS
+from .chart import LETTERS, RUN_INKS, values_of
 
 
 class Standings(Table):
     heading = "Runs"
     help = (
         "Where each run stands at the point that all have reached. The best error is the last one measured on all the "
-        "training cases. Enter opens a run's dashboard."
+        "training cases, and the next column says in which generation. Enter opens a run's dashboard."
     )
 
     def __init__(self, race: Race) -> None:
@@ -24,6 +26,7 @@ class Standings(Table):
             Column("gen", 6, True),
             Column("evals", 5, True),
             Column("best error", 10, True),
+            Column("of gen", 6, True),
             Column("state", 10),
             Column("run"),
         ]
@@ -45,13 +48,15 @@ class Standings(Table):
 
     def _figures(self, session: Session) -> list[str]:
         if not (session.frame and (latest := session.run.latest)):
-            return ["", "", "", "✗ failed" if session.failure else "compiling" if session.compiling else "starting"]
+            return ["", "", "", "", "✗ failed" if session.failure else "compiling" if session.compiling else "starting"]
         series, number = session.run.series, self.race.generation_at(session, self._horizon)
-        best, solution = series.latest("best_error", number), latest.generation.solution
+        errors, solution = values_of(session, "best_error", number), latest.generation.solution
+        measured = np.flatnonzero(~np.isnan(errors))
+        best = [figure(errors[measured[-1]].item()), f"{measured[-1]:,}"] if len(measured) else [figure(None)] * 2
         if solution and solution.generation <= number:
             state = "✓ solved"
         elif session.failure:
             state = "✗ failed"
         else:
             state = "■ finished" if not session.can_extend and number == latest.generation.number else "unsolved"
-        return [f"{number:,}", compact(series.column("evaluations")[number]), figure(best and best[1]), state]
+        return [f"{number:,}", compact(series.column("evaluations")[number]), *best, state]

@@ -18,7 +18,7 @@ def save_new(app: App[Any], stem: str, suffix: str, text: str, what: str) -> Non
         except FileExistsError:
             continue
         except OSError as error:
-            app.notify(f"Not saved: {explain(error)}", severity="error", markup=False)
+            app.notify(f"Not saved: {path}: {explain(error)}", severity="error", markup=False)
         else:
             app.notify(printable(f"Saved {what} in {path.resolve()}"), markup=False)
         return

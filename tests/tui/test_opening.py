@@ -1,5 +1,6 @@
 """What `lexiscope open` takes, and the start screen."""
 
+import errno
 import json
 import subprocess
 import sys
@@ -115,3 +116,16 @@ def test_a_first_click_chooses_and_a_second_opens():
         return opened
 
     assert drive(script, None, {"population": 10}) == [[], [library.entries("scenarios")[1].name]]
+
+
+def test_a_failed_write_names_the_record_and_how_to_go_on(monkeypatch):
+    def full(writer, frame):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    async def script(pilot):
+        monkeypatch.setattr("lexiscope.scenarios.records.writer.RecordWriter.add", full)
+        await press(pilot, "n")
+        return pilot.app.screen.session
+
+    session = drive(script, *PUSH)
+    assert "No space left on device" in session.failure and f"lexiscope resume {session.run.out}" in session.failure

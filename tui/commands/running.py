@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -20,9 +21,12 @@ from .options import (
     scenario_from,
 )
 from .output import compile_progress, note, progress, say, say_json
+from .writing import writing_to
 
 if TYPE_CHECKING:
     from ...scenarios.runs.run import Frame, Run
+
+_RUNS = Path("runs")
 
 
 def run(
@@ -44,7 +48,8 @@ def run(
         note(line)
     with compile_progress(), deferred_signals() as interruption:
         run = Run(scenario, threads=threads)
-        run.record_in(lambda: out or new_folder(Path("runs"), f"{scenario.name}-seed-{scenario.settings.seed}"))
+        with writing_to(out or _RUNS):
+            run.record_in(lambda: out or new_folder(_RUNS, f"{scenario.name}-seed-{scenario.settings.seed}"))
         _finish(run, interruption, json)
 
 
@@ -70,8 +75,9 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
     """Take a run to its end, or as far as a signal lets it go, and print the result."""
     from ...engine.jit import watch_compiling
 
-    stop = run.scenario.settings.stop
-    with run:
+    assert run.out is not None
+    stop, resuming = run.scenario.settings.stop, f"lexiscope resume {quote(str(run.out))}"
+    with writing_to(run.out, resuming), run:
         with watch_compiling(lambda name: interruption.exit_if_signalled()), progress() as update:
             shown = 0.0
             while not run.finished and not interruption.status:
@@ -84,7 +90,7 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
             interruption.exit_if_signalled()
         summary = run.summary()
     if interruption.status:
-        note(f"Interrupted after generation {summary['generation']}; to go on: lexiscope resume {run.out}")
+        note(f"Interrupted after generation {summary['generation']}; to go on: {resuming}")
     _say_result(summary, run.scenario.language.size_unit, json)
     raise typer.Exit(interruption.status)
 

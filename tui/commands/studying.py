@@ -11,6 +11,7 @@ from ...engine.errors import InputError
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
 from .output import complain, note, progress, say, say_json
+from .writing import writing_to
 
 if TYPE_CHECKING:
     from ...scenarios.studies.runner import Progress
@@ -64,7 +65,8 @@ def study(
             update(state.done / max(state.total, 1), _status(state, unit))
             return not interruption.status
 
-        state = run_study(design, out, submit, part, go_on)
+        with writing_to(out, "give the same command again"):
+            state = run_study(design, out, submit, part, go_on)
     _conclude(design, state, out, json)
     raise typer.Exit(interruption.status or int(bool(state.failures)))
 
@@ -134,7 +136,8 @@ def report(
 
     made, first = make_report(sources, control, against), sources[0]
     out = out or (first / "report" if first.is_dir() else Path("reports", first.name.partition(".")[0]))
-    page = made.write(out)
+    with writing_to(out):
+        page = made.write(out)
     if json:
         return say_json({"out": str(out), "report": str(page)} | summary_document(made))
     return say(f"{summary_text(made)}\n\nThe report is {page}, with its tables and figures beside it.")

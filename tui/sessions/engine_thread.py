@@ -8,7 +8,6 @@ from threading import Thread, current_thread
 from typing import Any, TypeVar
 
 from ...engine.jit import watch_compiling
-from ..plain import explain
 from .tasks import Cancelled, Progress, Task
 
 Result = TypeVar("Result")
@@ -43,6 +42,10 @@ class EngineThread(ABC):
 
     @abstractmethod
     def _finish(self) -> None: ...
+
+    @abstractmethod
+    def _blame(self, error: Exception) -> str:
+        """What to say of an error that ends the run."""
 
     @property
     def ended(self) -> bool:
@@ -116,8 +119,7 @@ class EngineThread(ABC):
         except Cancelled:
             pass
         except Exception as error:
-            cause = "The record could not be written" if isinstance(error, OSError) else "The run cannot go on"
-            self.failure = self.failure or f"{cause}: {explain(error)}"
+            self.failure = self.failure or self._blame(error)
         self.compiling = []
         self.version += 1
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from ...engine.errors import InputError
@@ -205,3 +206,9 @@ class Session(EngineThread):
     def _finish(self) -> None:
         if hasattr(self, "run"):
             self.run.close()
+
+    def _blame(self, error: Exception) -> str:
+        if not (isinstance(error, OSError) and hasattr(self, "run") and self.run.out):
+            return f"The run cannot go on: {explain(error)}"
+        remedy = f"lexiscope resume {quote(str(self.run.out))}"
+        return f"The record could not be written: {explain(error)}; once that is mended: {remedy}"

@@ -24,6 +24,7 @@ from .output import compile_progress, note, progress, say, say_json
 from .writing import writing_to
 
 if TYPE_CHECKING:
+    from ...engine.language import Language
     from ...scenarios.runs.run import Frame, Run
 
 _RUNS = Path("runs")
@@ -91,7 +92,7 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
         summary = run.summary()
     if interruption.status:
         note(f"Interrupted after generation {summary['generation']}; to go on: {resuming}")
-    _say_result(summary, run.scenario.language.size_unit, json)
+    _say_result(summary, run.scenario.language, json)
     raise typer.Exit(interruption.status)
 
 
@@ -105,7 +106,7 @@ def _status(frame: "Frame") -> str:
     return f"generation {frame.generation.number}, {best}, mean size {figures['mean_size']:.0f}"
 
 
-def _say_result(summary: dict[str, Any], unit: str, json: bool) -> None:
+def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> None:
     if json:
         return say_json(summary)
     counts = summary["evaluations"]
@@ -114,9 +115,25 @@ def _say_result(summary: dict[str, Any], unit: str, json: bool) -> None:
         f"{outcome}; {summary['generation'] + 1:,} generations and "
         f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."
     )
-    for title, program in (("Best program", summary["best"]), ("Simplified", summary["simplified"])):
-        facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
+    best, simplified = summary["best"], summary["simplified"]
+    forms = (
+        ("Best program", best, best["program"]),
+        ("Simplified", simplified, _readable(simplified["program"], language)),
+    )
+    for title, program, text in forms:
+        facts = f"{program['size']} {language.size_unit}, total error {figure(program['total_error'])}"
         if program["validation_error"] is not None:
             facts += f", validation error {figure(program['validation_error'])}"
-        say(f"\n{title} ({facts}):\n{program['program']}")
+        say(f"\n{title} ({facts}):\n{text}")
     return say(f"\nFingerprint {summary['fingerprint']}, recorded in {summary['out']}")
+
+
+def _readable(text: str, language: "Language") -> str:
+    """A linear program as the app lists it, with names in place of tags."""
+    from ...engine.linear.language import Linear
+    from ...engine.linear.listing import listing
+
+    if not (isinstance(language, Linear) and text):
+        return text
+    lines = listing(language.parse(text), language.instructions)
+    return "\n".join(f"{line.position + 1:3} {'  ' * line.depth}{line.text}" for line in lines)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import pytest
 
 from lexiscope.scenarios import Run
 from tests.engine.helpers import fingerprint, short_run
+from tests.engine.linear.programs import MEDIAN_SOLUTION, written
+from tests.tui.inspecting.helpers import found_with
 
 SHORT = ["run", "change-simp-1", "--set", "population=40", "--set", "stop.generations=4"]
 
@@ -128,8 +131,8 @@ def test_what_a_plugin_prints_goes_to_standard_error(lexiscope):
         ("c.csv", "y,a,b\n3,1,2\n", "c.csv: the inputs are columns y, a; the output is column b."),
         (
             "c.csv",
-            "output,in2,in1,note\n3,1,2,x\n",
-            "c.csv: the inputs are columns in1, in2; the output is column output.",
+            "out,in2,in1,z\n3,1,2,x\n",
+            "c.csv: the inputs are columns in1, in2; the output is column out.",
         ),
         ("c.csv", "3,5\n", "c.csv: the input is column 1; the output is column 2."),
         ("c.jsonl", '{"x": 1, "y": 2}\n', "c.jsonl: the input is column x; the output is column y."),
@@ -139,3 +142,13 @@ def test_a_run_on_a_case_file_names_the_columns_that_it_took(lexiscope, name, te
     Path(name).write_text(text)
     outcome = lexiscope("run", name, *SHORT[2:], "--json")
     assert outcome.json and line in outcome.err.splitlines()
+
+
+def test_a_simplified_linear_program_is_printed_as_a_listing(lexiscope, monkeypatch):
+    found_with(monkeypatch, [written(f"Inc 7; {MEDIAN_SOLUTION}")])
+    run = "run", "median-standard", "--set", "population=1"
+    summary, out = lexiscope(*run, "--json").json, lexiscope(*run).out
+    best, simplified = out.split("\nSimplified")
+    assert summary["best"]["program"] in best
+    assert "if r9 is not 0\n" in simplified and "   swap r0 and r1\n" in simplified
+    assert not re.search("[01]{16}\\s", simplified) and re.search("[01]{16}", summary["simplified"]["program"])

@@ -75,9 +75,9 @@ class Replay:
         method, trace = self.field.method, self.trace
         tied = len(trace.finalists)
         draw = f", and then won a draw among the {tied:,} left" * (tied > 1)
-        if method.function is not None:
-            return f"was picked by the method {method.name}, whose steps cannot be replayed"
-        if method.name == "tournament":
+        if not (method.is_lexicase or method.is_tournament):
+            return f"was picked by the method {method.name}, which has no steps to replay"
+        if method.is_tournament:
             return f"had the lowest total error of the {len(trace.steps[0].pool):,} in its tournament{draw}"
         deciding = [step for step in trace.steps if len(step.survivors) < len(step.pool)]
         if not deciding:

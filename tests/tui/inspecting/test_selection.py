@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from lexiscope.engine.selection import methods
 from lexiscope.scenarios import Run, load
 from lexiscope.tui.models.replay import Field, Replay
 from lexiscope.tui.screens import selection
@@ -38,6 +41,14 @@ def test_every_method_has_its_reason_and_ends_with_the_real_parent(overrides, re
         assert reason in replay.verdict()
         assert replay.trace.winner in replay.field.generation.offspring.parents[replay.child]
         assert all(replay.trace.winner in replay.cut(row)[1] for row in range(len(replay.trace.steps) + 2))
+
+
+def test_a_method_that_is_neither_lexicase_nor_a_tournament_has_no_steps_to_replay(monkeypatch):
+    replay = replays({"population": 4})[0]
+    monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, "roulette"))
+    for method in (methods.Method("roulette"), methods.Method("own", function=lambda errors, count, rng: [0] * count)):
+        verdict = replace(replay, field=replace(replay.field, method=method)).verdict()
+        assert f"the method {method.name}, which has no steps to replay" in verdict
 
 
 def test_why_goes_back_from_parent_to_parent(monkeypatch):

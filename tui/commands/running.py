@@ -115,13 +115,10 @@ def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> No
         f"{outcome}; {summary['generation'] + 1:,} generations and "
         f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."
     )
-    best, simplified = summary["best"], summary["simplified"]
-    forms = (
-        ("Best program", best, best["program"]),
-        ("Simplified", simplified, _readable(simplified["program"], language)),
-    )
-    for title, program, text in forms:
-        facts = f"{program['size']} {language.size_unit}, total error {figure(program['total_error'])}"
+    for title, program in (("Best program", summary["best"]), ("Simplified", summary["simplified"])):
+        text = _readable(program["program"], language) if title == "Simplified" else program["program"]
+        unit = language.size_unit.removesuffix("s" * (program["size"] == 1))
+        facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
         if program["validation_error"] is not None:
             facts += f", validation error {figure(program['validation_error'])}"
         say(f"\n{title} ({facts}):\n{text}")

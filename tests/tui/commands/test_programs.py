@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.engine.helpers import CHANGE_SOLUTION
+from tests.tui.inspecting.helpers import ABSOLUTE_VALUE, absolute_value
 
 CHANGE = ["--scenario", "change-simp-1"]
 
@@ -68,3 +69,14 @@ def test_a_bad_program_file_is_refused(lexiscope, command, content, words):
     if content is not None:
         Path("bad.txt").write_bytes(content)
     lexiscope(command, "bad.txt", *CHANGE, "--json").assert_refused("bad.txt", *words)
+
+
+def test_simplify_shows_both_errors_when_the_smaller_program_fails_validation(lexiscope, tmp_path):
+    cases, settings = absolute_value(tmp_path)
+    Path("abs.txt").write_text(ABSOLUTE_VALUE)
+    simplify = "simplify", "abs.txt", "--scenario", cases, *(f"--set={key}={value}" for key, value in settings.items())
+    assert "size 6 → 2, total error 0, validation error 0 → 6" in lexiscope(*simplify).err
+    (entry,) = lexiscope(*simplify, "--json").json
+    assert (entry["original_validation_error"], entry["validation_error"]) == (0, 6)
+    (guarded,) = lexiscope(*simplify, "--set", "stop.solution=validation", "--json").json
+    assert (guarded["size"], guarded["validation_error"]) == (6, 0)

@@ -5,12 +5,21 @@ from lexiscope.engine.population import Population
 from lexiscope.engine.push.language import Push
 from tests.tui.conftest import screen_text, settle
 
+ABSOLUTE_VALUE = "(in1 0 in1 integer_sub integer_max)"
+
 
 def found_with(monkeypatch, texts):
     """Generation 0 of every run is these programs. Returns the overrides that go with that."""
     for language in (Linear, Push):
         monkeypatch.setattr(language, "random", lambda self, count, key: Population.of(list(map(self.parse, texts))))
     return {"population": len(texts), "stop.on_solution": False}
+
+
+def absolute_value(folder):
+    """A case file and overrides under which `(in1)` passes the training cases and fails validation by 6."""
+    (folder / "training.csv").write_text("input1,output1\n1,1\n2,2\n3,3\n")
+    (folder / "validation.csv").write_text("input1,output1\n-1,1\n-2,2\n")
+    return str(folder / "training.csv"), {"problem.validation": str(folder / "validation.csv")}
 
 
 async def after(pilot, *keys):

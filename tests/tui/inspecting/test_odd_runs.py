@@ -34,9 +34,9 @@ def tour(what, overrides, size=(80, 24)):
     "text",
     [
         pytest.param("(" * 2000 + "in" + ")" * 2000, id="2000 brackets"),
-        pytest.param("()", marks=slow),
-        pytest.param("7", marks=slow),
-        pytest.param("(() in)", marks=slow),
+        "()",
+        "7",
+        "(() in)",
     ],
 )
 def test_tiny_and_deep_push_programs(text, monkeypatch):

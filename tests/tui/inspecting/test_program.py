@@ -1,3 +1,4 @@
+import re
 from threading import Event
 
 import pytest
@@ -13,7 +14,7 @@ from tests.engine.push.programs import change_programs
 from tests.reference import push as reference
 from tests.tui.conftest import drive, settle
 
-from .helpers import after, found_with, struck_out, words
+from .helpers import ABSOLUTE_VALUE, absolute_value, after, found_with, struck_out, words
 
 change = load("change-no-simp").language
 
@@ -39,6 +40,26 @@ def test_a_linear_program_beside_its_simplified_form(monkeypatch, tmp_path):
             ]
 
     drive(script, "median-standard", found_with(monkeypatch, [written("SubmitNum"), source]))
+
+
+@pytest.mark.parametrize(
+    ("solution", "errors", "caption"),
+    [
+        ("training", ["0", "6"], "r hides rejected cuts"),
+        ("validation", ["0", "0"], "the last form has validation error 6"),
+    ],
+)
+def test_both_errors_are_shown_when_the_smaller_program_fails_validation(
+    solution, errors, caption, monkeypatch, tmp_path
+):
+    cases, overrides = absolute_value(tmp_path)
+    overrides |= found_with(monkeypatch, [ABSOLUTE_VALUE]) | {"stop.solution": solution, "program.genome": "tree"}
+
+    async def script(pilot):
+        return await after(pilot, "i"), await after(pilot, "v")
+
+    forms, steps = drive(script, cases, overrides, (120, 30))
+    assert re.findall(r"validation error (\d+)", forms) == errors and caption in steps
 
 
 def test_ancestors_are_found_as_the_list_is_scrolled_and_a_rewind_is_followed():

@@ -18,11 +18,11 @@ def parse(text: str, instructions: InstructionSet) -> Ints:
     for number, content in enumerate(text.split("\n"), 1):
         if not content.strip():
             continue
-        name, *tags = content.split()
+        name, *tags = content.split(maxsplit=4)
         if name not in instructions.numbers:
             raise TextError(number, unknown("instruction for this scenario:", name, instructions.numbers))
         if len(tags) != 3:
-            raise TextError(number, f"{name} needs three tags, used or not, and has {len(tags)}")
+            raise TextError(number, f"{name} needs three tags, used or not, and has {'more' if tags[3:] else len(tags)}")
         for tag in tags:
             if not _TAG.fullmatch(tag):
                 raise TextError(number, f"the tag {excerpt(tag)} should be 16 binary digits")

@@ -13,6 +13,7 @@ from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
 from .. import plugins
 from ..schema.common import MAX_ERRORS, METRICS, ProblemSection, check_errors_fit
 from .answers import answers_of, labels_of, output_kind
+from .matching import matched
 from .sheets import Sheet, frame_sheet, read_sheet
 from .sources import SETS, is_edge_file
 
@@ -33,6 +34,8 @@ def build_problem(section: ProblemSection, frames: Mapping[str, Any], population
     )
     if not splits:
         check_errors_fit(population, sum(len(sheet.outputs) for sheet in training))
+    sheets = matched([*training, *validation])
+    training, validation = sheets[: len(training)], sheets[len(training) :]
     if section.name is not None:
         problem = _built_in(section, training, validation)
     elif training:
@@ -92,8 +95,10 @@ def _cases(sheets: Sequence[Sheet], width: int, kind: OutputKind, labels: Sequen
     for sheet in sheets:
         if sheet.outputs and sheet.width != width:
             raise InputError(f"{sheet.name}: its cases have {sheet.width} input(s), but the problem has {width}")
-    inputs = np.array([row for sheet in sheets for row in sheet.inputs], np.int64).reshape(-1, width)
-    return Cases(inputs, [answer for sheet in sheets for answer in answers_of(sheet, kind, labels)])
+    inputs = np.concatenate([np.empty((0, width), np.int64), *(sheet.inputs for sheet in sheets if sheet.outputs)])
+    return Cases(
+        np.ascontiguousarray(inputs), [answer for sheet in sheets for answer in answers_of(sheet, kind, labels)]
+    )
 
 
 def _split(cases: Cases, edges: Any, holdout: float, training_size: int) -> tuple[Any, Any]:

@@ -1,11 +1,13 @@
 """Reads the cases in a CSV file, a JSON Lines file or a DataFrame."""
 
+from array import array
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...engine.arrays import Ints
 from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import LARGEST_INTEGER
 from ..formats.files import within
@@ -23,11 +25,16 @@ class Sheet:
 
     name: str
     table: Table
-    inputs: list[list[int]]
+    inputs: Ints
     outputs: list[str]
     output_name: str
     lines: list[int]
-    width: int
+    columns: list[str]
+    """The names of the inputs and then of the output, where there is a header."""
+
+    @property
+    def width(self) -> int:
+        return int(self.inputs.shape[1])
 
     def fault(self, row: int, cause: str) -> InputError:
         return InputError(f"{self.name}: line {self.lines[row]}, column {self.output_name}: {cause}")
@@ -58,19 +65,22 @@ def _sheet(name: str, table: Table, headed: bool, most: int | None = None) -> Sh
     rows, lines = table.rows[headed:], table.lines[headed:]
     names = _names(table, headed)
     if not names:
-        return Sheet(name, table, [], [], "", [], 0)
+        return Sheet(name, table, np.empty((0, 0), np.int64), [], "", [], [])
     if most is not None and len(rows) > most:
         drawn = np.sort(np.random.RandomState(2019).permutation(len(rows))[:most]).tolist()
         rows, lines = [rows[row] for row in drawn], [lines[row] for row in drawn]
     inputs, output = inputs_and_output(names)
-    values, outputs = [], []
+    values, outputs = array("q"), []
     for row, line in zip(rows, lines, strict=True):
         if len(row) > len(names):
             raise InputError(f"line {line} has {len(row)} cells, but the header has {len(names)}")
         row = [*row, *[""] * (len(names) - len(row))]
-        values.append([_input(table, row[column], line, names[column]) for column in inputs])
+        values.extend([_input(table, row[column], line, names[column]) for column in inputs])
         outputs.append(row[output])
-    return Sheet(name, table, values, outputs, excerpt(names[output]), lines, len(inputs))
+    columns = [names[column] for column in (*inputs, output)] if headed else []
+    return Sheet(
+        name, table, np.array(values).reshape(-1, len(inputs)), outputs, excerpt(names[output]), lines, columns
+    )
 
 
 def _input(table: Table, cell: str, line: int, column: str) -> int:

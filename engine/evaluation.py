@@ -25,7 +25,7 @@ def totals(errors: Floats) -> Array:
 
 def plain(error: float) -> int | float:
     """An error as a Python number, whole where it can be."""
-    return int(error) if error % 1 == 0 else float(error)
+    return int(error) if float(error).is_integer() else float(error)
 
 
 def _checked(error: object) -> float:

@@ -22,7 +22,8 @@ def parse(text: str, instructions: InstructionSet) -> Ints:
         if name not in instructions.numbers:
             raise TextError(number, unknown("instruction for this scenario:", name, instructions.numbers))
         if len(tags) != 3:
-            raise TextError(number, f"{name} needs three tags, used or not, and has {'more' if tags[3:] else len(tags)}")
+            count = "more" if len(tags) > 3 else len(tags)
+            raise TextError(number, f"{name} needs three tags, used or not, and has {count}")
         for tag in tags:
             if not _TAG.fullmatch(tag):
                 raise TextError(number, f"the tag {excerpt(tag)} should be 16 binary digits")

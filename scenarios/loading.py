@@ -1,5 +1,6 @@
 """From a name, a file or a table, and overrides, to a checked scenario."""
 
+from collections import deque
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -45,6 +46,8 @@ def load(
         return resolve({"problem": {"training": source}}, overrides, "cases", Path(), live)
     if row := study_row(source, overrides):
         source, own = row.scenario()
+        if row.has_plugins:  # a source hash misses what a function refers to
+            row.confirm(deque(load(source, own).run(), maxlen=1)[0].fingerprint)
         overrides = own | dict(overrides)
     path = library.locate("scenarios", source)
     if path.is_dir():

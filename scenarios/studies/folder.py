@@ -79,6 +79,7 @@ class _Run(BaseModel, strict=True):
     seed: int = Field(ge=0)
     solved: bool | None = None
     evaluations: int = 0
+    last_generation: int = 0
     budget: int = 0
 
 

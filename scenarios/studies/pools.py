@@ -15,7 +15,7 @@ from .jobs import Job, run_job
 from .study import Outcome
 
 Submit = Callable[[Job], Any]
-"""Starts a job, and returns a future with `add_done_callback` and `result`."""
+"""Starts a job, and returns a future with `add_done_callback`, `done` and `result`."""
 
 _ATTEMPTS = 3
 _CONNECT_SECONDS = 15

@@ -44,6 +44,21 @@ class StudyRow(NamedTuple):
             overrides["stop.evaluations"] = self.values["budget"]
         return condition_folder(self.folder, condition) / "scenario.toml", overrides
 
+    @property
+    def has_plugins(self) -> bool:
+        return bool(self.manifest.conditions[self.values["condition"]].plugins)
+
+    def confirm(self, fingerprint: str) -> None:
+        """Refuse to go on if the run, made again, ended on another fingerprint."""
+        if fingerprint != self.values.get("fingerprint"):
+            raise self.fault("does not come out as recorded")
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(
+            f"{self.folder}: replicate {self.values['replicate']} of {self.values['condition']} {cause}; "
+            "a plugin may have changed, so pass the original with --plugin FILE.py"
+        )
+
     def matrix(self) -> "Matrix":
         from ..formats.matrices import Matrix
         from .specialists import SpecialistTrial

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from .folder import Row, in_order
 from .jobs import Job, pack
 from .pools import Submit
+from .repeats import repeating, runs_to_repeat
 from .rounds import Shard, rounds
 from .schema import cheapest_count
 from .study import Condition, Outcome, Study, replicate_seed
@@ -79,6 +80,9 @@ class _Runner:
     def run(self, go_on: Callable[[Progress], bool]) -> Progress:
         # Conditions advance side by side, so that the time left is a fair guess and a partial study is balanced.
         tickets = [ticket for condition in self.study.conditions for ticket in self._next_round(condition)]
+        if not self._confirm_plugins({ticket.condition.name for ticket in tickets}, go_on):
+            return self._concluded(finished=False)
+        self.writer.begin()
         waiting = deque(sorted(tickets, key=lambda ticket: ticket.replicate / ticket.condition.replicates))
         running: dict[int, tuple[Any, _Ticket]] = {}
         ended: SimpleQueue[Any] = SimpleQueue()
@@ -97,7 +101,23 @@ class _Runner:
             if time.monotonic() - written > _TABLE_SECONDS:
                 self.writer.write_table()
                 written = time.monotonic()
-        self.progress.finished = not (waiting or running)
+        return self._concluded(finished=not (waiting or running))
+
+    def _confirm_plugins(self, growing: Collection[str], go_on: Callable[[Progress], bool]) -> bool:
+        """False if the study was stopped meanwhile."""
+        repeats = [(row, self.submit(repeating(row))) for row in runs_to_repeat(self.writer, growing)]
+        for row, future in repeats:
+            while not future.done():
+                if not go_on(self.progress):
+                    return False
+                time.sleep(0.05)
+            if isinstance(outcome := _result(future), str):
+                raise row.fault(f"could not be made again ({outcome})")
+            row.confirm(outcome.row["fingerprint"])
+        return True
+
+    def _concluded(self, finished: bool) -> Progress:
+        self.progress.finished = finished
         self.progress.rows = in_order(self.writer.rows, self.writer.manifest.conditions)
         return self.progress
 

@@ -40,24 +40,29 @@ _WORDING = ("title", "description")
 
 
 class StudyWriter:
-    """Make one with `writing`."""
+    """Make one with `writing`. Until `begin`, the folder is only read."""
 
     def __init__(self, study: Study, folder: Path) -> None:
         self.folder = folder
-        stored = {condition.name: condition.trial.stored() for condition in study.conditions}
-        documents = {name: settings for name, (settings, _) in stored.items()}
+        self.begun = False
+        self._stored = {condition.name: condition.trial.stored() for condition in study.conditions}
+        documents = {name: settings for name, (settings, _) in self._stored.items()}
         self.manifest = _manifest(study, documents)
         if is_study_folder(folder):
             self._extend(read_manifest(folder), documents)
         self.rows = read_rows(folder, self.manifest)
+
+    def begin(self) -> None:
+        folder = self.folder
         # The manifest comes last: a condition that it names has all its files.
-        for name, (settings, files) in stored.items():
+        for name, (settings, files) in self._stored.items():
             texts = {folder / path: text for path, text in files.items()}
             for path, text in (texts | {self._settings_path(name): tomli_w.dumps(settings)}).items():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_text(path, text)
         write_text(folder / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
         write_text(folder / JOURNAL, "".join(map(_line, self.rows.values())))
+        self.begun = True
 
     def add(self, row: Row, series: bytes | None) -> None:
         key = row["condition"], row["replicate"]
@@ -77,10 +82,12 @@ class StudyWriter:
         return condition_folder(self.folder, condition) / name
 
     def _extend(self, earlier: Manifest, settings: dict[str, dict[str, Any]]) -> None:
-        difference = None
+        difference, started = None, {name for name, _ in read_rows(self.folder, earlier)}
         for name in [name for name in settings if name in earlier.conditions and earlier.kind == self.manifest.kind]:
             theirs, ours = earlier.conditions[name], self.manifest.conditions[name]
-            if theirs.plugins == ours.plugins and theirs.settings_hash != ours.settings_hash:
+            if name not in started:  # it has no run to lose, so a plugin or a setting may be mended
+                theirs.plugins, theirs.settings_hash = ours.plugins, ours.settings_hash
+            elif theirs.plugins == ours.plugins and theirs.settings_hash != ours.settings_hash:
                 difference = difference or self._difference(name, settings[name])
                 theirs.settings_hash = ours.settings_hash
         if clash := earlier.clash_with(self.manifest) or difference:
@@ -113,7 +120,8 @@ def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
         try:
             yield writer
         finally:
-            writer.write_table()
+            if writer.begun:
+                writer.write_table()
 
 
 def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> Manifest:

@@ -43,6 +43,16 @@ def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
     return arrays, facts
 
 
+def first_difference(one: Frame, other: Frame) -> str | None:
+    """The name of an array or a fact in which their checkpoints would differ."""
+    (arrays, facts), (other_arrays, other_facts) = contents(one), contents(other)
+    unequal = [
+        name for name in arrays | other_arrays if not np.array_equal(arrays.get(name, ()), other_arrays.get(name, ()))
+    ]
+    unequal += [name for name in facts | other_facts if facts.get(name) != other_facts.get(name)]
+    return unequal[0].replace("_", " ") if unequal else None
+
+
 def write_checkpoint(path: Path, frame: Frame) -> None:
     arrays, facts = contents(frame)
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

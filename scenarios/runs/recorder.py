@@ -9,6 +9,7 @@ from typing import Any
 from ...engine.errors import InputError
 from ...engine.measures.monitor import Frame
 from ..formats.files import within
+from ..records.checkpoints import first_difference
 from ..records.reader import Record, rows_size
 from ..records.writer import RecordWriter
 from .timeline import Timeline
@@ -39,7 +40,8 @@ class Recorder:
                 )
             if rows_size(folder) != self._rows_size:
                 raise InputError(f"{folder}: this run has gone on elsewhere since it was opened; open it again")
-            self._check_plugins(last)
+            if latest:
+                self._check_last_stretch(latest)
             timeline.series = timeline.series.through(last)
             writer.go_on(timeline.series, latest)
 
@@ -68,9 +70,13 @@ class Recorder:
             raise
         self._writer, self._timeline.folder = writer, folder
 
-    def _check_plugins(self, last: int) -> None:
-        """A source hash misses what a function refers to, so the last stretch must also come out as recorded."""
-        timeline = self._timeline
-        if timeline.scenario.plugins and last >= timeline.first + bool(timeline.fork):
-            with within(f"{timeline.folder}: a plugin may have changed"):
-                deque(timeline.rebuilt(timeline.nearest(last - 1), last), maxlen=0)
+    def _check_last_stretch(self, latest: Frame) -> None:
+        """Hashes miss a changed checkpoint, and whatever a plugin refers to."""
+        timeline, last = self._timeline, latest.generation.number
+        if timeline.fork and last == timeline.first:
+            return  # its source made it
+        with within(f"{timeline.folder}: a plugin may have changed" if timeline.scenario.plugins else timeline.folder):
+            (rebuilt,) = deque(timeline.rebuilt(timeline.nearest(last - 1), last), maxlen=1)
+            # The fingerprint does not cover the offspring, from which the run goes on.
+            if unequal := first_difference(Frame(latest.generation), Frame(rebuilt.generation)):
+                raise InputError(f"generation {last:,} is stored with other {unequal}; `lexiscope replay` checks a run")

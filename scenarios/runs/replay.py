@@ -3,11 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ...engine.errors import InputError
 from ...engine.measures.monitor import Frame
-from ..records.checkpoints import contents
+from ..records.checkpoints import first_difference
 from .run import Run
 from .summary import is_summary, summarise
 from .timeline import Progress
@@ -67,15 +65,8 @@ def _checkpoint_difference(run: Run, frame: Frame) -> str | None:
         stored = run.timeline.stored(frame.generation.number)
     except InputError as error:
         return str(error)
-    (arrays, facts), (own_arrays, own_facts) = (
-        contents(stored),
-        contents(replace(frame, measurement=stored.measurement)),
-    )
-    unequal = [
-        name for name in arrays | own_arrays if not np.array_equal(arrays.get(name, ()), own_arrays.get(name, ()))
-    ]
-    unequal += [name for name in facts | own_facts if facts.get(name) != own_facts.get(name)]
-    return f"its checkpoint holds other {unequal[0].replace('_', ' ')}" if unequal else None
+    unequal = first_difference(stored, replace(frame, measurement=stored.measurement))
+    return unequal and f"its checkpoint holds other {unequal}"
 
 
 def _manifest_difference(run: Run, frame: Frame) -> str | None:

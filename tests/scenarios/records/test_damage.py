@@ -224,3 +224,19 @@ def test_a_second_writer_is_refused(tmp_path):
     with pytest.raises(InputError, match="already holds a run"):
         Run(scenario, tmp_path)
     assert len(Run.open(tmp_path).series) == 2
+
+
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda folder: edit_cell(folder, 11, "fingerprint", "0" * 16),
+        lambda folder: rewrite(folder / "checkpoints/00000012.zip", "offspring_codes.npy", np.flip),
+    ],
+)
+def test_a_record_whose_last_stretch_differs_does_not_go_on(recorded, alter):
+    folder, _ = recorded()
+    alter(folder)
+    rows = (folder / "generations.csv").read_text()
+    with pytest.raises(InputError, match=r"run: generation 1[12] .*replay"):
+        Run.open(folder, overrides={"stop.generations": 15}).finish()
+    assert (folder / "generations.csv").read_text() == rows

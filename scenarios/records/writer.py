@@ -13,6 +13,7 @@ from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame
 from ..cases.copies import self_contained
+from ..cases.sources import SETS
 from ..formats.files import write_text
 from ..runs.series import Series
 from ..scenario import Scenario
@@ -30,7 +31,8 @@ from .manifest import (
     settings_hash,
     write_manifest,
 )
-from .rows import row_text, series_text
+from .reader import rows_size
+from .rows import HEADER, row_text, series_text
 
 SPACING_SECONDS = 0.4
 """The least work between checkpoints, and so about the longest that a rewind takes in a short run."""
@@ -67,6 +69,9 @@ class RecordWriter:
         """Make a new record. A fork has the rows so far, and the generation that it starts from."""
         if self._holds_a_run():
             raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
+        if (self.folder / SCENARIO).exists():  # what is left of a run that made no generation
+            for name in (SCENARIO, *map(case_file, SETS)):
+                (self.folder / name).unlink(missing_ok=True)
         self._write_manifest(None)
         for name, text in self._cases.items():
             write_text(self.folder / name, text)
@@ -105,11 +110,13 @@ class RecordWriter:
         self._held.close()
 
     def _holds_a_run(self) -> bool:
-        """One that was killed as it began has nothing to lose, and does not count."""
-        if (self.folder / SCENARIO).exists():
-            return True
+        """One that failed or was killed as it began has nothing to lose, and does not count."""
         if not (self.folder / MANIFEST).exists():
-            return (self.folder / ROWS).exists() or (self.folder / CHECKPOINTS).exists()
+            return any((self.folder / name).exists() for name in (SCENARIO, ROWS, CHECKPOINTS))
+        if (self.folder / SCENARIO).exists() and (
+            rows_size(self.folder) > len(HEADER) or checkpoint_numbers(self.folder)
+        ):
+            return True
         try:
             return "generation" in read_manifest(self.folder)
         except InputError:

@@ -1,4 +1,7 @@
+import shutil
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError, Run, load, plugins, selection_method
@@ -99,3 +102,15 @@ def test_a_plugin_file_s_fault_is_named_by_line(tmp_path):
     (tmp_path / "own.py").write_text("\nimport no_such_module")
     with pytest.raises(InputError, match=r"own\.py: line 2: ModuleNotFoundError"):
         plugins.load_plugin(tmp_path / "own.py")
+
+
+def test_a_folder_whose_run_failed_in_generation_0_can_be_used_again(tmp_path):
+    cases = pd.DataFrame({"x": [1, 2], "y": [2, 4]})
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        Run(load(cases, SHORT | {"problem.error": lambda output, expected: 1 / 0}), tmp_path).finish()
+    with Run(load("change-no-simp", SHORT), tmp_path) as run:
+        run.advance()
+        killed = shutil.copytree(tmp_path, tmp_path / "killed")
+    assert Run.open(tmp_path).finish()["generation"] == 3 and not (tmp_path / "run-training.jsonl").exists()
+    with pytest.raises(InputError, match="already holds a run"):
+        Run(run.scenario, killed)

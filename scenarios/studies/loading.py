@@ -1,10 +1,10 @@
 """From a name or a file, and overrides, to a checked study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, excerpt, unknown
 from .. import library
 from ..cases.sources import SETS, anchored, is_case_file
 from ..formats.files import read_toml, within
@@ -14,6 +14,7 @@ from ..schema.base import tidy_name, validate
 from ..schema.common import MAX_GENERATIONS
 from .evolving import EvolutionTrial, problem_name
 from .grid import Cell, expand, picked
+from .idle import why_idle
 from .schema import StudyFile
 from .specialists import SpecialistTrial
 from .study import Condition, Study, Trial
@@ -43,7 +44,7 @@ def load_study(
         file = validate(StudyFile, assigned(document, own))
         cells = expand(file, passed_on)
         wanted = [tidy_name(problem) for problem in problems]
-        built, known = [], set()
+        built, known, trials = [], set(), {}
         for cell in picked(cells, conditions):
             with within(f"condition {cell.name}"):
                 trial = (
@@ -54,13 +55,34 @@ def load_study(
             if trial and (not wanted or tidy_name(problem) in wanted):
                 replicates = file.replicates if "replicates" in own else cell.entry.replicates or file.replicates
                 built.append(Condition(cell.name, cells.index(cell), replicates, cell.varied, trial))
+                trials[cell] = trial
         for problem in wanted:
             if problem not in map(tidy_name, known):
                 raise InputError(unknown("problem", problem, sorted(known)))
+        _refuse_idle_axes(cells, trials, lambda cell: _trial(file, cell, passed_on, folder))
     experiment = file.experiment or name
     return Study(
         name, file.title or name, file.description, experiment, file.kind, file.seed, file.effort, tuple(built)
     )
+
+
+def _refuse_idle_axes(cells: Sequence[Cell], picks: Mapping[Cell, Trial], trial_of: Callable[[Cell], Trial]) -> None:
+    """A varied key must matter in some condition that its list is crossed with, picked or not."""
+
+    def cause(cell: Cell, key: str) -> str | None:
+        try:
+            trial = picks.get(cell) or trial_of(cell)
+        except InputError:  # it was not picked, and may lack its cases or its plugin
+            return None
+        return why_idle(trial.scenario, key) if isinstance(trial, EvolutionTrial) else None
+
+    axes: dict[tuple[str, int | None], list[Cell]] = {}
+    for cell in sorted(cells, key=lambda cell: cell not in picks):
+        for key in cell.varied:
+            axes.setdefault((key, id(cell.entry) if key in cell.entry.vary else None), []).append(cell)
+    for (key, _), (first, *others) in axes.items():
+        if first in picks and (reason := cause(first, key)) and all(cause(cell, key) for cell in others):
+            raise InputError(f"vary: {key} changes none of its conditions: in {excerpt(first.name)}, {reason}")
 
 
 def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:

@@ -124,3 +124,30 @@ def test_the_manual_has_a_working_example_and_every_key(tmp_path):
     names = list(settings_of(load_study(write_study(tmp_path, example))))
     assert (len(names), names[3]) == (6, "down-sampled population=200 10%")
     assert all(re.search(rf"`\[*{key}\]*`", manual) for key in [*StudyFile.model_fields, *Effort.model_fields])
+
+
+@pytest.mark.parametrize(
+    ("scenario", "axis", "reason"),
+    [
+        ("median-standard", "sampling.rate = [0.1, 0.5]", 'sampling.scheme is "all"'),
+        ("median-cohort", "sampling.probe_every = [1, 2]", 'sampling.scheme is "cohort"'),
+        ("median-standard", "selection.size = [2, 4]", 'selection.method is "lexicase"'),
+        ("change-no-simp", "simplification.steps = [1, 2]", "simplification.rate is 0"),
+        ("change-no-simp", "variation.umad_rate = [0.1, 0.2]", "variation.umad is 0"),
+        ("median-standard", "problem.holdout = [0.1, 0.2]", "problem.name is set"),
+        ("median-standard", "problem.missing_error = [1, 2]", "problem.error is not"),
+    ],
+)
+def test_a_varied_key_with_no_effect_is_refused(tmp_path, scenario, axis, reason):
+    with pytest.raises(InputError, match=f"vary: {axis.split()[0]} changes none .*{reason}"):
+        load_study(write_study(tmp_path, f'scenario = "{scenario}"\n[vary]\n{axis}'))
+    load_study(write_study(tmp_path, f'scenario = "{scenario}"\n[set]\n{axis.split(",")[0].replace("[", "")}'))
+
+
+def test_a_varied_key_needs_an_effect_in_only_one_of_its_conditions(tmp_path):
+    path = write_study(tmp_path, SMALL.replace("vary.sampling.rate", "[vary]\nsampling.rate"))
+    assert len(load_study(path).conditions) == 2
+    assert len(load_study(path, conditions=["standard"]).conditions) == 1
+    own_list = SMALL.replace('name = "standard"', 'name = "standard"\nvary.sampling.rate = [0.1, 0.5]')
+    with pytest.raises(InputError, match="changes none of its conditions: in 'standard"):
+        load_study(write_study(tmp_path, own_list))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..engine.errors import InputError, excerpt, unknown
 from ..engine.problems.problem import Problem
 from . import library, plugins
+from .arguments import as_overrides
 from .cases.building import build_problem
 from .cases.sources import SETS, anchored, is_case_file, with_partner
 from .formats.files import read_toml, within
@@ -39,7 +40,7 @@ def load(
     `overrides` has dotted keys. `live` makes the default schedule of measures the app's denser one.
     Raises `InputError`, with the file and the key, for anything that cannot run.
     """
-    overrides = overrides or {}
+    overrides = as_overrides(overrides)
     if isinstance(source, Mapping):
         return resolve(assigned({}, source), overrides, "scenario", Path(), live)
     if not isinstance(source, str | Path):
@@ -97,7 +98,7 @@ def resolve(
 def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
     """The scenario with other settings for the same problem and the same kind of programs, as a fork needs."""
     with plugins.overlaid(scenario.functions):  # its own, though their names may since have been given to others
-        document = assigned(scenario.document(), overrides)
+        document = assigned(scenario.document(), as_overrides(overrides))
         settings = validate(type(scenario.settings), assigned(document, _register_functions(document)))
         before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
         for key in sorted(before | after):

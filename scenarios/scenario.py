@@ -19,6 +19,7 @@ from ..engine.randomness import keys
 from ..engine.simplification import Simplification, simplify
 from ..engine.workers import Workers
 from . import plugins
+from .arguments import as_whole
 from .formats.files import within
 from .overrides import flattened
 from .schema.common import Settings, check_errors_fit
@@ -69,16 +70,14 @@ class Scenario:
 
     def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
         stop = self.settings.stop
-        if seed is not None and seed < 0:
-            raise InputError(f"seed: should be 0 or more, not {seed}")
         return Evolution(
-            Evaluator(self.problem, self.language, Workers(threads or all_cores())),
+            Evaluator(self.problem, self.language, Workers(as_whole("threads", threads or all_cores(), 1))),
             self.sampling,
             self.method,
             self.breeder,
             Stop(stop.generations, stop.evaluations, stop.on_solution, stop.solution == "validation"),
             self.settings.population,
-            self.settings.seed if seed is None else seed,
+            self.settings.seed if seed is None else as_whole("seed", seed),
         )
 
     def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:
@@ -101,6 +100,7 @@ class Scenario:
 
     def simplify(self, program: str | Ints, steps: int | None = None) -> Simplification:
         """The program's simplified form: after `steps` random steps, or by default until nothing more can go."""
+        steps = None if steps is None else as_whole("steps", steps)
         guard = self.settings.stop.solution == "validation"
         return simplify(self.evaluator, self._program(program, 1), keys(self.settings.seed, 0).display, steps, guard)
 

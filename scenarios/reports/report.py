@@ -1,13 +1,14 @@
 """A report, and the folder that it is written to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from ...engine.errors import InputError
+from ..arguments import PathName, as_path
 from ..formats.files import read_text, write_text
 from ..formats.tables import as_text, csv_text
 from .parts import Section
@@ -31,9 +32,9 @@ class Report:
                 parts.setdefault(listing.name, []).append(listing.rows)
         return {name: pd.concat([t for t in each if len(t)] or each, ignore_index=True) for name, each in parts.items()}
 
-    def write(self, out: Path) -> Path:
+    def write(self, out: PathName) -> Path:
         """Replace an earlier report in `out`, and nothing else. Returns the page."""
-        files = dict(self._files())
+        out, files = as_path("out", out), dict(self._files())
         earlier = set(read_text(out / _OWN_FILES).split()) if (out / _OWN_FILES).exists() else set()
         for name in files:
             if name not in earlier and (out / name).exists():
@@ -62,10 +63,15 @@ class Report:
         yield PAGE, page(self.source, self.chapters)
 
 
-def make_report(paths: Sequence[Path], control: str | None = None, reference: Path | None = None) -> Report:
+def make_report(
+    paths: PathName | Iterable[PathName], control: str | None = None, reference: PathName | None = None
+) -> Report:
     """From study folders, a folder of shards, or tables of runs. `reference` is another such source to compare with."""
-    source = read_source(paths)
-    other = None if reference is None else read_source([reference])
+    given = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else list(paths)
+    if not given:
+        raise InputError("a report needs a study folder or a table of runs")
+    source = read_source([as_path("source", path) for path in given])
+    other = None if reference is None else read_source([as_path("reference", reference)])
     # SciPy and Matplotlib take a second to load, so bad input is refused first.
     from .chapters import chapters_of
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from ...engine.errors import InputError, excerpt
 from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
+from ..arguments import as_overrides, as_path, as_whole
 from ..loading import changed
 from ..overrides import flattened
 from ..records.reader import Record, read_record
@@ -25,6 +27,10 @@ class Run:
     """Call `advance` until `finished`, from one thread, and then `close`. With `out`, the run is recorded there."""
 
     def __init__(self, scenario: Scenario, out: Path | str | None = None, threads: int | None = None) -> None:
+        if not isinstance(scenario, Scenario):
+            raise InputError(
+                f"Run takes a scenario, not {excerpt(scenario)}; use Run(load(…)), or Run.open(…) for a record"
+            )
         self.scenario = scenario
         self.evolution = scenario.evolution(threads=threads)
         self.monitor = Monitor(self.evolution, scenario.settings.measures.build())
@@ -36,12 +42,12 @@ class Run:
         self._summary: dict[str, Any] = {}
         self._record_lacks_summary = False
         if out is not None:
-            self.record_in(lambda: Path(out))
+            self.record_in(lambda: as_path("out", out))
 
     @classmethod
     def open(cls, folder: Path | str, threads: int | None = None, overrides: Mapping[str, Any] | None = None) -> Self:
         """A recorded run at its last stored generation. `overrides` may move its stop. Looking writes nothing."""
-        record = read_record(Path(folder), flattened(overrides or {}))
+        record = read_record(as_path("folder", folder), flattened(as_overrides(overrides)))
         run, manifest = cls(record.scenario, threads=threads), record.manifest
         run.record, run.timeline = record, Timeline.of(record, run.monitor)
         run._recorder = Recorder(run.timeline, record)
@@ -117,7 +123,7 @@ class Run:
     def frame_at(self, number: int, progress: Progress | None = None) -> Frame:
         if self.latest and self.latest.generation.number == number:
             return self.latest
-        return self.timeline.frame_at(number, progress)
+        return self.timeline.frame_at(as_whole("generation", number, least=None), progress)
 
     def trace(self, generation: Generation, event: int) -> Trace:
         """One of a generation's selections, case by case."""
@@ -147,7 +153,7 @@ class Run:
         run.latest = run.timeline.start = replace(frame, stopped=run.evolution.stops_after(frame.generation))
         run.timeline.series = self.series.through(number)
         if out is not None:
-            run.record_in(lambda: Path(out))
+            run.record_in(lambda: as_path("out", out))
         return run
 
     def summary(self) -> dict[str, Any]:

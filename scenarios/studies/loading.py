@@ -6,6 +6,7 @@ from typing import Any
 
 from ...engine.errors import InputError, excerpt, unknown
 from .. import library
+from ..arguments import as_overrides, as_path
 from ..cases.sources import SETS, anchored, is_case_file
 from ..formats.files import read_toml, within
 from ..loading import changed, load
@@ -31,8 +32,9 @@ def load_study(
     `overrides` has dotted keys: the study's own, such as `replicates`, or keys for every condition's scenario.
     `problems` and `conditions` pick a part of the grid, which changes no seed.
     """
-    name, folder, document = _read(source)
-    overrides = flattened(overrides or {})
+    name, folder, document = _read(source if isinstance(source, str) else as_path("study", source))
+    problems, conditions = ([picks] if isinstance(picks, str) else picks for picks in (problems, conditions))
+    overrides = flattened(as_overrides(overrides))
     own = {key: value for key, value in overrides.items() if key.partition(".")[0] in StudyFile.model_fields}
     passed_on = {key: value for key, value in overrides.items() if key not in own}
     if isinstance(own.get("case_folder"), str | Path):

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from ...engine.errors import InputError, excerpt
+from ..arguments import as_whole
 from .jobs import Job, run_job
 from .study import Outcome
 
@@ -77,7 +78,7 @@ def _reap(process: subprocess.Popen[bytes]) -> None:
 
 @contextmanager
 def local_pool(jobs: int) -> Iterator[Submit]:
-    processes, threads = _Processes(), ThreadPoolExecutor(jobs, "study")
+    processes, threads = _Processes(), ThreadPoolExecutor(as_whole("jobs", jobs, 1), "study")
     try:
         yield lambda job: threads.submit(processes.run, job)
     finally:

@@ -4,10 +4,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
+from ...engine.errors import InputError, excerpt
+from ..arguments import PathName, as_path
 from .folder import Row, in_order
 from .jobs import Job, pack
 from .pools import Submit
@@ -55,13 +56,17 @@ class _Ticket(NamedTuple):
 
 def run_study(
     study: Study,
-    out: Path,
+    out: PathName,
     submit: Submit,
     shard: Shard = Shard(),  # noqa: B008 - it is immutable
     go_on: Callable[[Progress], bool] = lambda progress: True,
 ) -> Progress:
     """`submit` comes from a pool. `go_on` is called several times a second, and stops the study by returning False."""
-    with writing(study, out) as writer:
+    if not isinstance(study, Study):
+        raise InputError(f"run_study takes a study from load_study(…), not {excerpt(study)}")
+    if not callable(submit):
+        raise InputError("submit: should come from a pool, as in `with local_pool(jobs=2) as submit`")
+    with writing(study, as_path("out", out)) as writer:
         return _Runner(study, writer, submit, shard).run(go_on)
 
 

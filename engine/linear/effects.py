@@ -1,4 +1,7 @@
-"""What each instruction computes. A vector is one lane's column of elements; as a number, it is its length."""
+"""What each instruction computes, in every lane.
+
+A vector is a matrix, [index, lane], with at least one row to spare. As a number, it is its length.
+"""
 
 from typing import Any
 
@@ -91,40 +94,65 @@ def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats) -> None:
 
 
 @inline
-def from_vector(op: Any, vector: Floats, length: Any, b: Any, c: Any) -> Any:
+def from_vector(op: Any, vector: Floats, length: Floats, b: Floats, c: Floats, new: Floats) -> None:
+    lanes = range(len(new))
     if op == Op.GET:
-        return vector[int(b)] if _has(length, b) else c
-    if op == Op.FRONT or op == Op.BACK:
-        return b if length == 0 else vector[0 if op == Op.FRONT else int(length) - 1]
-    count = 0.0
-    for index in range(int(length)):
-        if vector[index] == b and op == Op.INDEX_OF:
-            return float(index)
-        count += vector[index] == b
-    return length if op == Op.INDEX_OF else count
+        for i in lanes:
+            new[i] = vector[int(b[i]), i] if _has(length[i], b[i]) else c[i]
+    elif op == Op.FRONT or op == Op.BACK:
+        for i in lanes:
+            new[i] = vector[0 if op == Op.FRONT else int(length[i]) - 1, i] if length[i] else b[i]
+    else:
+        for i in lanes:
+            new[i] = length[i] if op == Op.INDEX_OF else 0
+        for index in range(len(vector) - 2, -1, -1):
+            elements = vector[index]
+            for i in lanes:
+                match = (elements[i] == b[i]) & (index < length[i])
+                new[i] = (index if op == Op.INDEX_OF else new[i] + 1) if match else new[i]
 
 
 @inline
-def same_elements(first: Floats, second: Floats, length: Any) -> bool:
-    index = 0
-    while index < length and first[index] == second[index]:
-        index += 1
-    return bool(index == length)
+def compare(op: Any, first: Floats, second: Floats, a: Floats, b: Floats, new: Floats) -> None:
+    """SAME and DIFFERENT. A number has no rows of elements, and never equals a vector."""
+    lanes, if_different = range(len(new)), op == Op.DIFFERENT
+    for i in lanes:
+        new[i] = ((a[i] == b[i]) & ((len(first) > 0) == (len(second) > 0))) != if_different
+    for index in range(min(len(first), len(second)) - 1):
+        for i in lanes:
+            new[i] = if_different if (first[index, i] != second[index, i]) & (index < a[i]) else new[i]
 
 
 @inline
-def change_vector(op: Any, old: Floats, length: Any, b: Any, c: Any, new: Floats) -> Any:
-    """Write the changed vector to `new`, and return its length."""
-    size = int(length)
-    removed = int(b) if op == Op.REMOVE and _has(length, b) else size - 1 if op == Op.POP and size else size
-    for index in range(size - (removed < size)):
-        element = old[size - 1 - index if op == Op.REVERSE else index + (index >= removed)]
-        new[index] = c if op == Op.REPLACE_ALL and element == b else element
+def change_vector(op: Any, old: Floats, length: Floats, b: Floats, c: Floats, new: Floats, new_length: Floats) -> None:
+    lanes = range(len(length))
+    for index in range(len(old) - 1):
+        elements, following, changed = old[index], old[index + 1], new[index]
+        for i in lanes:
+            replaced = (op == Op.REPLACE_ALL) & (elements[i] == b[i])
+            shifted = (op == Op.REMOVE) & (b[i] > -1) & (b[i] < index + 1)
+            changed[i] = _either(replaced, c[i], _either(shifted, following[i], elements[i]))
+    for i in lanes:
+        shorter = (op == Op.REMOVE) & _has(length[i], b[i]) | (op == Op.POP) & (length[i] > 0)
+        new_length[i] = length[i] + (op == Op.APPEND) - shorter
     if op == Op.APPEND:
-        new[size] = b
-        return length + 1
-    if op == Op.SET and _has(length, b):
-        new[int(b)] = c
-    if op == Op.SWAP_IF_LESS and _has(length, b) and _has(length, c) and old[int(b)] < old[int(c)]:
-        new[int(b)], new[int(c)] = old[int(c)], old[int(b)]
-    return length - (removed < size)
+        for i in lanes:
+            new[int(length[i]), i] = b[i]
+    elif op == Op.SET:
+        for i in lanes:
+            if _has(length[i], b[i]):
+                new[int(b[i]), i] = c[i]
+    elif op == Op.REVERSE:
+        for i in lanes:
+            for index in range(int(length[i])):
+                new[index, i] = old[int(length[i]) - 1 - index, i]
+    elif op == Op.SWAP_IF_LESS:
+        for i in lanes:
+            if _has(length[i], b[i]) and _has(length[i], c[i]) and old[int(b[i]), i] < old[int(c[i]), i]:
+                new[int(b[i]), i], new[int(c[i]), i] = old[int(c[i]), i], old[int(b[i]), i]
+
+
+@inline
+def _either(condition: Any, yes: Any, no: Any) -> Any:
+    """Both are read beforehand, so a loop of these vectorises."""
+    return yes if condition else no

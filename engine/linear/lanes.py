@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..bits import unsigned_range
 from ..jit import inline, pasted
-from .effects import change_vector, from_numbers, from_vector, same_elements
+from .effects import change_vector, compare, from_numbers, from_vector
 from .instructions import Op
 from .memory import WORDS, Memory
 from .tags import REGISTERS, tag_of
@@ -52,26 +52,22 @@ def compute(memory: Memory, numbers: Floats, key: Any, node: Any) -> Any:
             part = memory.rows[memory.known[parts[index]]]
             for lane in range(numbers.shape[1]):
                 numbers[row + 1 + index, lane] = numbers[part, lane]
-    elif op <= Op.HAS_ELEMENT:
-        from_numbers(op, numbers[memory.rows[a]], numbers[memory.rows[b]], numbers[memory.rows[c]], numbers[row])
     else:
-        _with_vectors(memory, numbers, row, op, a, b, c)
+        _apply(memory, numbers, value, op, a, b, c)
     note_truth(memory, numbers, value)
     return value
 
 
-@inline
-def _with_vectors(memory: Memory, numbers: Floats, row: Any, op: int, a: int, b: int, c: int) -> None:
-    first, second, third = numbers[memory.rows[a]], numbers[memory.rows[b]], numbers[memory.rows[c]]
-    of_a, of_b, of_new = numbers[memory.rows[a] + 1 :], numbers[memory.rows[b] + 1 :], numbers[row + 1 :]
-    for lane in range(numbers.shape[1]):
-        vector = of_a[:, lane]
-        if op <= Op.DIFFERENT:
-            same = (memory.heights[a] > 1) == (memory.heights[b] > 1) and first[lane] == second[lane]
-            if same and memory.heights[a] > 1:
-                same = same_elements(vector, of_b[:, lane], first[lane])
-            numbers[row, lane] = same == (op == Op.SAME)
-        elif op < Op.MAKE_VECTOR:
-            numbers[row, lane] = from_vector(op, vector, first[lane], second[lane], third[lane])
-        else:
-            numbers[row, lane] = change_vector(op, vector, first[lane], second[lane], third[lane], of_new[:, lane])
+@pasted
+def _apply(memory: Memory, numbers: Floats, value: Any, op: int, a: int, b: int, c: int) -> None:
+    row, row_a, row_b = memory.rows[value], memory.rows[a], memory.rows[b]
+    first, second, third, new = numbers[row_a], numbers[row_b], numbers[memory.rows[c]], numbers[row]
+    vector = numbers[row_a + 1 : row_a + memory.heights[a]]
+    if op <= Op.HAS_ELEMENT:
+        from_numbers(op, first, second, third, new)
+    elif op <= Op.DIFFERENT:
+        compare(op, vector, numbers[row_b + 1 : row_b + memory.heights[b]], first, second, new)
+    elif op < Op.MAKE_VECTOR:
+        from_vector(op, vector, first, second, third, new)
+    else:
+        change_vector(op, vector, first, second, third, numbers[row + 1 :], new)

@@ -1,7 +1,8 @@
 """Tells what a name or a path stands for, without loading it."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from . import library
 from .cases.columns import names_cases
@@ -30,7 +31,11 @@ def kind_of(what: str) -> Kind:
     document = read_toml(path)
     if {"steps", "runs"} & set(document):
         return "lesson"
-    return "study" if {"conditions", "vary", "replicates"} & set(document) else "scenario"
+    return "study" if is_study(document) else "scenario"
+
+
+def is_study(document: Mapping[str, Any]) -> bool:
+    return not {"conditions", "vary", "replicates", "scenario", "set"}.isdisjoint(document)
 
 
 def _holds_matrix(path: Path) -> bool:

@@ -13,6 +13,7 @@ from .arguments import as_overrides
 from .cases.building import build_problem
 from .cases.sources import SETS, anchored, is_case_file, with_partner
 from .formats.files import read_toml, within
+from .kinds import is_study
 from .overrides import assigned, flattened, layered
 from .scenario import Scenario
 from .schema.base import refuse_unknown_keys, tidy_name, validate
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
 _LIVE_MEASURES = {"every": 20, "diversity_every": 100}
+_STUDY = "this is a study, not a scenario; `lexiscope study` runs one"
 _OWN_SAMPLE = 20
 """Cases a generation, by default, for a user's own problem."""
 
@@ -50,6 +52,8 @@ def load(
         if row.has_plugins:  # a source hash misses what a function refers to
             row.confirm(deque(load(source, own).run(), maxlen=1)[0].fingerprint)
         overrides = own | dict(overrides)
+    if str(source).casefold() in library.names("studies") and not Path(source).exists():
+        raise InputError(f"{source}: {_STUDY}")
     path = library.locate("scenarios", source)
     if path.is_dir():
         path, name = path / "scenario.toml", path.resolve().name
@@ -60,6 +64,8 @@ def load(
         name = path.stem
     document = read_toml(path)
     with within(source):
+        if is_study(document):
+            raise InputError(_STUDY)
         return resolve(document, overrides, name, path.parent, live)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..engine.errors import InputError, excerpt
+from .neighbours import importing_from
 
 Kind = Literal["error", "method", "scheme"]
 KEYS: dict[Kind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
@@ -28,6 +29,7 @@ class Plugin:
 
 Registry = dict[tuple[Kind, str], Plugin]
 _registered: Registry = {}
+_files: list[Path] = []
 
 
 def error_function(function: Function, name: str | None = None) -> Function:
@@ -72,9 +74,17 @@ def load_plugin(path: Path) -> None:
     if not path.is_file():
         raise InputError(f"{path}: there is no such plugin file")
     try:
-        runpy.run_path(str(path))
+        with importing_from(path.resolve().parent):
+            runpy.run_path(str(path))
     except Exception as error:
         raise InputError(f"{path}: {_blame(error)}") from error
+    _files.append(path)
+
+
+def hint(kind: Kind) -> str:
+    """To follow a complaint about an unknown name, which after a plugin most often means a missing decorator."""
+    decorator = {"error": error_function, "method": selection_method, "scheme": sampling_scheme}[kind]
+    return f" (a plugin's function needs @{decorator.__name__} above it)" if _files else ""
 
 
 def _blame(error: Exception) -> str:

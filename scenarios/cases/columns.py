@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...engine.errors import InputError, excerpt
-from ..formats.headings import counts_from, heads_index
+from ..formats.headings import counts_from, heads_index, is_unnamed
 from ..formats.tables import Table, looks_numeric
 
 MAX_INPUTS = 100
@@ -32,7 +32,7 @@ def numbered_names(table: Table) -> list[str]:
 
 def inputs_and_output(names: list[str]) -> tuple[list[int], int]:
     """Columns named like input1 and output1 if there are any; else the last is the output. An index has no name."""
-    named = [column for column, name in enumerate(names) if name and (column or not heads_index(name))]
+    named = [column for column, name in enumerate(names) if name and not (is_unnamed if column else heads_index)(name)]
     numbered = {column: int(match[1][:9] or 0) for column in named if (match := _INPUT.fullmatch(names[column]))}
     outputs = [column for column in named if _OUTPUT.fullmatch(names[column])]
     if len(outputs) > 1:

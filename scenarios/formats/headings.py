@@ -3,12 +3,18 @@
 import re
 from collections.abc import Sequence
 
-_INDEX = re.compile(r"unnamed: \d+|index|id|row|#", re.IGNORECASE)
+_UNNAMED = re.compile(r"unnamed: \d+(\.\d+)*", re.IGNORECASE)
+_INDEX = re.compile(r"index|id|row|#", re.IGNORECASE)
 _PROGRAMS = re.compile(r"programs?|name|individual", re.IGNORECASE)
 
 
+def is_unnamed(cell: str) -> bool:
+    """Whether it is what pandas calls a column that had no name, such as an index that was saved and read back."""
+    return _UNNAMED.fullmatch(cell) is not None
+
+
 def heads_index(cell: str) -> bool:
-    return _INDEX.fullmatch(cell) is not None
+    return is_unnamed(cell) or _INDEX.fullmatch(cell) is not None
 
 
 def heads_programs(cell: str) -> bool:

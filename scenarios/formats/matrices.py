@@ -12,7 +12,7 @@ from ...engine.arrays import Array
 from ...engine.errors import InputError, excerpt
 from ...engine.evaluation import plain
 from .files import within
-from .headings import counts_from, heads_index, heads_programs
+from .headings import counts_from, heads_index, heads_programs, is_unnamed
 from .tables import Table, as_text, csv_text, looks_numeric, read_table
 
 _NOT_FINITE = dict.fromkeys(["na", "nan", "-nan", "n/a", "#n/a", "#num!", "#div/0!", "#value!", "<na>"], math.nan) | {
@@ -61,6 +61,8 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
             raise InputError("there is no column of errors")
         if total := next((name for name in (*heading[names:], rows[-1][0]) if _TOTAL.fullmatch(name)), None):
             raise InputError(f"{excerpt(total)} would count as a case or a program; take that column or row out")
+        if index := next(filter(is_unnamed, heading[1:]), None):
+            raise InputError(f"{excerpt(index)} looks like a second index, but would count as a case; take it out")
         if not names:
             _refuse_empty_rows(table, width)
         values = []

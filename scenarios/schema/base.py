@@ -69,13 +69,13 @@ class OneOf(BeforeValidator):
     choices: Callable[[], Iterable[str]] = tuple
 
 
-def one_of(kind: str, choices: Callable[[], Iterable[str]]) -> OneOf:
-    """A name from a list that may grow, in any letter case."""
+def one_of(kind: str, choices: Callable[[], Iterable[str]], hint: Callable[[], str] = str) -> OneOf:
+    """A name from a list that may grow, in any letter case. `hint` follows the complaint about any other."""
 
     def check(name: Any) -> Any:
         spellings = {tidy_name(choice): choice for choice in choices()}
         if isinstance(name, str) and tidy_name(name) not in spellings:
-            raise ValueError(unknown(kind, name, spellings.values()))
+            raise ValueError(unknown(kind, name, spellings.values()) + hint())
         return spellings[tidy_name(name)] if isinstance(name, str) else name
 
     return OneOf(check, choices=choices)

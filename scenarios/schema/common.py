@@ -40,7 +40,7 @@ def check_errors_fit(population: int, training_cases: int) -> None:
 
 
 def _built_in_or_plugin(kind: plugins.Kind) -> Any:
-    return one_of(kind, lambda: (*BUILT_IN[kind], *plugins.names(kind)))
+    return one_of(kind, lambda: (*BUILT_IN[kind], *plugins.names(kind)), lambda: plugins.hint(kind))
 
 
 def _plugin(kind: plugins.Kind, name: str) -> Any:

@@ -9,6 +9,7 @@ from .. import library
 from ..arguments import as_overrides, as_path
 from ..cases.sources import SETS, anchored, is_case_file
 from ..formats.files import read_toml, within
+from ..kinds import is_study
 from ..loading import changed, load
 from ..overrides import assigned, flattened
 from ..schema.base import tidy_name, validate
@@ -94,7 +95,7 @@ def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:
     if path.is_dir():
         raise InputError(f"{path}: this is a folder; to go on with a study, name the study and give --out {path}")
     document = {} if is_case_file(path) else read_toml(path)
-    if is_case_file(path) or ("problem" in document and not {"conditions", "vary", "replicates"} & set(document)):
+    if is_case_file(path) or ("problem" in document and not is_study(document)):
         document = {"scenario": path.name}
     return path.name.partition(".")[0] or "study", path.parent, document
 

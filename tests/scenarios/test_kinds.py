@@ -1,5 +1,6 @@
 import pytest
 
+from lexiscope.scenarios import InputError, load
 from lexiscope.scenarios.kinds import kind_of
 
 
@@ -20,3 +21,10 @@ from lexiscope.scenarios.kinds import kind_of
 def test_a_file_is_known_by_what_it_holds(tmp_path, name, text, kind):
     (tmp_path / name).write_text(text)
     assert kind_of(str(tmp_path / name)) == kind
+
+
+def test_a_study_given_as_a_scenario_points_to_its_command(tmp_path):
+    (tmp_path / "a.toml").write_text('replicates = 2\nscenario = "median-cohort"')
+    for source in (tmp_path / "a.toml", "simplification"):
+        with pytest.raises(InputError, match=r"this is a study.*`lexiscope study`"):
+            load(source)

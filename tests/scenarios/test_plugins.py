@@ -114,3 +114,21 @@ def test_a_folder_whose_run_failed_in_generation_0_can_be_used_again(tmp_path):
     assert Run.open(tmp_path).finish()["generation"] == 3 and not (tmp_path / "run-training.jsonl").exists()
     with pytest.raises(InputError, match="already holds a run"):
         Run(run.scenario, killed)
+
+
+@pytest.mark.parametrize(
+    ("key", "decorator"),
+    [
+        ("problem.error", "error_function"),
+        ("selection.method", "selection_method"),
+        ("sampling.scheme", "sampling_scheme"),
+    ],
+)
+def test_after_a_plugin_an_unknown_name_mentions_the_decorator(tmp_path, monkeypatch, key, decorator):
+    monkeypatch.setattr(plugins, "_files", [])
+    with pytest.raises(InputError, match=r"unknown [^@]*$"):
+        load("change-no-simp", {key: "mine"})
+    (tmp_path / "own.py").write_text("def mine(): ...")
+    plugins.load_plugin(tmp_path / "own.py")
+    with pytest.raises(InputError, match=f"unknown .*@{decorator}"):
+        load("change-no-simp", {key: "mine"})

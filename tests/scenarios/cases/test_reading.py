@@ -32,6 +32,9 @@ def listed(cases):
         "#,ft,in,total\n1,3,-4,-1\n2,1200,5,1205\n3,0,0,0\n",
         "a, b, sum\n3, -4, -1\n1200, 5, 1205,\n0, 0, 0\n",
         ",a,b,sum\n0,3,-4,-1\n1,1200,5,1205\n2,0,0,0\n",
+        ",Unnamed: 0,a,b,sum\n0,0,3,-4,-1\n1,1,1200,5,1205\n2,2,0,0,0\n",
+        "Unnamed: 0.1,Unnamed: 0,a,b,sum\n0,0,3,-4,-1\n1,1,1200,5,1205\n2,2,0,0,0\n",
+        "output,x1,x2\n-1,3,-4\n1205,1200,5\n0,0,0\n",
         "Output 1\tnote\tINPUT2\tInput1\n-1\tfirst\t-4\t3\n1205\t\t5\t1200\n0\t\t0\t0\n",
         "\ufeffSums, by hand;;\r\n;;\r\na;b;sum\r\n3,0;−4;-1.0\r\n;;\r\n1.200;5;1205\r\n0;0;0\r\n\r\n",
         'a,b,sum\n3.0,-4.0,-1.0\n"1,200",+5,1.205E3\n0,0,0\n',
@@ -74,6 +77,7 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
     [
         ("x,y\n", "no cases"),
         ("low,high,target,result\n1,2,3,4\n", "not clear which column is the output"),
+        ("target,x1,x2\n1,2,3\n", "not clear which column is the output"),
         ("input,y,z\n1,2,3\n", "not clear which column is the output"),
         ("x,y\n1,5\n2,(5)\n", "could be a number or a list"),
         ("x,y\n1,5\n2,1 2\n3,7\n", "could be a number or a list"),

@@ -104,3 +104,9 @@ def test_any_text_gives_a_matrix_or_a_message(tmp_path_factory, pieces):
         assert str(error).startswith(str(path))
     else:
         assert matrix.errors.shape == (len(matrix.programs), len(matrix.cases)) and matrix.errors.dtype.kind in "if"
+
+
+def test_a_second_index_from_pandas_is_not_taken_for_a_case(tmp_path):
+    (tmp_path / "twice.csv").write_text(",Unnamed: 0,a,b\n0,0,1,2\n1,1,2,1\n")
+    with pytest.raises(InputError, match="'Unnamed: 0' looks like a second index"):
+        read_matrix(tmp_path / "twice.csv")

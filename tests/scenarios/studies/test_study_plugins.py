@@ -3,6 +3,7 @@ from concurrent.futures import Future
 import pytest
 
 from lexiscope.scenarios import InputError, load, plugins
+from lexiscope.scenarios.studies.pools import local_pool
 from tests.scenarios.studies.helpers import here, rows_of, run_here, write_study
 
 PLUGIN = """
@@ -84,3 +85,18 @@ def test_a_row_opens_only_with_the_same_function(study, tmp_path):
 def test_a_function_that_failed_in_every_run_can_be_mended(study):
     assert len(study(1, OWN, PLUGIN.replace("** K", "** K / 0")).failures) == 4
     assert len(study(1, OWN).rows) == 4
+
+
+def test_files_beside_a_plugin_reach_the_workers_and_no_other_plugin(study, tmp_path):
+    text = "import helper\nfrom parts.power import raised\n" + PLUGIN.replace(
+        "abs(output - expected) ** K", "raised(helper.gap(output, expected))"
+    )
+    for folder, power in ((tmp_path / "other", "1 / 0"), (tmp_path, "2")):
+        (folder / "parts").mkdir(parents=True)
+        (folder / "helper.py").write_text("def gap(a, b): return abs(a - b)")
+        (folder / "parts/power.py").write_text(f"def raised(x): return x ** ({power})")
+        (folder / "k.py").write_text(text.format(1))
+        plugins.load_plugin(folder / "k.py")
+    with local_pool(1) as submit:
+        progress = study(1, OWN, text, submit=submit)
+    assert (progress.failures, len(progress.rows)) == ([], 4)

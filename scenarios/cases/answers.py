@@ -33,14 +33,16 @@ def _key(label: str) -> str:
 
 
 def output_kind(sheets: Sequence[Sheet]) -> OutputKind:
-    firsts = {cell: (sheet, row) for sheet in sheets[::-1] for row, cell in reversed(list(enumerate(sheet.outputs)))}
+    homes: dict[str, Sheet] = {}
+    for sheet in sheets:
+        homes |= {cell: sheet for cell in sheet.outputs if cell not in homes}
 
     def fault(cell: str, cause: str) -> InputError:
-        sheet, row = firsts[cell]
-        return sheet.fault(row, cause)
+        return homes[cell].fault(homes[cell].outputs.index(cell), cause)
 
-    in_order = list(dict.fromkeys(cell for sheet in sheets for cell in sheet.outputs))
-    filled = [cell for cell in in_order if cell]
+    if all(cell.isascii() and cell.removeprefix("-").isdecimal() and len(cell) < 20 for cell in homes):
+        return "integer"  # the usual case, which needs none of the slow tests below
+    filled = [cell for cell in homes if cell]
     if filled and all(_key(cell) in _BOOLEANS for cell in filled):
         return "boolean"
     if words := [cell for cell in filled if not all(map(looks_numeric, _items(cell)))]:
@@ -56,10 +58,10 @@ def output_kind(sheets: Sequence[Sheet]) -> OutputKind:
         raise fault(
             lists[0], f"{excerpt(lists[0])} could be a number or a list; {_SAY_WHICH.format('integer', 'list')}"
         )
-    if lists and all(re.fullmatch(r"-?\d+,\d+", cell) and firsts[cell][0].table.separator != "," for cell in lists):
+    if lists and all(re.fullmatch(r"-?\d+,\d+", cell) and homes[cell].table.separator != "," for cell in lists):
         cause = 'is a real number, which is not supported, or else a list: then set problem.output = "list"'
         raise fault(lists[0], f"{excerpt(lists[0])} {cause}")
-    if not lists and "" in firsts:
+    if not lists and "" in homes:
         raise fault("", 'the output is missing; if the outputs are lists, set problem.output = "list"')
     return "list" if lists else "integer"
 

@@ -4,7 +4,10 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from ...engine.errors import InputError
 from ...engine.problems.problem import Cases
+from ..formats.files import MAX_FILE_BYTES
+from ..formats.tables import MAX_CELLS
 from ..overrides import assigned
 from ..scenario import Scenario
 from .sources import SETS
@@ -14,7 +17,7 @@ def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tu
     """Its settings, and a copy of each set of cases that is not built in, under `path_of(set, text)`."""
     section, problem = scenario.settings.problem, scenario.problem
     own = [key for key in SETS if getattr(section, key) or (section.name is None and len(getattr(problem, key)))]
-    texts = {key: _json_lines(getattr(problem, key)) for key in own}
+    texts = {key: _json_lines(key, getattr(problem, key)) for key in own}
     keys: dict[str, Any] = {key: path_of(key, text) for key, text in texts.items()}
     copies = {keys[key]: text for key, text in texts.items()}
     if section.name is None:
@@ -23,8 +26,16 @@ def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tu
     return assigned(scenario.document(), {"problem": keys}), copies
 
 
-def _json_lines(cases: Cases) -> str:
-    return "".join(
-        json.dumps({f"input{number}": value for number, value in enumerate(inputs, 1)} | {"output1": answer}) + "\n"
-        for inputs, answer in zip(cases.inputs.tolist(), cases.answers, strict=True)
-    )
+def _json_lines(key: str, cases: Cases) -> str:
+    """Refuses a copy that could not be read back, as it is longer than the files or the table that it came from."""
+    lines, size, cells = [], 0, 0
+    names = [*(f"input{number + 1}" for number in range(cases.inputs.shape[1])), "output1"]
+    for inputs, answer in zip(cases.inputs, cases.answers, strict=True):
+        lines.append(line := json.dumps(dict(zip(names, [*inputs.tolist(), answer], strict=True))) + "\n")
+        size, cells = size + len(line), cells + line.count(":")
+        if size > MAX_FILE_BYTES or cells > MAX_CELLS:
+            raise InputError(
+                f"problem.{key}: a stored copy of its {len(cases):,} cases would be over the limit of "
+                f"{MAX_FILE_BYTES // 1_000_000} MB or {MAX_CELLS:,} cells; the first {len(lines) - 1:,} would fit"
+            )
+    return "".join(lines)

@@ -1,5 +1,6 @@
 """Reads the cases in a CSV file, a JSON Lines file or a DataFrame."""
 
+import re
 from array import array
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +13,15 @@ from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import LARGEST_INTEGER
 from ..formats.files import within
 from ..formats.objects import frame_table, is_json, read_json_table
-from ..formats.tables import Table, read_table
+from ..formats.tables import Size, Table, read_table
 from .columns import MAX_INPUTS, has_header, inputs_and_output, numbered_names
+from .sources import is_copy
 
 if TYPE_CHECKING:
     import pandas as pd
+
+LARGEST_FILE = Size(cells=8_000_000, rows=1_500_000)
+"""What can be read and recorded in 2 GB. A stored copy may join several files, so it has the limit of any table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +48,12 @@ class Sheet:
 def read_sheet(path: Path, most: int | None = None, enough: int | None = None) -> Sheet:
     """A long file gives `most` of its cases, drawn with a fixed seed, or ends soon after it has given `enough`."""
     read = read_json_table if is_json(path) else read_table
-    start = read(path, 1)
+    limit = None if is_copy(path) else LARGEST_FILE
+    start = read(path, 1, limit)
     with within(path):
         if len(names := _names(start, is_json(path) or has_header(start))) > MAX_INPUTS:
             inputs_and_output(names)  # too many inputs are refused before a long file is read
-    table = read(path, enough and enough + 1)
+    table = read(path, enough and enough + 1, limit)
     with within(path):
         return _sheet(str(path), table, is_json(path) or has_header(table), most)
 
@@ -71,11 +77,17 @@ def _sheet(name: str, table: Table, headed: bool, most: int | None = None) -> Sh
         rows, lines = [rows[row] for row in drawn], [lines[row] for row in drawn]
     inputs, output = inputs_and_output(names)
     values, outputs = array("q"), []
+    # Most rows hold plain integers within the limit, and one match settles that far faster than a call for each cell.
+    plain = re.compile("\n".join(["-?[0-9]{1,12}"] * len(inputs)))
     for row, line in zip(rows, lines, strict=True):
         if len(row) > len(names):
             raise InputError(f"line {line} has {len(row)} cells, but the header has {len(names)}")
         row = [*row, *[""] * (len(names) - len(row))]
-        values.extend([_input(table, row[column], line, names[column]) for column in inputs])
+        cells = [row[column] for column in inputs]
+        if plain.fullmatch("\n".join(cells)):
+            values.extend(map(int, cells))
+        else:
+            values.extend([_input(table, row[column], line, names[column]) for column in inputs])
         outputs.append(row[output])
     columns = [names[column] for column in (*inputs, output)] if headed else []
     return Sheet(

@@ -9,6 +9,12 @@ from typing import Any
 SETS = ("training", "validation")
 _SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
 _SUITE_FILE = re.compile(r"(.+)-(edge|random)(\.[a-z]+(?:\.gz)?)")
+_COPY = re.compile(r"(run-(training|validation)|[0-9a-f]{16})\.jsonl")
+
+
+def is_copy(path: Path) -> bool:
+    """Whether it is named as a record or a study names its copies of cases."""
+    return _COPY.fullmatch(path.name) is not None
 
 
 def is_case_file(path: Path) -> bool:

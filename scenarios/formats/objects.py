@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...engine.errors import InputError
 from .files import lines_of, read_text
-from .tables import Table, check_cells
+from .tables import Size, Table, check_size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,10 +16,10 @@ def is_json(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
 
 
-def read_json_table(path: Path, most_rows: int | None = None) -> Table:
+def read_json_table(path: Path, most_rows: int | None = None, limit: Size | None = None) -> Table:
     """An object on each line, or one array of them. Their keys make the header."""
     text = read_text(path)
-    check_cells(path, text.count(":"))
+    check_size(path, Size(text.count(":"), text.count("{")), limit)
     pieces = [text] if text.lstrip().startswith("[") else lines_of(text)
     names: list[str] = []
     rows: list[list[str]] = []

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from .files import lines_of, read_text
@@ -77,16 +78,22 @@ def looks_numeric(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.translate(_TYPOGRAPHY)) is not None
 
 
-def check_cells(path: Path, count: int) -> None:
-    if count > MAX_CELLS:
-        raise InputError(f"{path}: the table is over the limit of {MAX_CELLS:,} cells")
+class Size(NamedTuple):
+    cells: int
+    rows: int
 
 
-def read_table(path: Path, most_rows: int | None = None) -> Table:
+def check_size(path: Path, size: Size, limit: Size | None) -> None:
+    for unit, count, most in zip(Size._fields, size, limit or Size(MAX_CELLS, MAX_CELLS), strict=True):
+        if count > most:
+            raise InputError(f"{path}: the table is over the limit of {most:,} {unit}")
+
+
+def read_table(path: Path, most_rows: int | None = None, limit: Size | None = None) -> Table:
     """With `most_rows`, a long table ends soon after that many."""
     text = read_text(path)
     separator = _separator(text)
-    check_cells(path, text.count(separator) + text.count("\n"))
+    check_size(path, Size(text.count(separator) + text.count("\n"), 0), limit)
     reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
     rows, lines, written, gaps, line = [], [], [], {}, 1
     try:
@@ -100,8 +107,10 @@ def read_table(path: Path, most_rows: int | None = None) -> Table:
                 rows.append(tuple(cells))  # half the memory of a list, and no work for the garbage collector
                 lines.append(line)
                 written.append(len(record))
-                if most_rows and not len(rows) % _ROWS_JUDGED and len(rows) - _first_after_titles(rows) > most_rows:
-                    break
+                if not len(rows) % _ROWS_JUDGED:
+                    check_size(path, Size(0, len(rows) - _ROWS_JUDGED), limit)  # titles and a header do not count
+                    if most_rows and len(rows) - _first_after_titles(rows) > most_rows:
+                        break
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
@@ -109,6 +118,7 @@ def read_table(path: Path, most_rows: int | None = None) -> Table:
         raise InputError(f"{path}: the file is empty")
     first = _first_after_titles(rows)
     del rows[:first], lines[:first], written[:first]
+    check_size(path, Size(0, len(rows) - 1), limit)
     if not any(row[0] for row in rows):
         margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows)
         rows, written = [row[margin:] for row in rows], [width - margin for width in written]

@@ -45,7 +45,6 @@ class RecordWriter:
     """Holds the folder's lock until `close`."""
 
     def __init__(self, folder: Path, scenario: Scenario, fork: dict[str, Any] | None) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
         self._document, self._cases = self_contained(scenario, lambda key, text: case_file(key))
         self._identity = {
@@ -60,6 +59,7 @@ class RecordWriter:
         self._stored: list[int] = []
         self._unsaved_seconds, self._spacing = 0.0, SPACING_SECONDS
         self._held = ExitStack()
+        folder.mkdir(parents=True, exist_ok=True)
         try:
             self._held.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
         except Timeout:

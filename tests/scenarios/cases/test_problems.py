@@ -5,6 +5,8 @@ import pytest
 
 from lexiscope.engine.problems import RECIPES
 from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios.formats.tables import Size
+from tests.scenarios.studies.helpers import run_here, write_study
 
 SHORT = {"population": 20, "stop.generations": 2}
 
@@ -114,3 +116,20 @@ def test_the_published_cases_agree_with_our_answers(shared, name):
     problem = load(f"{name}-standard", {"problem": files}).problem
     assert len(problem.validation) == 10 * len(problem.training) >= 1000
     assert [problem.answer(*row) for row in problem.cases.inputs.tolist()] == problem.cases.answers
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_FILE_BYTES", 1000), ("MAX_CELLS", 100)])
+def test_no_record_is_begun_whose_cases_could_not_be_read_back(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(f"lexiscope.scenarios.cases.copies.{limit}", value)
+    (tmp_path / "cases.csv").write_text(doubles(range(100)))
+    with pytest.raises(InputError, match=r"problem\.training: a stored copy of its 80 cases would be over"):
+        Run(load(tmp_path / "cases.csv"), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_stored_copies_may_be_larger_than_one_case_file(tmp_path, monkeypatch):
+    Run(load(pd.DataFrame({"x": range(30), "y": range(30)}), SHORT), tmp_path / "run").finish()
+    run_here(write_study(tmp_path), tmp_path / "study", {"replicates": 1})
+    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", Size(2, 1))
+    assert len(Run.open(tmp_path / "run").scenario.problem.cases) == 30
+    assert len(load(f"{tmp_path}/study@1").problem.cases) == 16

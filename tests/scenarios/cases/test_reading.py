@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope.scenarios import InputError, load
+from lexiscope.scenarios.formats.tables import Size
 
 CASES = [([3, -4], -1), ([1200, 5], 1205), ([0, 0], 0)]
 
@@ -124,10 +125,16 @@ def test_a_fault_in_a_json_array_is_named_with_its_line(problem_of):
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.csv", "x,y\n1,2\n3,4\n"), ("a.jsonl", '{"x": 1, "y": 2}\n' * 3)])
-def test_too_many_cells_are_refused(problem_of, monkeypatch, name, text):
-    monkeypatch.setattr("lexiscope.scenarios.formats.tables.MAX_CELLS", 5)
-    with pytest.raises(InputError, match="limit of 5 cells"):
+@pytest.mark.parametrize(("limit", "message"), [(Size(5, 9), "5 cells"), (Size(9, 1), "1 rows")])
+def test_too_many_cells_or_rows_are_refused(problem_of, monkeypatch, name, text, limit, message):
+    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", limit)
+    with pytest.raises(InputError, match=f"limit of {message}"):
         problem_of(text, name)
+
+
+def test_a_file_that_would_not_fit_in_memory_is_refused_unread(problem_of):
+    with pytest.raises(InputError, match="limit of 8,000,000 cells"):
+        problem_of("x,y\n" + "1,a\n" * 7_000_000)
 
 
 @pytest.mark.parametrize(("name", "case"), [("a.csv", "1,2\n"), ("a.jsonl", '{"x": 1, "y": 2}\n')])

@@ -15,9 +15,14 @@ ROOT = Path(__file__).parents[1]
 WITH_EXAMPLES = ["commands", "languages", "own-problems", "python", "records", "scenarios"]
 
 
+def blocks_of(name):
+    """The language, the file name if there is one, and the text of each example."""
+    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / f"{name}.md").read_text(), re.M | re.S)
+
+
 @pytest.mark.parametrize("name", WITH_EXAMPLES)
 def test_the_examples_run_in_order(lexiscope, name):  # noqa: F811
-    blocks = re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", (ROOT / "docs" / f"{name}.md").read_text(), re.M | re.S)
+    blocks = blocks_of(name)
     namespace = {}
     assert blocks
     for language, file_name, text in blocks:
@@ -31,6 +36,20 @@ def test_the_examples_run_in_order(lexiscope, name):  # noqa: F811
             for line in text.splitlines():
                 outcome = lexiscope(*shlex.split(line)[1:])
                 assert outcome.status == 0, f"{line}\n{outcome.err}"
+
+
+def test_the_examples_of_studies_run_at_a_small_size(lexiscope):  # noqa: F811
+    small = shlex.split("--replicates 2 --jobs 1 --set population=30 --set stop.generations=2")
+    blocks = [(language, text) for language, _, text in blocks_of("studies") if not re.search("dask|sbatch", text)]
+    assert [language for language, _ in blocks] == ["sh", "toml", "python"]
+    commands, study, script = (text for _, text in blocks)
+    Path("mine.toml").write_text(study)
+    for line in [*commands.splitlines(), "lexiscope study mine.toml"]:
+        # `open` needs a terminal, and `show` loads the same run.
+        _, command, *arguments = shlex.split(line.replace("lexiscope open", "lexiscope show"), comments=True)
+        outcome = lexiscope(command, *arguments, *(small if command == "study" else ()))
+        assert outcome.status == 0, f"{line}\n{outcome.err}"
+    exec(script, {})
 
 
 def test_the_page_of_keys_is_up_to_date():

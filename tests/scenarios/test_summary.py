@@ -8,6 +8,8 @@ from tests.engine.helpers import CHANGE_SOLUTION, founded_by
 # Right on every amount but 0, where it is 1000 out; and wrong on every amount by 1.
 SPECIALIST = f"({CHANGE_SOLUTION} 1 1 in integer_min integer_sub 1000 integer_mult integer_add)"
 GENERALIST = f"({CHANGE_SOLUTION} 1 integer_add)"
+# Right only on the first case, which puts it first in lexicographic order.
+FIRST_CASE_ONLY = "(0)"
 
 
 def summary_of(texts, scheme):
@@ -18,7 +20,9 @@ def summary_of(texts, scheme):
 @pytest.mark.parametrize("scheme", ["all", "down-sampled"])
 def test_the_best_program_has_the_lowest_total_error_on_all_the_cases(scheme):
     assert load("change-no-simp").evaluate([SPECIALIST]).errors == [[1000] + [0] * 149]
-    summary = summary_of([SPECIALIST, GENERALIST], scheme)
+    (errors,) = load("change-no-simp").evaluate([FIRST_CASE_ONLY]).errors
+    assert errors[0] == 0 and all(errors[1:]) and sum(errors) > 150
+    summary = summary_of([FIRST_CASE_ONLY, SPECIALIST, GENERALIST], scheme)
     assert (summary["solved"], summary["best"]["total_error"]) == (False, 150)
 
 

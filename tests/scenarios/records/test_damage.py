@@ -156,6 +156,37 @@ def test_a_full_disk_leaves_a_record_that_resumes(recorded, tmp_path, monkeypatc
     assert Run.open(tmp_path / "full").series.fingerprints == [frame.generation.fingerprint for frame in frames]
 
 
+class FillingFile(io.FileIO):
+    """Appends to a disk that has only so many bytes left."""
+
+    def __init__(self, path, room):
+        super().__init__(path, "a")
+        self.room = room
+
+    def write(self, data):
+        if not self.room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        written = super().write(data[: self.room])
+        self.room -= written
+        return written
+
+
+@pytest.mark.parametrize("share", [0, 0.03, 0.5, 0.95])
+def test_a_disk_that_fills_during_a_row_leaves_a_record_that_resumes(recorded, tmp_path, monkeypatch, share):
+    whole, frames = recorded()
+    room, open_path = int(share * len((whole / "generations.csv").read_text().partition("\n")[2])), Path.open
+
+    def open_filling(path, mode="r", **options):
+        return io.BufferedWriter(FillingFile(path, room)) if mode == "ab" else open_path(path, mode, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "open", open_filling)
+        recorded(folder="full")
+    assert len(Run.open(tmp_path / "full").series) < len(frames)
+    assert_resumes(tmp_path / "full", frames)
+    assert replay(Run.open(tmp_path / "full")) is None
+
+
 @pytest.fixture
 def moments(tmp_path, monkeypatch):
     """Does something that writes a folder, and gives a copy of the folder as a kill after each write would leave it."""

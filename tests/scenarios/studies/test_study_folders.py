@@ -1,14 +1,19 @@
 import gzip
 import json
+import pickle
 import shutil
 from concurrent.futures import Future
+from contextlib import suppress
 
 import pytest
 
 from lexiscope.scenarios import InputError, load
+from lexiscope.scenarios.reports.report import make_report
+from lexiscope.scenarios.studies.folder import series_path
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.rows import study_row
 from lexiscope.scenarios.studies.writer import writing
+from tests.scenarios.records.test_damage import Trap
 from tests.scenarios.studies.helpers import SMALL, here, rows_of, run_here, write_study
 
 EFFORT = {"effort.first_budget": 240, "effort.cheapest": 0.5, "replicates": 6, "stop.generations": 400}
@@ -187,3 +192,25 @@ def test_names_stay_text_and_stay_inside_the_folder(tmp_path):
     run_here(path, tmp_path / "out", {"replicates": 1})
     assert [row["condition"] for row in rows_of(tmp_path / "out")] == ["'=1+1", "../.. 25%"]
     assert len(list(tmp_path.glob("out/conditions/*/scenario.toml"))) == 2
+
+
+def test_opening_somebody_s_study_runs_none_of_their_code(path, tmp_path, monkeypatch):
+    out, sprung = tmp_path / "out", tmp_path / "sprung"
+    run_here(path, out, {"replicates": 1})
+    (scenario,) = out.glob("conditions/standard-*/scenario.toml")
+    for folder in (out, scenario.parent):
+        (folder / "theirs.py").write_text(f"open({str(sprung)!r}, 'w')")
+        monkeypatch.syspath_prepend(folder)
+    scenario.write_text(scenario.read_text().replace('"lexicase"', '"theirs"'))
+    with pytest.raises(InputError, match="unknown method 'theirs'"):
+        load(f"{out}@1")
+    manifest = json.loads((out / "study.json").read_text())
+    manifest["conditions"]["standard"]["plugins"] = {"selection.method": {"name": "theirs", "source_hash": "0"}}
+    (out / "study.json").write_text(json.dumps(manifest))
+    with pytest.raises(InputError, match="'theirs' is not loaded"):
+        load(f"{out}@1")
+    assert len(make_report(out).tables()["conditions"]) == 2
+    series_path(out, "standard", 1).write_bytes(gzip.compress(pickle.dumps(Trap(sprung))))
+    with suppress(InputError):
+        make_report(out)
+    assert not sprung.exists()

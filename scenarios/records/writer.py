@@ -69,9 +69,10 @@ class RecordWriter:
         """Make a new record. A fork has the rows so far, and the generation that it starts from."""
         if self._holds_a_run():
             raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
-        if (self.folder / SCENARIO).exists():  # what is left of a run that made no generation
-            for name in (SCENARIO, *map(case_file, SETS)):
-                (self.folder / name).unlink(missing_ok=True)
+        for path in (self.folder / name for name in (SCENARIO, *map(case_file, SETS))):
+            if path.exists() and not (self.folder / MANIFEST).exists():
+                raise InputError(f"{path}: the record would replace this file; choose another folder")
+            path.unlink(missing_ok=True)  # what is left of a run that made no generation
         self._write_manifest(None)
         for name, text in self._cases.items():
             write_text(self.folder / name, text)

@@ -115,7 +115,7 @@ class SelectionScreen(SubjectScreen):
         run, last, event = self.session.run, self.replay, self._event
         generation = self._at_hand(frame) or run.frame_at(self._number_for(frame)).generation
         if self._wanted is None and generation is not frame.generation:
-            event = int(frame.generation.brood.events[best_index(run.scenario, frame.generation), 0])
+            event = int(frame.generation.brood.events[best_index(run.scenario, frame.generation, frame.errors), 0])
         event %= len(generation.selections)
         field = last.field if last and last.field.generation is generation else Field.of(run, generation)
         if last and last.field is field and last.event == event:

@@ -271,3 +271,10 @@ def test_a_record_whose_last_stretch_differs_does_not_go_on(recorded, alter):
     with pytest.raises(InputError, match=r"run: generation 1[12] .*replay"):
         Run.open(folder, overrides={"stop.generations": 15}).finish()
     assert (folder / "generations.csv").read_text() == rows
+
+
+def test_a_user_s_file_with_the_name_of_a_stored_copy_is_kept(tmp_path):
+    (tmp_path / "run-training.jsonl").write_text("mine")
+    with pytest.raises(InputError, match=r"run-training\.jsonl: the record would replace"):
+        Run(load("change-no-simp"), tmp_path)
+    assert (tmp_path / "run-training.jsonl").read_text() == "mine"

@@ -56,7 +56,7 @@ def _curves(group: Group) -> pd.DataFrame:
     for measure in MEASURES:
         curve = by_generation[measure].agg(["count", "mean", "std"])
         curve = curve[(curve["count"] == going) & (going >= min(_FEWEST_RUNS, len(series)))]
-        curve = curve if len(curve) > 1 else curve[:0]
+        curve = curve if len(curve) > 1 else curve.iloc[:0]
         margin = mean_margin(curve["std"].to_numpy(float), curve["count"].to_numpy(float))
         bounds = {"mean_low": (curve["mean"] - margin).clip(lower=0), "mean_high": curve["mean"] + margin}
         curves.append(curve.assign(measure=measure, runs=curve["count"], **bounds).reset_index())

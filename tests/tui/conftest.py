@@ -24,7 +24,10 @@ async def settle(pilot):
         await pilot.pause(0)
         state = app.screen, [(session, session.version) for session in app.sessions]
         if state == seen and not any(session.busy for session in app.sessions):
-            return await pilot.pause()
+            await pilot.pause()
+            # On a busy machine, a key may only now have bubbled up to its binding.
+            if all(worker.is_finished for worker in app.workers):
+                return
         seen = state
 
 

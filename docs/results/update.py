@@ -25,8 +25,8 @@ ZHAN, FERGUSON = PAPERS["simplification"], PAPERS["subsampling"]
 EVALUATIONS, EFFORT, SPECIALISTS = (f"subsampling-{name}" for name in ("evaluations", "effort", "specialists"))
 FIGURES = {
     "simplification": ["phases", "by-generation"],
-    EVALUATIONS: ["success", "effort", "phenotypic-diversity", "mrca-changes", "mean-pairwise-distance"],
-    EFFORT: [],
+    EVALUATIONS: ["success", "phenotypic-diversity", "mrca-changes", "mean-pairwise-distance"],
+    EFFORT: ["effort"],
     SPECIALISTS: ["specialists-20-cases"],
 }
 DIVERSITY = ("phenotypic_diversity", "mrca_changes", "mean_pairwise_distance")
@@ -114,11 +114,10 @@ def simplification() -> str:
 
 
 def effort() -> str:
-    tables = [report_of(study)["effort"] for study in (EVALUATIONS, EFFORT) if "effort" in report_of(study)]
-    medians = pd.concat(tables).dropna(subset="median").groupby("condition")["median"].last() / 1e6
+    medians = report_of(EFFORT)["effort"].set_index("condition")["median"] / 1e6
     names = ["standard", "truncated 10%", "down-sampled 10%", "cohort 10%"]
     rows = [
-        [problem, *(beside(medians.get(f"{problem}/{name}", np.nan), papers[name]["millions"]) for name in names)]
+        [problem, *(beside(medians[f"{problem}/{name}"], papers[name]["millions"]) for name in names)]
         for problem, papers in FERGUSON.items()
     ]
     return markdown(["Problem", *names], rows)
@@ -158,25 +157,12 @@ def grid_seconds(problem: str, schemes: tuple[str, ...], generations: float = np
     return mean("standard") * (250 + 50 * sum(((mean(f"{s} 10%") / mean("standard")) ** powers).sum() for s in schemes))
 
 
-def effort_seconds(name: str) -> float:
-    """Measured where the condition was run, and else from the evaluations study's cost of one evaluation."""
-    if len(condition(EFFORT, name)) == 50:
-        return condition(EFFORT, name)["seconds"].sum()
-    runs = condition(EVALUATIONS, name.replace("truncated 10%", "standard"))
-    costs = runs["evaluations"].where(runs["solved"], 2 * runs["evaluations"])
-    budget = 1e6 * 2 ** np.ceil(np.log2(costs.median() / 1e6))
-    return 50 * costs.clip(upper=budget).mean() * runs["seconds"].sum() / runs["evaluations"].sum()
-
-
 def hours() -> str:
-    efforts = [
-        f"{problem}/{name}" for problem in FERGUSON for name, paper in FERGUSON[problem].items() if "millions" in paper
-    ]
     seconds = {
-        ("simplification", 200): 100 * runs_of("simplification").groupby("condition")["seconds"].mean().sum(),
+        ("simplification", 200): runs_of("simplification")["seconds"].sum(),
         (EVALUATIONS, 4000): sum(grid_seconds(problem, SCHEMES) for problem in FERGUSON),
         ("subsampling-generations", 3000): sum(grid_seconds(problem, SCHEMES[:2], 300) for problem in FERGUSON),
-        (EFFORT, 800): sum(map(effort_seconds, efforts)),
+        (EFFORT, 800): runs_of(EFFORT)["seconds"].sum(),
         ("subsampling-diversity", 3000): sum(grid_seconds(problem, SCHEMES[:2]) for problem in FERGUSON),
         (SPECIALISTS, 12_000): runs_of(SPECIALISTS)["seconds"].sum(),
     }

@@ -8,7 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-LEXISCOPE = (sys.executable, "-c", "from lexiscope.tui.commands import main; main()")
+from .timing import LEXISCOPE
+
 STUDY = ("study", "subsampling-generations", "--problem", "smallest", "--problem", "median", "--condition", "*-10%")
 TARGET = 1.8
 

@@ -3,6 +3,7 @@
 import bz2
 import os
 import random
+import re
 import subprocess
 import sys
 import time
@@ -41,14 +42,13 @@ def peak_bytes(work):
 
 
 def command(*arguments, **environment):
-    """Wall seconds and peak megabytes of a whole command. The latter needs Linux."""
+    """Wall seconds and peak megabytes of a whole command. Linux's `ru_maxrss` would include this process's own."""
+    report = "import atexit, sys; atexit.register(lambda: sys.stderr.write(open('/proc/self/status').read()))"
+    words = [*LEXISCOPE[:-1], f"{report}; {LEXISCOPE[-1]}", *map(str, arguments)]
+    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     began = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*LEXISCOPE, *map(str, arguments)], env=os.environ | environment, **quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"lexiscope {' '.join(map(str, arguments))} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    done = subprocess.run(words, env=os.environ | environment, check=True, **streams)
+    return time.perf_counter() - began, int(re.findall(r"VmHWM:\s*(\d+)", done.stderr)[-1]) / 1024
 
 
 def table(headings, rows):

@@ -76,7 +76,7 @@ class Evolution:
         errors = self._evaluate(programs, sample, previous)
 
         plan = self.breeder.plan([len(members) for members, _ in sample.groups], self.population, key.operators)
-        hashes = [hash_rows(matrix) for matrix in errors]
+        hashes = [self._hashes(matrix) for matrix in errors]
         groups = tuple(
             Group(
                 members,
@@ -128,6 +128,10 @@ class Evolution:
             return [self.evaluator.errors(programs, cases, members)]
         old = known[firsts[: len(firsts) - len(new)]]
         return [np.concatenate([old, self.evaluator.errors(programs, cases, new)])[labels[len(known) :]]]
+
+    def _hashes(self, errors: Floats) -> Ints:
+        spread = self.evaluator.workers.spread
+        return np.concatenate(spread(lambda start, stop: hash_rows(errors[start:stop]), len(errors), errors.shape[1]))
 
     def _check(self, number: int, programs: Population, groups: tuple[Group, ...]) -> tuple[Solution | None, int]:
         candidates: Ints = np.concatenate([group.programs[group.totals == 0] for group in groups])

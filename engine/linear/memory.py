@@ -20,7 +20,7 @@ KEPT_VALUES, KEPT_NUMBERS = 2**14, 2**20
 SLOTS = 2**16
 
 _NODES, _STEPS, _VALUES = 2**16, 2**14, 2**16
-_MOST_ELEMENTS = 10_000_000
+_MOST_ELEMENTS = 25_000_000
 
 
 class Memory:
@@ -95,8 +95,8 @@ def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloa
 
 def _numbers_a_lane(instructions: InstructionSet, rules: Rules) -> int:
     """The most that one path can need. A vector starts with at most 16 elements and gains at most one a step."""
-    longest = REGISTERS + 1 + rules.last_step - rules.first_step if "MakeVector" in instructions.numbers else 0
-    return (rules.last_step + 1) * (4 + longest)
+    steps = rules.last_step - rules.first_step if "MakeVector" in instructions.numbers else 0
+    return 4 * (rules.last_step + 1) + steps * (REGISTERS + 2) + steps * steps // 2
 
 
 def lanes_for(instructions: InstructionSet, rules: Rules) -> int:

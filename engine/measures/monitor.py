@@ -102,7 +102,14 @@ class Monitor:
         if self.schedule.specialists:
             key, rare_share = keys(run.seed, number).measurement, self.schedule.rare_share
             specialists = survey_specialists(
-                frame.generation, frame.errors, run.method, run.sampling, rare_share, repeats, key
+                frame.generation,
+                frame.errors,
+                run.method,
+                run.sampling,
+                rare_share,
+                repeats,
+                key,
+                run.evaluator.workers,
             )
             figures |= specialists.figures()
         return replace(frame, figures=figures, specialists=specialists)

@@ -13,6 +13,7 @@ from ..randomness import NEVER, subkey
 from ..selection.methods import Method
 from ..selection.sampling import Sampling
 from ..selection.simulation import drawn_groups, mean_and_error, simulate
+from ..workers import Workers
 from .basics import Figures
 
 COMPARED_SCHEMES = ("all", "down-sampled", "cohort", "informed")
@@ -88,6 +89,7 @@ def survey_specialists(
     rare_share: float,
     repeats: int,
     key: int,
+    workers: Workers | None = None,
 ) -> Specialists:
     """Expected survival comes from making the generation's selections `repeats` times afresh."""
     programs, rare_cases, elite = find_specialists(errors, rare_share)
@@ -105,7 +107,7 @@ def survey_specialists(
             )
         else:
             samples = drawn_groups(errors, scheme, repeats, own_key, generation.number)
-        children = simulate(errors, method, samples, len(generation.selections), own_key)
+        children = simulate(errors, method, samples, len(generation.selections), own_key, workers)
         value, error = mean_and_error((children[:, programs] > 0).mean(axis=1), 1 / len(programs))
         return Estimate(float(value), float(error))
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexiscope.engine.linear.memory import _numbers_a_lane
 from lexiscope.scenarios import Scenario, load
 from tests.engine.helpers import conformance_rows, short_run, texts_of
 from tests.reference import linear as reference
@@ -154,3 +155,13 @@ def test_values_that_are_forgotten_midway_change_nothing():
     assert together.errors == [scenario.evaluate([source], inputs).errors[0] for source in sources]
     expected = [reference.submissions(reference.parse(sources[-1]), EVERY_SUBMISSION, case, 150) for case in inputs]
     assert together.outputs[-1] == [output or None for output in expected]
+
+
+def test_the_most_vector_rows_that_a_path_can_need_fit_in_memory():
+    """The vector starts full and grows at nearly every step."""
+    scenario = listing(300)
+    source = written("; ".join(["MakeVector 0 15 3", *["VecAppend 3 0"] * 297, "VecGetBack 3 1", "SubmitNum 1"]))
+    language = scenario.language
+    assert scenario.evaluate([source], [(7, 0, 0)]).outputs == [[[7]]]
+    needed = language._per_thread.machine.memory["rows_used"][0]
+    assert 0.9 < needed / _numbers_a_lane(language.instructions, language.rules) <= 1

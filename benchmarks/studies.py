@@ -2,13 +2,11 @@
 
 import argparse
 import csv
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from .timing import LEXISCOPE
+from .timing import command
 
 STUDY = ("study", "subsampling-generations", "--problem", "smallest", "--problem", "median", "--condition", "*-10%")
 TARGET = 1.8
@@ -16,9 +14,7 @@ TARGET = 1.8
 
 def seconds(*arguments: object) -> float:
     """The whole command, start-up included."""
-    began = time.perf_counter()
-    subprocess.run([*LEXISCOPE, *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - began
+    return command(*arguments)[0]
 
 
 def fingerprints(folder: Path) -> list[str]:

@@ -153,8 +153,9 @@ GUARDS = np.array([_GUARDS.get(op, 0) for op in Op], np.uint8)
 """For instructions that may do nothing: the operation that is not 0 when they act."""
 
 _OPERANDS = {
-    2**32 - 1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE),
-    -1: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS),
+    1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE),
+    3: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS),
 }
-OPERAND_MASKS = np.array([next((mask for mask, ops in _OPERANDS.items() if op in ops), 2**48 - 1) for op in Op])
+_MASKS = {1: 2**32 - 1, 2: 2**48 - 1, 3: -1}
+OPERAND_MASKS = np.array([_MASKS[next((count for count, ops in _OPERANDS.items() if op in ops), 2)] for op in Op])
 """Which of a node's operands its value depends on. One that may stay as it was depends on what it overwrites."""

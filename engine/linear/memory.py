@@ -24,7 +24,7 @@ _MOST_ELEMENTS = 25_000_000
 
 
 class Memory:
-    """One record of fixed size, which a kernel reaches through one pointer. That halves the cost of a step."""
+    """One record of fixed size, which a kernel reaches through one pointer rather than a dozen."""
 
     registers: Annotated[Array, np.uint16, FIXED + _STEPS]
     """The node that each holds."""

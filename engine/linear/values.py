@@ -106,6 +106,5 @@ def _key(memory: Memory, node: Any) -> tuple[Any, Any]:
         return pack(Op.PASS_NUMBER, a if op == Op.PASS_NUMBER else is_vector(a) == (op == Op.IS_VECTOR), 0, 0), 0
     packed &= OPERAND_MASKS[op]
     a, b, c = tag_of(packed, 0), tag_of(packed, 1), tag_of(packed, 2)
-    return pack(op, known[a], known[b], known[c]), a if not known[a] else b if not known[b] else c if not known[
-        c
-    ] else 0
+    unknown = a if not known[a] else b if not known[b] else c if not known[c] else 0
+    return pack(op, known[a], known[b], known[c]), unknown

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Ints
 from ..jit import inline, kernel
 from ..randomness import below, draw_next, new_stream, start
-from .vectors import WORST, Field, Pool, fill, intersect, list_pool, pack_pool
+from .vectors import WORST, Field, Pool, fill, intersect, list_pool, new_pool, pack_pool
 
 _FINALISTS = 4
 
@@ -16,7 +16,7 @@ _FINALISTS = 4
 def select_plain(ranks: Ints, field: Field, depth: int, key: int, first_event: int, stop_event: int) -> Ints:
     """The winners of some events, each of which goes through at most `depth` cases."""
     cases, words = field.elite.shape
-    stream, pool = new_stream(), Pool(np.empty(words + 1, np.uint64), np.empty(words + 1, np.uint32))
+    stream, pool = new_stream(), new_pool(words)
     order, sources = np.empty(cases, np.int64), np.empty(cases, np.int64)
     for case in range(cases):
         order[case] = case

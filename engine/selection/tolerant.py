@@ -7,7 +7,7 @@ from ..bits import bit
 from ..jit import inline, kernel
 from ..randomness import below, draw_next, new_stream, start
 from .narrowing import Rule, Scratch, keep_close, narrow, new_scratch, nth_smallest
-from .vectors import Field, Pool, intersect, list_pool, pack_pool
+from .vectors import Field, Pool, intersect, list_pool, new_pool, pack_pool
 
 
 @kernel
@@ -27,7 +27,7 @@ def select_tolerant(
 ) -> Ints:
     """The winners of some events. Among the first `shortcuts` cases, a pool with an elite member keeps those `near`."""
     cases, words = near.shape
-    stream, pool = new_stream(), Pool(np.empty(words + 1, np.uint64), np.empty(words + 1, np.uint32))
+    stream, pool = new_stream(), new_pool(words)
     scratch, order = new_scratch(rule, len(field.firsts), len(field.members)), np.empty(cases, np.int64)
     listed, programs = np.empty(len(field.firsts), np.int64), np.empty(len(field.members), np.int64)
     winners = np.empty(stop_event - first_event, np.int64)

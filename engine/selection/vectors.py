@@ -64,6 +64,12 @@ def survey(ranks: Ints, hashes: Ints) -> Field:
     return Field(members, starts[:-1], firsts, elite, graded)
 
 
+@kernel
+def new_pool(words: int) -> Pool:
+    """The spare last word takes the writes that `intersect` discards."""
+    return Pool(np.empty(words + 1, np.uint64), np.empty(words + 1, np.uint32))
+
+
 @inline
 def fill(pool: Pool, vectors: Array) -> tuple[int, int]:
     """Make the pool equal to a bit set. Returns its counts of words and of vectors."""

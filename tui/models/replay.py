@@ -13,6 +13,7 @@ from ...engine.measures.specialists import find_specialists
 from ...engine.selection.methods import Method
 from ...engine.selection.traces import Trace
 from ...scenarios.runs.run import Run
+from ...scenarios.runs.summary import all_errors
 from ..plain import figure
 
 _NAMED_CASES = 4
@@ -31,9 +32,8 @@ class Field:
 
     @classmethod
     def of(cls, run: Run, generation: Generation) -> "Field":
-        scenario, errors = run.maker_of(generation.number), generation.errors
-        if errors is None:
-            errors = scenario.evaluator.errors(generation.programs, scenario.problem.training_cases)
+        scenario = run.maker_of(generation.number)
+        errors = all_errors(scenario, generation)
         kinds = np.empty(len(errors), np.int64)
         for group in generation.groups:
             kinds[group.programs] = classes(hash_rows(group.errors))[0]

@@ -26,12 +26,18 @@ class Trace(NamedTuple):
     stroke: Stroke = "━"
 
 
+def values_of(session: Session, frame: Frame, column: str, through: int) -> Floats:
+    """A figure by generation. The frame may have been measured more closely than its row."""
+    values = session.run.series.column(column, through).copy()
+    if column in frame.figures and frame.generation.number < len(values):
+        values[frame.generation.number] = frame.figures[column]
+    return values
+
+
 def curve_of(session: Session, frame: Frame, trace: Trace, inks: Inks) -> Curve:
-    """A column of the series up to a frame, which may have been measured more closely than its row."""
-    series, through = session.run.series, frame.generation.number
-    y = series.column(trace.column, through).copy()
-    y[-1] = frame.figures.get(trace.column, y[-1])
-    return Curve(series.column("generation", through), y, getattr(inks, trace.ink), trace.stroke)
+    through = frame.generation.number
+    x, y = session.run.series.column("generation", through), values_of(session, frame, trace.column, through)
+    return Curve(x, y, getattr(inks, trace.ink), trace.stroke)
 
 
 class ChartPanel(Panel):

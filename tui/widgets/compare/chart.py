@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from textual.content import Content
 
-from ....engine.arrays import Floats
 from ...drawing.lines import Line, paragraph
 from ...drawing.plot import Curve, plot
 from ...drawing.scales import Scale
 from ...sessions.race import Race
-from ...sessions.session import Session
 from ...themes import Ink, Inks
+from ..base.chart import values_of
 from ..base.drawing import Drawing
 
 LETTERS = "ABCD"
@@ -32,14 +31,6 @@ MEASURES = {
     "distance": Measure("mean_pairwise_distance", "Family distance", "mean steps between two genotypes"),
     "behaviours": Measure("unique_phenotypes", "Behaviours", "different lists of outputs"),
 }
-
-
-def values_of(session: Session, column: str, through: int) -> Floats:
-    """A figure by generation. The session's frame may have been measured more closely than its row."""
-    values, frame = session.run.series.column(column, through).copy(), session.frame
-    if frame and column in frame.figures and frame.generation.number < len(values):
-        values[frame.generation.number] = frame.figures[column]
-    return values
 
 
 class RaceChart(Drawing):
@@ -66,9 +57,9 @@ class RaceChart(Drawing):
     def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
         race, column, curves = self.race, MEASURES[self.measure].column, []
         for session, letter, ink in zip(race.sessions, LETTERS, RUN_INKS, strict=False):
-            if session.frame:
+            if frame := session.frame:
                 through = race.generation_at(session, self._horizon)
-                x, y = session.run.series.column(race.axis, through), values_of(session, column, through)
+                x, y = session.run.series.column(race.axis, through), values_of(session, frame, column, through)
                 curves.append(Curve(x, y, getattr(inks, ink), letter=letter))
         values = np.concatenate([[], *(curve.y for curve in curves)])
         if not np.isfinite(values).any():

@@ -6,8 +6,9 @@ from ...plain import compact, figure, single_line
 from ...sessions.race import Race
 from ...sessions.session import Session
 from ...themes import Inks
+from ..base.chart import values_of
 from ..base.table import Cell, Column, Table
-from .chart import LETTERS, RUN_INKS, values_of
+from .chart import LETTERS, RUN_INKS
 
 
 class Standings(Table):
@@ -47,10 +48,10 @@ class Standings(Table):
         ]
 
     def _figures(self, session: Session) -> list[str]:
-        if not (session.frame and (latest := session.run.latest)):
+        if not ((frame := session.frame) and (latest := session.run.latest)):
             return ["", "", "", "", "✗ failed" if session.failure else "compiling" if session.compiling else "starting"]
         series, number = session.run.series, self.race.generation_at(session, self._horizon)
-        errors, solution = values_of(session, "best_error", number), latest.generation.solution
+        errors, solution = values_of(session, frame, "best_error", number), latest.generation.solution
         measured = np.flatnonzero(~np.isnan(errors))
         best = [figure(errors[measured[-1]].item()), f"{measured[-1]:,}"] if len(measured) else [figure(None)] * 2
         if solution and solution.generation <= number:

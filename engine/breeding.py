@@ -74,7 +74,7 @@ class Breeder:
 def _vary(
     operator: Operator, evaluator: Evaluator, genomes: Population, parents: Ints, key: int
 ) -> list[tuple[Population, Mask]]:
-    cost = 0 if operator.vary is _copy else 100 + 4 * len(genomes.codes) / len(genomes)
+    cost = 0 if operator.vary is _copy else operator.cost_a_code * len(genomes.codes) / len(genomes)
     return evaluator.workers.spread(
         lambda start, stop: operator.vary(genomes, parents[start:stop], key, start), len(parents), cost
     )

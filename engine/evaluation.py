@@ -53,6 +53,17 @@ class Evaluator:
             return self._run(programs, rows, cases, self._answers)
         return self._custom_errors(self.problem.error, programs, rows, cases)
 
+    def fill(self, programs: Population, cases: Ints, rows: Ints, errors: Floats) -> None:
+        """Like `errors`, for a piece of work that already has its thread and its place."""
+        if isinstance(self.problem.error, Metric):
+            self.language.run(programs, rows, self.problem.input_rows, cases, self._answers, errors)
+        else:
+            errors[:] = self.errors(programs, cases, rows)
+
+    def cost(self, cases: Ints) -> float:
+        """Rough nanoseconds for one program."""
+        return self.language.step_limit * (16 + len(cases) / 4)
+
     def behaviours(self, programs: Population, cases: Ints, rows: Ints) -> Floats:
         """Like `errors`, but with a number that stands for each output."""
         return self._run(programs, rows, cases, self._no_answers)
@@ -86,7 +97,7 @@ class Evaluator:
         def run_piece(start: int, stop: int) -> None:
             self.language.run(programs, rows[start:stop], inputs, cases, answers, results[start:stop])
 
-        self.workers.spread(run_piece, len(rows), self.language.step_limit * (8 + len(cases) / 4))
+        self.workers.spread(run_piece, len(rows), self.cost(cases))
         return results
 
     def _custom_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:

@@ -2,13 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .breeding import Breeder
-from .distinct import classes, hash_rows
+from .arrays import Ints
+from .breeding import Breeder, Plan
 from .errors import InputError
 from .evaluation import Evaluator
 from .generation import Brood, Evaluations, Generation, Group, Origin, Solution, State
@@ -17,6 +16,7 @@ from .randomness import Keys, keys, subkey
 from .selection.methods import Method
 from .selection.sampling import Sample, Sampling
 from .solutions import find_solution
+from .trials import Earlier, Scores, Trial
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Evolution:
     stop: Stop
     population: int
     seed: int
+    _begun: dict[State, Trial] = field(default_factory=dict, init=False, repr=False)
+    """The trial that the last step set going, under the state that it is for."""
 
     def start(self) -> State:
         genomes = self.evaluator.language.random(self.population, keys(self.seed, 0).founding)
@@ -68,70 +70,63 @@ class Evolution:
 
     def step(self, state: State, previous: Generation | None = None) -> Generation:
         """Make a generation. Giving the previous one saves some runs and changes nothing."""
-        key = keys(self.seed, state.number)
-        language, workers = self.evaluator.language, self.evaluator.workers
-        programs = language.express(state.brood.genomes)
+        number, brood = state.number, state.brood
+        key, next_key = keys(self.seed, number), keys(self.seed, number + 1)
+        earlier = (previous.programs, previous.groups) if previous else None
+        trial = self._begun.pop(state, None) or self._trial(state, key, earlier)
+        programs, sample = trial.programs, trial.sample
 
-        sample = self._sample(state, programs, key)
-        errors = self._evaluate(programs, sample, previous)
-
+        # What does not need the errors comes first, as helpers may be at work on them already.
         plan = self.breeder.plan([len(members) for members, _ in sample.groups], self.population, key.operators)
-        hashes = [self._hashes(matrix) for matrix in errors]
-        groups = tuple(
-            Group(
-                members,
-                cases,
-                errors[index],
-                self.method.select(errors[index], events, subkey(key.selection, index), hashes[index], workers),
-            )
-            for index, ((members, cases), events) in enumerate(zip(sample.groups, plan.events_by_group, strict=True))
-        )
-        offspring = self.breeder.breed(self.evaluator, state.brood.genomes, groups, plan, key.variation)
+        sizes, cost = self.evaluator.language.sizes(programs), self._cost(state, sample)
+        digest = hashlib.sha256(state.fingerprint.encode() + programs.hashes.astype("<i8", copy=False).data)
 
-        solution, checked = (state.solution, 0) if state.solution else self._check(state.number, programs, groups)
-        evaluations = state.evaluations.plus(self._cost(state, sample)._replace(solution_check=checked))
-        digest = hashlib.sha256(state.fingerprint.encode())
-        for part in (programs.hashes, *hashes):
-            digest.update(part.astype("<i8", copy=False).data)
-        following = State(state.number + 1, offspring, evaluations, digest.hexdigest()[:16], solution, sample.probe)
-        training_size = len(self.evaluator.problem.training)
-        return Generation(
-            state.number, state.brood, programs, language.sizes(programs), groups, training_size, following
-        )
+        scores = trial.finish()
+        groups = tuple(self._select(sample, scores, plan, key))
+        offspring = self.breeder.breed(self.evaluator, brood.genomes, groups, plan, key.variation)
+        following = State(number + 1, offspring, probe=sample.probe)
+        ahead = self._look_ahead(following, next_key, (programs, groups))
+
+        solution, checked = (state.solution, 0) if state.solution else self._check(number, programs, groups)
+        evaluations = state.evaluations.plus(cost._replace(solution_check=checked))
+        for _, hashes in scores:
+            digest.update(hashes.astype("<i8", copy=False).data)
+        following = replace(following, evaluations=evaluations, fingerprint=digest.hexdigest()[:16], solution=solution)
+        if ahead:
+            self._begun.clear()
+            self._begun[following] = ahead
+        return Generation(number, brood, programs, sizes, groups, len(self.evaluator.problem.training), following)
+
+    def _trial(self, state: State, key: Keys, earlier: Earlier | None) -> Trial:
+        programs = self.evaluator.language.express(state.brood.genomes)
+        return Trial(self.evaluator, programs, self._sample(state, programs, key), earlier)
+
+    def _look_ahead(self, state: State, key: Keys, earlier: Earlier) -> Trial | None:
+        """Set the helpers to work on the next generation, while this one is checked, measured and recorded."""
+        if self.evaluator.workers.threads == 1 or state.number > self.stop.generations:
+            return None
+        if self.sampling.function or callable(self.evaluator.problem.error):
+            return None  # a user's function is not called for a generation that may never be
+        trial = self._trial(state, key, earlier)
+        trial.start()
+        return trial
 
     def _sample(self, state: State, programs: Population, key: Keys) -> Sample:
-        key_used = keys(self.seed, 0).sampling if self.sampling.is_fixed and state.number else key.sampling
         cases = self.evaluator.problem.training_cases
         return self.sampling.sample(
             len(programs),
             len(cases),
-            key_used,
+            (keys(self.seed, 0) if self.sampling.is_fixed else key).sampling,
             state.number,
             state.probe,
             lambda rows: self.evaluator.errors(programs, cases, rows),
         )
 
-    def _evaluate(self, programs: Population, sample: Sample, previous: Generation | None) -> list[Floats]:
-        (members, cases), *others = sample.groups
-        if (
-            others
-            or previous is None
-            or len(previous.groups) > 1
-            or not np.array_equal(cases, previous.groups[0].cases)
-        ):
-            return [self.evaluator.errors(programs, cases, members) for members, cases in sample.groups]
-        # On the same cases as before, only programs that neither generation has run yet need running.
-        known = previous.groups[0].errors
-        labels, firsts = classes(np.concatenate([previous.programs.hashes, programs.hashes]))
-        new = firsts[firsts >= len(known)] - len(known)
-        if len(new) > _WORTH_REUSING * len(members):
-            return [self.evaluator.errors(programs, cases, members)]
-        old = known[firsts[: len(firsts) - len(new)]]
-        return [np.concatenate([old, self.evaluator.errors(programs, cases, new)])[labels[len(known) :]]]
-
-    def _hashes(self, errors: Floats) -> Ints:
-        spread = self.evaluator.workers.spread
-        return np.concatenate(spread(lambda start, stop: hash_rows(errors[start:stop]), len(errors), errors.shape[1]))
+    def _select(self, sample: Sample, scores: list[Scores], plan: Plan, key: Keys) -> Iterator[Group]:
+        for index, ((members, cases), (errors, hashes)) in enumerate(zip(sample.groups, scores, strict=True)):
+            events, own_key = plan.events_by_group[index], subkey(key.selection, index)
+            selected = self.method.select(errors, events, own_key, hashes, self.evaluator.workers)
+            yield Group(members, cases, errors, selected)
 
     def _check(self, number: int, programs: Population, groups: tuple[Group, ...]) -> tuple[Solution | None, int]:
         candidates: Ints = np.concatenate([group.programs[group.totals == 0] for group in groups])
@@ -162,7 +157,3 @@ class Evolution:
         programs = self.evaluator.language.express(state.brood.genomes)
         cost = self._cost(state, self._sample(state, programs, keys(self.seed, state.number)))
         return state.evaluations.charged + cost.charged <= self.stop.evaluations
-
-
-_WORTH_REUSING = 0.85
-"""Above this share of new programs, copying the known rows costs more than running them again."""

@@ -23,6 +23,8 @@ class Operator:
     name: str
     parents: int
     vary: Variation
+    cost_a_code: float = 15
+    """Rough nanoseconds for each code of a parent."""
 
 
 class Language(ABC):

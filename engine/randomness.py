@@ -4,6 +4,7 @@ Nothing here uses NumPy's `Generator`, whose streams may change between its rele
 """
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ class Keys(NamedTuple):
     display: int
 
 
+@lru_cache(maxsize=16)
 def keys(seed: int, generation: int) -> Keys:
     words = np.random.SeedSequence(seed, spawn_key=(generation,)).generate_state(len(Keys._fields), np.uint64)
     return Keys(*(words >> np.uint64(1)).tolist())

@@ -105,12 +105,16 @@ def simplify(
     current = Population.of([program])
     errors = errors_of(current)
     log = []
+    rejected: set[bytes] = set()  # a small program meets the same few proposals again and again
     for kept, phase in proposals():
         if kept.all():
             continue
-        accepted = bool(_climb(current, errors, kept, errors_of)[0])
-        log.append(Step(positions[~kept], accepted, phase))
+        removed = positions[~kept]
+        accepted = removed.tobytes() not in rejected and bool(_climb(current, errors, kept, errors_of)[0])
+        log.append(Step(removed, accepted, phase))
+        rejected.add(removed.tobytes())
         if accepted:
+            rejected.clear()
             current, positions = current.keep(kept), positions[kept]
             if not guarded or not evaluator.errors(current, problem.validation_cases).any():
                 reported = positions

@@ -1,15 +1,61 @@
 """Spreads kernel calls over threads."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import accumulate, pairwise
+from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
 
 # Costs are rough nanoseconds. A piece must be worth waking a thread for, yet end soon enough for Ctrl-C.
 _SHORTEST_PIECE = 150_000
 _LONGEST_PIECE = 200_000_000
+_LATE_SHARES = [0.55, 0.27]
+"""Of a helper's piece. The second goes to whoever is free first; finer pieces cost more in calls than they even out."""
+
+
+class Job(Generic[Result]):
+    """Tasks that go to whichever thread is free, the caller's among them once it calls `finish`."""
+
+    def __init__(
+        self, tasks: Sequence[Callable[[], Result]], cost: float, pool: ThreadPoolExecutor | None, helpers: int
+    ) -> None:
+        self._waiting = deque(enumerate(tasks))
+        self._results: dict[int, Result] = {}
+        self._cost, self._pool = cost, pool
+        self._helpers = min(helpers, int(cost // _SHORTEST_PIECE) - 1)
+        self._helping: list[Future[None]] = []
+
+    def start(self) -> None:
+        """Give the helpers a head start, unless the job is too long to leave running should nobody finish it."""
+        if self._cost <= _LONGEST_PIECE * (self._helpers + 1):
+            self._call(len(self._waiting))
+
+    def finish(self) -> list[Result]:
+        """The results, in the order of the tasks."""
+        try:
+            self._call(len(self._waiting) - 1)
+            self._work()
+        finally:
+            self._waiting.clear()
+        for helper in self._helping:
+            if not helper.cancel():  # one that is still busy with another job is not waited for
+                helper.result()
+        return [self._results[index] for index in range(len(self._results))]
+
+    def _call(self, wanted: int) -> None:
+        if self._pool and not self._helping:
+            self._helping = [self._pool.submit(self._work) for _ in range(min(wanted, self._helpers))]
+
+    def _work(self) -> None:
+        while True:
+            try:
+                index, task = self._waiting.popleft()
+            except IndexError:
+                return
+            self._results[index] = task()
 
 
 class Workers:
@@ -19,16 +65,19 @@ class Workers:
         self.threads = threads
         self._pool = ThreadPoolExecutor(threads - 1, "lexiscope") if threads > 1 else None
 
+    def pieces(self, count: int, cost_each: float, joined_late: bool = False) -> list[tuple[int, int]]:
+        """Cut `count` items into ranges: equal ones, but for those meant for a caller who joins in late."""
+        cost = count * cost_each
+        pieces = int(max(1, min(count, max(min(self.threads, cost // _SHORTEST_PIECE), cost // _LONGEST_PIECE))))
+        shares = [1.0] * (pieces - 1) + (_LATE_SHARES if joined_late and pieces > 1 else [1.0])
+        ends = list(accumulate(shares))
+        return list(pairwise([0, *(round(count * end / ends[-1]) for end in ends)]))
+
+    def job(self, tasks: Sequence[Callable[[], Result]], cost: float) -> Job[Result]:
+        return Job(tasks, cost, self._pool, self.threads - 1)
+
     def spread(self, work: Callable[[int, int], Result], count: int, cost_each: float) -> list[Result]:
         """Call `work(start, stop)` on pieces of `count` items, and return the results in order."""
-        cost = count * cost_each
-        pieces = int(min(count, max(min(self.threads, cost // _SHORTEST_PIECE), cost // _LONGEST_PIECE)))
-        if pieces <= 1:
+        if count * cost_each < 2 * _SHORTEST_PIECE:
             return [work(0, count)]
-        bounds = list(pairwise(count * piece // pieces for piece in range(pieces + 1)))
-        results: list[Result] = []
-        for first in range(0, pieces, self.threads):
-            own, *others = bounds[first : first + self.threads]
-            futures = [self._pool.submit(work, *piece) for piece in others] if self._pool else []
-            results += [work(*own), *(future.result() for future in futures)]
-        return results
+        return self.job([partial(work, *piece) for piece in self.pieces(count, cost_each)], count * cost_each).finish()

@@ -78,4 +78,4 @@ class Linear(Language):
             children = mutate(rates, drawn, self.max_size, codes, offsets, parents, key, first_child)
             return Population(*children), np.zeros(len(parents), np.bool_)
 
-        return Operator("mutation", 1, variation)
+        return Operator("mutation", 1, variation, cost_a_code=2)

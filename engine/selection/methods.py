@@ -58,15 +58,18 @@ class Method:
     def select(
         self, errors: Array, count: int, key: int, hashes: Ints | None = None, workers: Workers | None = None
     ) -> Ints:
-        """The winning row of each of `count` events. Event `i` draws from the stream (key, i)."""
+        """The winning row of each of `count` events. Event `i` draws from the stream (key, i).
+
+        `hashes` are given only with an evaluator's errors, which are never negative and so are their own ranks.
+        """
         if self.function is not None:
             return self._custom(self.function, errors, count, key)
         if self.is_tournament:
             return select_tournament(self.total_ranks(errors), self.size, key, count)
         if self.name == "epsilon" and self.variant == "static":
             return Method().select(self.rule(errors).values.T.copy(), count, key, workers=workers)
-        ranks, depth = as_ranks(errors), self.cases_used(errors.shape[1])
-        field = survey(ranks, hash_rows(errors) if hashes is None else hashes)
+        ranks, hashes = (as_ranks(errors), hash_rows(errors)) if hashes is None else (errors.view(np.int64), hashes)
+        field, depth = survey(ranks, hashes), self.cases_used(errors.shape[1])
         if self.name in ("epsilon", "batch"):
             events, cost = self._tolerant_events(errors, field, key), len(field.firsts) + 20 * depth
         else:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,28 @@ def test_a_step_needs_only_its_state(name, overrides):
         again = scenario.evolution().step(previous.next)
         assert (again.fingerprint, again.evaluations) == (expected.fingerprint, expected.evaluations)
         assert again.offspring.genomes.codes.tolist() == expected.offspring.genomes.codes.tolist()
+
+
+@each_run
+def test_a_generation_begun_ahead_is_used_only_for_its_own_state(name, overrides, monkeypatch):
+    scenario, generations = short_run(name, overrides)
+    monkeypatch.setattr(workers, "_SHORTEST_PIECE", 1)
+    evolution = scenario.evolution(threads=2)
+    first = evolution.following(None)
+    elsewhere = replace(first.next, brood=generations[2].offspring)
+    assert evolution.step(elsewhere, first).programs.codes.tolist() == generations[3].programs.codes.tolist()
+    for _ in range(2):
+        second = evolution.following(first)
+        assert evolution.following(second).fingerprint == generations[2].fingerprint
+
+
+def test_a_users_sampling_is_not_called_ahead():
+    scenario, _ = short_run("change-simp-1", {})
+    called = []
+    sampling = replace(scenario.sampling, function=lambda generation, *_: called.append(generation) or [0, 1])
+    evolution = replace(scenario.evolution(threads=2), sampling=sampling)
+    evolution.following(evolution.following(None))
+    assert called == [0, 1]
 
 
 @each_run

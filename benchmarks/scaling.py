@@ -42,12 +42,13 @@ def features(name, overrides, scratch):
     before, frame = run.advance(), run.advance()
     scenario, generation, evolution = run.scenario, frame.generation, run.evolution
     programs, errors, evaluator = generation.programs, generation.errors, scenario.evaluator
-    parents = generation.offspring.parents
+    # The state that made generation 3, and no selected parents: what selection favours differs with the population.
+    state, parents = before.generation.next, np.resize(np.arange(len(programs)), (len(programs), 2))
     simplifying = load(name, _USUAL | overrides | {"simplification.rate": 1}).evolution(threads=1)
     work = {
         "evaluation": lambda: evaluator.errors(programs, scenario.problem.training_cases),
         "variation": lambda: scenario.breeder.operators[0].vary(generation.brood.genomes, parents, 1, 0),
-        "a generation, all simplified": lambda: simplifying.step(generation.next),
+        "a generation, all simplified": lambda: simplifying.step(state),
         "simplifying one program": lambda: scenario.simplify(programs[int(generation.sizes.argmax())]),
         "phenotypes": lambda: phenotype_figures(evaluator, programs),
         "specialists": lambda: survey_specialists(generation, errors, Method(), scenario.sampling, 0.1, 4, 1),
@@ -57,7 +58,7 @@ def features(name, overrides, scratch):
     }
     for scheme in SCHEMES:
         sampled = replace(evolution, sampling=Sampling(scheme, 0.1))
-        work[f"a generation, {scheme}"] = lambda sampled=sampled: sampled.step(generation.next)
+        work[f"a generation, {scheme}"] = lambda sampled=sampled: sampled.step(state)
     for method in METHODS:
         work[f"selection, {method}"] = lambda method=method: Method(method, size=7).select(errors, len(errors), 1)
     return work

@@ -25,7 +25,7 @@ def near_elite(rule: Rule) -> Array:
 def select_tolerant(
     rule: Rule, field: Field, near: Array, shortcuts: int, key: int, first_event: int, stop_event: int
 ) -> Ints:
-    """The winners of some events. Among the first `shortcuts` cases, a pool with an elite member keeps those `near`."""
+    """The winners of some events. Among the first `shortcuts` cases, `near` can stand in for the errors."""
     cases, words = near.shape
     stream, pool = new_stream(), new_pool(words)
     scratch, order = new_scratch(rule, len(field.firsts), len(field.members)), np.empty(cases, np.int64)
@@ -59,7 +59,7 @@ def _event(
         stop = min(used + rule.batch, rule.depth)
         for position in range(used, stop):
             draw_next(stream, order, position, len(order))
-        if used < shortcuts and _has_elite(field, pool, size, order[used:stop]):
+        if used < shortcuts and _near_decides(field, near, pool, size, order[used:stop]):
             for case in order[used:stop]:
                 size, count = intersect(pool, size, near[case])
         else:
@@ -70,15 +70,17 @@ def _event(
 
 
 @inline
-def _has_elite(field: Field, pool: Pool, size: int, cases: Ints) -> bool:
-    """Whether one of the pool has the lowest error on all of the cases."""
+def _near_decides(field: Field, near: Array, pool: Pool, size: int, cases: Ints) -> bool:
+    """Whether one of the pool has the lowest error on all of the cases, or all of it is near that."""
+    far = np.uint64(0)
     for entry in range(size):
         word = pool.bits[entry]
         for case in cases:
             word &= field.elite[np.uint64(case), pool.places[entry]]
+            far |= pool.bits[entry] & ~near[np.uint64(case), pool.places[entry]]
         if word:
             return True
-    return False
+    return not far
 
 
 @inline

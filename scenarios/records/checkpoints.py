@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..formats.files import replacing
 from ..scenario import Scenario
 
 _MOST_BYTES = 1_500_000_000
+_SAMPLED_BYTES = 100_000
 
 
 def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
@@ -58,8 +60,17 @@ def write_checkpoint(path: Path, frame: Frame) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("facts.json", json.dumps(facts))
         for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w") as entry:
+            member = f"{name}.npy" if _is_worth_packing(array) else zipfile.ZipInfo(f"{name}.npy")
+            with archive.open(member, "w") as entry:
                 np.lib.format.write_array(entry, array, allow_pickle=False)
+
+
+def _is_worth_packing(array: Array) -> bool:
+    """Deflate is slowest where it gains least, as on long programs whose relatives lie beyond its window."""
+    if array.nbytes < 10 * _SAMPLED_BYTES:
+        return True
+    sample = array.ravel()[: _SAMPLED_BYTES // array.itemsize].tobytes()
+    return len(zlib.compress(sample, 1)) < len(sample) / 2
 
 
 def read_checkpoint(path: Path, scenario: Scenario) -> Frame:

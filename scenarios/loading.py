@@ -95,10 +95,10 @@ def resolve(
     given = layered(preset.get("all", {}), preset.get(language, {}), given, {"program": {"language": language}})
 
     section = validate(ProblemSection, given.get("problem", {}), "problem")
-    problem = build_problem(section, frames, _population(given))
+    problem, sources = build_problem(section, frames, _population(given))
     model = LANGUAGES[language]
     defaults = layered({"title": name[:200]}, _defaults(given, section, problem, live), model.defaults(problem, given))
-    return Scenario(name, validate(model, layered(defaults, given)), problem)
+    return Scenario(name, validate(model, layered(defaults, given)), problem, sources)
 
 
 def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
@@ -110,7 +110,7 @@ def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
         for key in sorted(before | after):
             if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
                 raise InputError(f"{key}: a run under way keeps its problem and its language")
-        return Scenario(scenario.name, settings, scenario.problem)
+        return Scenario(scenario.name, settings, scenario.problem, scenario.sources)
 
 
 def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Problem, live: bool) -> dict[str, Any]:

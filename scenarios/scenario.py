@@ -20,6 +20,7 @@ from ..engine.simplification import Simplification, simplify
 from ..engine.workers import Workers
 from . import plugins
 from .arguments import as_whole
+from .cases.sources import Sources
 from .formats.files import within
 from .overrides import flattened
 from .schema.common import Settings, check_errors_fit
@@ -42,13 +43,14 @@ def all_cores() -> int:
 class Scenario:
     """Settings, with the problem and the language that they describe. `load` makes one."""
 
-    def __init__(self, name: str, settings: Settings, problem: Problem) -> None:
+    def __init__(self, name: str, settings: Settings, problem: Problem, sources: Sources | None = None) -> None:
         check_errors_fit(settings.population, len(problem.training))
         if settings.program.preloaded > problem.input_count:
             raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
         self.name = name
         self.settings = settings
         self.problem = problem
+        self.sources = sources or {}
         self.language, weights = settings.build_language(problem)
         self.evaluator = Evaluator(problem, self.language)
         self.sampling = settings.sampling.build()

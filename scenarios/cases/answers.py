@@ -69,10 +69,13 @@ def output_kind(sheets: Sequence[Sheet]) -> OutputKind:
 def labels_of(sheets: Sequence[Sheet]) -> tuple[str, ...]:
     spellings: dict[str, str] = {}
     for sheet in sheets:
-        for label in map(_label, dict.fromkeys(filter(None, sheet.outputs))):
+        for cell in dict.fromkeys(filter(None, sheet.outputs)):
+            label = _label(cell)
             spellings[_key(label)] = min(spellings.get(_key(label), label), label, key=lambda it: it.endswith("."))
-    if len(spellings) > MAX_LABELS:
-        raise sheets[0].fault(0, f"{len(spellings):,} labels are over the limit of {MAX_LABELS}")
+            if len(spellings) > MAX_LABELS:
+                raise sheet.fault(
+                    sheet.outputs.index(cell), f"{excerpt(cell)} is over the limit of {MAX_LABELS} labels"
+                )
     return tuple(sorted(spellings.values(), key=str.casefold))
 
 

@@ -15,13 +15,13 @@ from ..schema.common import MAX_ERRORS, METRICS, ProblemSection, check_errors_fi
 from .answers import answers_of, labels_of, output_kind
 from .matching import matched
 from .sheets import Sheet, frame_sheet, read_sheet
-from .sources import SETS, is_edge_file
+from .sources import SETS, Sources, is_edge_file
 
 MOST_HELD_OUT = 10_000
 _DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
 
 
-def build_problem(section: ProblemSection, frames: Mapping[str, Any], population: int) -> Problem:
+def build_problem(section: ProblemSection, frames: Mapping[str, Any], population: int) -> tuple[Problem, Sources]:
     """`frames` holds the DataFrames that stand in for the training or validation files."""
     splits = section.name is None and section.holdout and not section.validation
     most = 2 * (section.training_size + MOST_HELD_OUT) if splits else None
@@ -49,7 +49,8 @@ def build_problem(section: ProblemSection, frames: Mapping[str, Any], population
         problem = replace(problem, error=error)
     # No output must cost more than any near miss, however large the answers are.
     largest = max((abs(answer) for answer in problem.cases.answers if isinstance(answer, int)), default=0)
-    return replace(problem, missing_error=section.missing_error or max(10**6, 10 * largest))
+    problem = replace(problem, missing_error=section.missing_error or max(10**6, 10 * largest))
+    return problem, {sheet.name: sheet.headings for sheet in sheets if sheet.outputs}
 
 
 def _built_in(section: ProblemSection, training: list[Sheet], validation: list[Sheet]) -> Problem:

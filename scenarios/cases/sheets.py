@@ -2,9 +2,11 @@
 
 import re
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -19,6 +21,8 @@ from .sources import is_copy
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Row = TypeVar("Row")
 
 LARGEST_FILE = Size(cells=8_000_000, rows=1_500_000)
 """What can be read and recorded in 2 GB. A stored copy may join several files, so it has the limit of any table."""
@@ -41,19 +45,23 @@ class Sheet:
     def width(self) -> int:
         return int(self.inputs.shape[1])
 
+    @property
+    def headings(self) -> list[str]:
+        return self.columns or [str(column + 1) for column in range(self.width + 1)]
+
     def fault(self, row: int, cause: str) -> InputError:
         return InputError(f"{self.name}: line {self.lines[row]}, column {self.output_name}: {cause}")
 
 
 def read_sheet(path: Path, most: int | None = None, enough: int | None = None) -> Sheet:
     """A long file gives `most` of its cases, drawn with a fixed seed, or ends soon after it has given `enough`."""
-    read = read_json_table if is_json(path) else read_table
     limit = None if is_copy(path) else LARGEST_FILE
-    start = read(path, 1, limit)
+    start = (read_json_table if is_json(path) else read_table)(path, 1, limit)
     with within(path):
         if len(names := _names(start, is_json(path) or has_header(start))) > MAX_INPUTS:
             inputs_and_output(names)  # too many inputs are refused before a long file is read
-    table = read(path, enough and enough + 1, limit)
+    most_rows, pick = enough and enough + 1, partial(_draw, most=most) if most else None
+    table = read_json_table(path, most_rows, limit, pick) if is_json(path) else read_table(path, most_rows, limit)
     with within(path):
         return _sheet(str(path), table, is_json(path) or has_header(table), most)
 
@@ -61,6 +69,13 @@ def read_sheet(path: Path, most: int | None = None, enough: int | None = None) -
 def frame_sheet(name: str, frame: "pd.DataFrame") -> Sheet:
     with within(name):
         return _sheet(name, frame_table(frame), headed=True)
+
+
+def _draw(rows: Sequence[Row], most: int) -> list[Row]:
+    """At most so many, in their order, drawn with a fixed seed."""
+    if len(rows) <= most:
+        return list(rows)
+    return [rows[row] for row in np.sort(np.random.RandomState(2019).permutation(len(rows))[:most]).tolist()]
 
 
 def _names(table: Table, headed: bool) -> list[str]:
@@ -72,9 +87,8 @@ def _sheet(name: str, table: Table, headed: bool, most: int | None = None) -> Sh
     names = _names(table, headed)
     if not names:
         return Sheet(name, table, np.empty((0, 0), np.int64), [], "", [], [])
-    if most is not None and len(rows) > most:
-        drawn = np.sort(np.random.RandomState(2019).permutation(len(rows))[:most]).tolist()
-        rows, lines = [rows[row] for row in drawn], [lines[row] for row in drawn]
+    if most is not None:
+        rows, lines = _draw(rows, most), _draw(lines, most)
     inputs, output = inputs_and_output(names)
     values, outputs = array("q"), []
     # Most rows hold plain integers within the limit, and one match settles that far faster than a call for each cell.

@@ -2,11 +2,14 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 SETS = ("training", "validation")
+Sources = Mapping[str, Sequence[str]]
+"""Each source's name, and the columns that were taken as its inputs and then as its output."""
+
 _SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
 _SUITE_FILE = re.compile(r"(.+)-(edge|random)(\.[a-z]+(?:\.gz)?)")
 _COPY = re.compile(r"(run-(training|validation)|[0-9a-f]{16})\.jsonl")

@@ -8,6 +8,7 @@ import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -34,8 +35,8 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """One at a time, with their ends, as a list of them can take many times the memory of the text."""
-    return (line[0] for line in re.finditer(r".+\n?|\n", text))
+    """With their ends, a stretch at a time, as all at once they can take many times the memory of the text."""
+    return chain.from_iterable(io.StringIO(stretch[0]) for stretch in re.finditer(r"(?s:.{1,65536}).*\n?", text))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,23 +95,28 @@ def read_table(path: Path, most_rows: int | None = None, limit: Size | None = No
     text = read_text(path)
     separator = _separator(text)
     check_size(path, Size(text.count(separator) + text.count("\n"), 0), limit)
-    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = read(lines_of(text))
     rows, lines, written, gaps, line = [], [], [], {}, 1
     try:
         for record in reader:
-            cells = list(map(str.strip, record))
-            while cells and not cells[-1]:
-                cells.pop()
+            cells = tuple(map(str.strip, record))  # half the memory of a list, and no work for the garbage collector
+            if cells and not cells[-1]:
+                cells = cells[: max((end for end, cell in enumerate(cells, 1) if cell), default=0)]
             if record and not cells:
                 gaps[line] = len(record)
-            elif cells and not separator.join(cells[:2]).startswith(("# ", "sep=")):
-                rows.append(tuple(cells))  # half the memory of a list, and no work for the garbage collector
+            elif cells and not (cells[0].startswith(("#", "sep=")) and _is_remark(cells, separator)):
+                rows.append(cells)
                 lines.append(line)
                 written.append(len(record))
                 if not len(rows) % _ROWS_JUDGED:
-                    check_size(path, Size(0, len(rows) - _ROWS_JUDGED), limit)  # titles and a header do not count
                     if most_rows and len(rows) - _first_after_titles(rows) > most_rows:
                         break
+                    if len(rows) == _ROWS_JUDGED and limit and text.count("\n") > limit.rows:
+                        # Counting rows takes a fraction of the time that keeping them would.
+                        rest = read(islice(lines_of(text), lines[_first_after_titles(rows)] - 1, None))
+                        count = sum(islice(filter(None, map(any, rest)), limit.rows + 2))
+                        check_size(path, Size(0, count - 1), limit)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
@@ -124,6 +130,10 @@ def read_table(path: Path, most_rows: int | None = None, limit: Size | None = No
         rows, written = [row[margin:] for row in rows], [width - margin for width in written]
         gaps = {line: width - margin for line, width in gaps.items()}
     return Table(rows, lines, separator, written, gaps)
+
+
+def _is_remark(cells: Sequence[str], separator: str) -> bool:
+    return separator.join(cells[:2]).startswith(("# ", "sep="))
 
 
 def _separator(text: str) -> str:

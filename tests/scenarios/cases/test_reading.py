@@ -97,7 +97,9 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
         ("x,y\n1,2,3\n4,5\n", "line 2 has 3 cells"),
         ("input1,output1,output2\n1,2,3\n", "'output2' is a second output"),
         ("x,y\n1e13,2\n", "beyond the limit"),
-        pytest.param("x,y\n" + "".join(f"{n},w{n % 101}\n" for n in range(303)), "101 labels are over", id="labels"),
+        pytest.param(
+            "x,y\n" + "".join(f"{n},w{n % 101}\n" for n in range(303)), "line 102, .*w100.* 100 labels", id="labels"
+        ),
         pytest.param("7," * 101 + "7\n", "101 inputs are over", id="inputs"),
         ("0,1,2\n3,4,7\n", "could be a case or column numbers"),
     ],
@@ -130,6 +132,24 @@ def test_too_many_cells_or_rows_are_refused(problem_of, monkeypatch, name, text,
     monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", limit)
     with pytest.raises(InputError, match=f"limit of {message}"):
         problem_of(text, name)
+
+
+def test_rows_are_counted_exactly_and_without_titles_or_gaps(problem_of, monkeypatch):
+    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", Size(10**6, 300))
+    text = "A title\n\nx,y\n" + '1,"2\n3"\n\n,\n' * 300
+    assert len(problem_of(text).training) == 300
+    with pytest.raises(InputError, match="limit of 300 rows"):
+        problem_of(text + "1,2\n" * 2 + "x" * 200_000)  # the last line is no table, but it is never reached
+    with pytest.raises(InputError, match="limit of 300 rows"):
+        problem_of(text + "1,2\n")
+
+
+def test_a_long_json_file_gives_the_cases_of_its_csv_whatever_the_order_of_its_keys(problem_of):
+    keys, count = {"holdout": 0.2, "training_size": 50}, 25_000
+    as_csv = problem_of("b,a,y\n" + "".join(f"{n},{-n},{n % 7}\n" for n in range(count)), **keys)
+    lines = [json.dumps({"b": n, "a": -n, "y": n % 7}, sort_keys=n > 0) for n in range(count)]
+    as_json = problem_of("\n\n".join(lines), "cases.jsonl", **keys)
+    assert listed(as_json.cases) == listed(as_csv.cases)
 
 
 def test_a_file_that_would_not_fit_in_memory_is_refused_unread(problem_of):

@@ -15,7 +15,7 @@ from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import LARGEST_INTEGER
 from ..formats.files import within
 from ..formats.objects import frame_table, is_json, read_json_table
-from ..formats.tables import Size, Table, read_table
+from ..formats.tables import ANY_TABLE, Limit, Table, read_table
 from .columns import MAX_INPUTS, has_header, inputs_and_output, numbered_names
 from .sources import is_copy
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Row = TypeVar("Row")
 
-LARGEST_FILE = Size(cells=8_000_000, rows=1_500_000)
+LARGEST_FILE = Limit(cells=8_000_000, rows=1_500_000)
 """What can be read and recorded in 2 GB. A stored copy may join several files, so it has the limit of any table."""
 
 
@@ -53,15 +53,16 @@ class Sheet:
         return InputError(f"{self.name}: line {self.lines[row]}, column {self.output_name}: {cause}")
 
 
-def read_sheet(path: Path, most: int | None = None, enough: int | None = None) -> Sheet:
-    """A long file gives `most` of its cases, drawn with a fixed seed, or ends soon after it has given `enough`."""
-    limit = None if is_copy(path) else LARGEST_FILE
+def read_sheet(path: Path, most: int | None = None, room: Limit = ANY_TABLE) -> Sheet:
+    """A long file gives `most` of its cases, or is refused if a run has no `room` for its rows."""
+    limit = ANY_TABLE if is_copy(path) else LARGEST_FILE
+    limit = room._replace(cells=limit.cells) if room.rows < limit.rows else limit
     start = (read_json_table if is_json(path) else read_table)(path, 1, limit)
     with within(path):
         if len(names := _names(start, is_json(path) or has_header(start))) > MAX_INPUTS:
             inputs_and_output(names)  # too many inputs are refused before a long file is read
-    most_rows, pick = enough and enough + 1, partial(_draw, most=most) if most else None
-    table = read_json_table(path, most_rows, limit, pick) if is_json(path) else read_table(path, most_rows, limit)
+    pick = partial(_draw, most=most) if most else None
+    table = read_json_table(path, None, limit, pick) if is_json(path) else read_table(path, None, limit)
     with within(path):
         return _sheet(str(path), table, is_json(path) or has_header(table), most)
 

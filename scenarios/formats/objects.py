@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...engine.errors import InputError
 from .files import lines_of, read_text
-from .tables import Size, Table, check_size
+from .tables import ANY_TABLE, Limit, Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,15 +22,16 @@ def is_json(path: Path) -> bool:
 
 
 def read_json_table(
-    path: Path, most_rows: int | None = None, limit: Size | None = None, pick: Pick | None = None
+    path: Path, most_rows: int | None = None, limit: Limit = ANY_TABLE, pick: Pick | None = None
 ) -> Table:
     """An object on each line, or one array of them. The first one's keys make the header.
 
     With `pick`, only the lines that it picks are parsed: the benchmark suite's files have a million.
     """
     text = read_text(path)
-    check_size(path, Size(text.count(":"), text.count("{")), limit)
-    if text.lstrip().startswith("["):
+    is_array, objects = text.lstrip().startswith("["), text.count("{")
+    limit.check(path, cells=text.count(":"), rows=objects if is_array else min(objects, text.count("\n") + 1))
+    if is_array:
         return _parsed(path, [(1, text)], most_rows)
     pieces = (piece for piece in enumerate(lines_of(text), 1) if not piece[1].isspace())
     if pick is None:

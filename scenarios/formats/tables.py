@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from .files import lines_of, read_text
@@ -79,24 +79,28 @@ def looks_numeric(cell: str) -> bool:
     return _NUMBER.fullmatch(cell.translate(_TYPOGRAPHY)) is not None
 
 
-class Size(NamedTuple):
-    cells: int
-    rows: int
+class Limit(NamedTuple):
+    cells: int = MAX_CELLS
+    rows: int = MAX_CELLS
+    reason: str = ""
+    """Why there may be no more rows, where that is not the file's own limit."""
+
+    def check(self, path: Path, cells: int = 0, rows: int = 0) -> None:
+        if cells > self.cells:
+            raise InputError(f"{path}: the table is over the limit of {self.cells:,} cells")
+        if rows > self.rows:
+            raise InputError(f"{path}: {self.reason or f'the table is over the limit of {self.rows:,} rows'}")
 
 
-def check_size(path: Path, size: Size, limit: Size | None) -> None:
-    for unit, count, most in zip(Size._fields, size, limit or Size(MAX_CELLS, MAX_CELLS), strict=True):
-        if count > most:
-            raise InputError(f"{path}: the table is over the limit of {most:,} {unit}")
+ANY_TABLE = Limit()
 
 
-def read_table(path: Path, most_rows: int | None = None, limit: Size | None = None) -> Table:
+def read_table(path: Path, most_rows: int | None = None, limit: Limit = ANY_TABLE) -> Table:
     """With `most_rows`, a long table ends soon after that many."""
     text = read_text(path)
     separator = _separator(text)
-    check_size(path, Size(text.count(separator) + text.count("\n"), 0), limit)
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    reader = read(lines_of(text))
+    limit.check(path, cells=text.count(separator) + text.count("\n"))
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
     rows, lines, written, gaps, line = [], [], [], {}, 1
     try:
         for record in reader:
@@ -112,11 +116,9 @@ def read_table(path: Path, most_rows: int | None = None, limit: Size | None = No
                 if not len(rows) % _ROWS_JUDGED:
                     if most_rows and len(rows) - _first_after_titles(rows) > most_rows:
                         break
-                    if len(rows) == _ROWS_JUDGED and limit and text.count("\n") > limit.rows:
-                        # Counting rows takes a fraction of the time that keeping them would.
-                        rest = read(islice(lines_of(text), lines[_first_after_titles(rows)] - 1, None))
-                        count = sum(islice(filter(None, map(any, rest)), limit.rows + 2))
-                        check_size(path, Size(0, count - 1), limit)
+                    if len(rows) == _ROWS_JUDGED and text.count("\n") > limit.rows:
+                        header = lines[_first_after_titles(rows)]
+                        limit.check(path, rows=_fewest_rows(text, reader.dialect, header, limit.rows + 2) - 1)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
@@ -124,12 +126,19 @@ def read_table(path: Path, most_rows: int | None = None, limit: Size | None = No
         raise InputError(f"{path}: the file is empty")
     first = _first_after_titles(rows)
     del rows[:first], lines[:first], written[:first]
-    check_size(path, Size(0, len(rows) - 1), limit)
+    limit.check(path, rows=len(rows) - 1)
     if not any(row[0] for row in rows):
         margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows)
         rows, written = [row[margin:] for row in rows], [width - margin for width in written]
         gaps = {line: width - margin for line, width in gaps.items()}
     return Table(rows, lines, separator, written, gaps)
+
+
+def _fewest_rows(text: str, dialect: Any, first_line: int, enough: int) -> int:
+    """How many rows there are at least, up to `enough`. Counting takes a fraction of the time that keeping would."""
+    remarks = text.count("#") + text.count("sep=")
+    records = csv.reader(islice(lines_of(text), first_line - 1, None), dialect)
+    return sum(map(bool, islice(filter(str.strip, map("".join, records)), enough + remarks))) - remarks
 
 
 def _is_remark(cells: Sequence[str], separator: str) -> bool:

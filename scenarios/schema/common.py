@@ -33,10 +33,14 @@ Labels = Annotated[
 
 def check_errors_fit(population: int, training_cases: int) -> None:
     if population * training_cases > MAX_ERRORS:
-        raise InputError(
-            f"population × training cases is over the limit of {MAX_ERRORS:,}: "
-            f"{population:,} programs may have at most {MAX_ERRORS // population:,} cases"
-        )
+        raise InputError(too_many_errors(population))
+
+
+def too_many_errors(population: int) -> str:
+    return (
+        f"population × training cases is over the limit of {MAX_ERRORS:,}: "
+        f"{population:,} programs may have at most {MAX_ERRORS // population:,} cases"
+    )
 
 
 def _built_in_or_plugin(kind: plugins.Kind) -> Any:

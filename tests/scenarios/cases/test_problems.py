@@ -5,7 +5,7 @@ import pytest
 
 from lexiscope.engine.problems import RECIPES
 from lexiscope.scenarios import InputError, Run, load
-from lexiscope.scenarios.formats.tables import Size
+from lexiscope.scenarios.formats.tables import Limit
 from tests.scenarios.studies.helpers import run_here, write_study
 
 SHORT = {"population": 20, "stop.generations": 2}
@@ -130,6 +130,6 @@ def test_no_record_is_begun_whose_cases_could_not_be_read_back(tmp_path, monkeyp
 def test_stored_copies_may_be_larger_than_one_case_file(tmp_path, monkeypatch):
     Run(load(pd.DataFrame({"x": range(30), "y": range(30)}), SHORT), tmp_path / "run").finish()
     run_here(write_study(tmp_path), tmp_path / "study", {"replicates": 1})
-    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", Size(2, 1))
+    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", Limit(2, 1))
     assert len(Run.open(tmp_path / "run").scenario.problem.cases) == 30
     assert len(load(f"{tmp_path}/study@1").problem.cases) == 16

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope.scenarios import InputError, load
-from lexiscope.scenarios.formats.tables import Size
+from lexiscope.scenarios.formats.tables import Limit
 
 CASES = [([3, -4], -1), ([1200, 5], 1205), ([0, 0], 0)]
 
@@ -127,7 +127,7 @@ def test_a_fault_in_a_json_array_is_named_with_its_line(problem_of):
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.csv", "x,y\n1,2\n3,4\n"), ("a.jsonl", '{"x": 1, "y": 2}\n' * 3)])
-@pytest.mark.parametrize(("limit", "message"), [(Size(5, 9), "5 cells"), (Size(9, 1), "1 rows")])
+@pytest.mark.parametrize(("limit", "message"), [(Limit(5, 9), "5 cells"), (Limit(9, 1), "1 rows")])
 def test_too_many_cells_or_rows_are_refused(problem_of, monkeypatch, name, text, limit, message):
     monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", limit)
     with pytest.raises(InputError, match=f"limit of {message}"):
@@ -135,9 +135,9 @@ def test_too_many_cells_or_rows_are_refused(problem_of, monkeypatch, name, text,
 
 
 def test_rows_are_counted_exactly_and_without_titles_or_gaps(problem_of, monkeypatch):
-    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", Size(10**6, 300))
-    text = "A title\n\nx,y\n" + '1,"2\n3"\n\n,\n' * 300
-    assert len(problem_of(text).training) == 300
+    monkeypatch.setattr("lexiscope.scenarios.cases.sheets.LARGEST_FILE", Limit(10**6, 300))
+    text = "A title\n\nx,y\n" + '1,"2\n3"\n\n,\t\n' * 300
+    assert len(problem_of(text + "# a remark\n").training) == 300
     with pytest.raises(InputError, match="limit of 300 rows"):
         problem_of(text + "1,2\n" * 2 + "x" * 200_000)  # the last line is no table, but it is never reached
     with pytest.raises(InputError, match="limit of 300 rows"):

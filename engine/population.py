@@ -56,7 +56,10 @@ class Population:
         return len(classes(self.hashes)[1])
 
     def take(self, indices: Ints) -> "Population":
-        return Population(*_take(self.codes, self.offsets, np.ascontiguousarray(indices)))
+        ends = np.concatenate([[0], self.lengths[indices].cumsum()])
+        taken = np.empty(ends[-1], np.int64)  # NumPy asks for huge pages, where a kernel's array faults in small ones
+        _take(self.codes, self.offsets, np.ascontiguousarray(indices), ends, taken)
+        return Population(taken, ends)
 
     def keep(self, kept: Mask) -> "Population":
         """The programs with only the marked codes."""
@@ -94,11 +97,6 @@ def count_marked(marked: Mask, offsets: Ints) -> Ints:
 
 
 @kernel
-def _take(codes: Ints, offsets: Ints, indices: Ints) -> tuple[Ints, Ints]:
-    ends = np.zeros(len(indices) + 1, np.int64)
-    for row in range(len(indices)):
-        ends[row + 1] = ends[row] + offsets[indices[row] + 1] - offsets[indices[row]]
-    taken = np.empty(ends[-1], np.int64)
+def _take(codes: Ints, offsets: Ints, indices: Ints, ends: Ints, taken: Ints) -> None:
     for row in range(len(indices)):
         copy_span(codes, offsets[indices[row]], offsets[indices[row] + 1], taken, ends[row])
-    return taken, ends

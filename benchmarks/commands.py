@@ -1,4 +1,4 @@
-"""Whole commands, start-up included; what recording costs; and two threads against one."""
+"""Whole commands, start-up included, and what recording costs."""
 
 import tempfile
 import time
@@ -87,24 +87,6 @@ def recording_rows(scratch):
         yield f"`{name}`, {generations} generations", f"{share:.1%}", f"{megabytes:.1f} MB"
 
 
-def thread_speedup(name, population, generations):
-    overrides = {"seed": SEEDS[2], "population": population, "stop.on_solution": False, "stop.generations": generations}
-    scenario, seconds = load(name, overrides), []
-    for threads in (1, 2):
-        began = time.perf_counter()
-        Run(scenario, threads=threads).finish()
-        seconds.append(time.perf_counter() - began)
-    return f"{seconds[0] / seconds[1]:.2f}×"
-
-
-def thread_rows():
-    linear = (f"{problem}-standard" for problem in ("smallest", "median", "grade", "for-loop-index"))
-    for name in ("change-simp-1", "change-no-simp", *linear):
-        population = load(name).settings.population
-        thread_speedup(name, population, 2)
-        yield f"`{name}`", thread_speedup(name, population, 300), thread_speedup(name, 10 * population, 30)
-
-
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         rows = (
@@ -115,4 +97,3 @@ def main():
             tenfold = (f"10 × {what}" for what in ("population", "cases", "program size", "generations"))
             table((f"`{name}`, 20 generations", "Usual", *tenfold), growth_rows(name, Path(scratch)))
         table(("Recording", "Share of the run", "Folder"), recording_rows(Path(scratch)))
-    table(("Two threads against one", "300 generations", "10 × population, 30 generations"), thread_rows())

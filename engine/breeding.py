@@ -2,26 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask
+from .arrays import Floats, Ints
 from .evaluation import Evaluator
 from .generation import Brood, Group, Origin
 from .jit import kernel
-from .language import Operator
+from .language import Children, Operator
 from .population import Population
 from .randomness import new_stream, start, subkey, uniform
+from .selections import Selections
 from .simplification import simplify_genomes
+from .trials import Trial
 
 
-def _copy(genomes: Population, parents: Ints, key: int, first_child: int) -> tuple[Population, Mask]:
+def _copy(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
     return genomes.take(parents[:, 0]), np.zeros(len(parents), np.bool_)
 
 
-REPRODUCTION = Operator("reproduction", 1, _copy)
-SIMPLIFICATION = Operator("simplification", 1, _copy)
+REPRODUCTION = Operator("reproduction", 1, _copy, cost_a_code=1)
+SIMPLIFICATION = Operator("simplification", 1, _copy, cost_a_code=1)
 """A copy, which the breeder then simplifies."""
 
 
@@ -54,30 +56,47 @@ class Breeder:
         children, events_by_group, events = _plan(ends, self._thresholds, self._parent_counts, key)
         return Plan(children.tolist(), events_by_group.tolist(), events)
 
-    def breed(self, evaluator: Evaluator, genomes: Population, groups: Sequence[Group], plan: Plan, key: int) -> Brood:
-        winners = np.concatenate([*(group.programs[group.selected] for group in groups), [-1]])
-        parents = winners[plan.events]
-        parts, origins, first = [], [], 0
+    def breed(
+        self,
+        evaluator: Evaluator,
+        genomes: Population,
+        selections: Selections,
+        plan: Plan,
+        key: int,
+        ahead: Trial | None,
+    ) -> Brood:
+        """Helpers that make the first operator's children go on to run them for `ahead`."""
+        made: list[Population] = []
+        parents, origins, first = np.empty_like(plan.events), [], 0
         for operator, count in zip(self.operators, plan.children_by_operator, strict=True):
-            own, origin = parents[first : first + count], Origin[operator.name.upper()]
-            for children, oversize in _vary(operator, evaluator, genomes, own, subkey(key, origin)):
-                parts.append(children)
-                origins.append(np.where(oversize, np.int8(Origin.OVERSIZE), np.int8(origin)))
+            own, origin = slice(first, first + count), Origin[operator.name.upper()]
+            make = partial(_make, operator, genomes, selections, plan.events[own], parents[own], subkey(key, origin))
+            cost = operator.parents * selections.cost_each + operator.cost_a_code * len(genomes.codes) / len(genomes)
+            spread = ahead.relay if ahead and not made and operator is not SIMPLIFICATION else evaluator.workers.spread
+            parts, oversize = zip(*spread(make, count, 100 + cost), strict=True)
             if operator is SIMPLIFICATION and count:
-                errors = _training_errors(evaluator, parts[-1], own[:, 0], groups, len(genomes))
-                steps = self.simplification_steps
-                parts[-1] = simplify_genomes(evaluator, parts[-1], errors, steps, subkey(key, origin))
+                copies = Population.join(parts)
+                errors = _training_errors(evaluator, copies, parents[own, 0], selections.groups, len(genomes))
+                parts = (simplify_genomes(evaluator, copies, errors, self.simplification_steps, subkey(key, origin)),)
+            made += parts
+            origins.append(np.where(np.concatenate(oversize), np.int8(Origin.OVERSIZE), np.int8(origin)))
             first += count
-        return Brood(Population.join(parts), np.concatenate(origins), parents, plan.events)
+        return Brood(Population.join(made), np.concatenate(origins), parents, plan.events)
 
 
-def _vary(
-    operator: Operator, evaluator: Evaluator, genomes: Population, parents: Ints, key: int
-) -> list[tuple[Population, Mask]]:
-    cost = 0 if operator.vary is _copy else operator.cost_a_code * len(genomes.codes) / len(genomes)
-    return evaluator.workers.spread(
-        lambda start, stop: operator.vary(genomes, parents[start:stop], key, start), len(parents), cost
-    )
+def _make(
+    operator: Operator,
+    genomes: Population,
+    selections: Selections,
+    events: Ints,
+    parents: Ints,
+    key: int,
+    start: int,
+    stop: int,
+) -> Children:
+    """Select the parents of some of an operator's children, note them in `parents`, and make the children."""
+    parents[start:stop] = selections.winners(events[start:stop])
+    return operator.vary(genomes, parents[start:stop], key, start)
 
 
 def _training_errors(

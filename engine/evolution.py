@@ -1,22 +1,23 @@
 """The one generation loop: sample, evaluate, select, vary."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from .arrays import Ints
-from .breeding import Breeder, Plan
+from .arrays import Floats, Ints, Mask
+from .breeding import Breeder
 from .errors import InputError
 from .evaluation import Evaluator
 from .generation import Brood, Evaluations, Generation, Group, Origin, Solution, State
 from .population import Population
-from .randomness import Keys, keys, subkey
+from .randomness import keys
 from .selection.methods import Method
 from .selection.sampling import Sample, Sampling
+from .selections import Selections
 from .solutions import find_solution
-from .trials import Earlier, Scores, Trial
+from .trials import Known, Trial
 
 
 @dataclass(frozen=True)
@@ -70,63 +71,60 @@ class Evolution:
 
     def step(self, state: State, previous: Generation | None = None) -> Generation:
         """Make a generation. Giving the previous one saves some runs and changes nothing."""
-        number, brood = state.number, state.brood
-        key, next_key = keys(self.seed, number), keys(self.seed, number + 1)
-        earlier = (previous.programs, previous.groups) if previous else None
-        trial = self._begun.pop(state, None) or self._trial(state, key, earlier)
-        programs, sample = trial.programs, trial.sample
+        evaluator, number, brood, key = self.evaluator, state.number, state.brood, keys(self.seed, state.number)
+        trial = self._begun.pop(state, None) or self._start(state, previous)
+        programs, sample, scores = trial.programs, trial.sample, trial.scores
 
         # What does not need the errors comes first, as helpers may be at work on them already.
         plan = self.breeder.plan([len(members) for members, _ in sample.groups], self.population, key.operators)
-        sizes, cost = self.evaluator.language.sizes(programs), self._cost(state, sample)
+        sizes, cost = evaluator.language.sizes(programs), self._cost(state, sample)
         digest = hashlib.sha256(state.fingerprint.encode() + programs.hashes.astype("<i8", copy=False).data)
+        ahead = self._look_ahead(number + 1, trial)
+        trial.finish()
 
-        scores = trial.finish()
-        groups = tuple(self._select(sample, scores, plan, key))
-        offspring = self.breeder.breed(self.evaluator, brood.genomes, groups, plan, key.variation)
-        following = State(number + 1, offspring, probe=sample.probe)
-        ahead = self._look_ahead(following, next_key, (programs, groups))
+        selections = Selections(self.method, sample, scores, plan.events_by_group, key.selection, evaluator.workers)
+        offspring = self.breeder.breed(evaluator, brood.genomes, selections, plan, key.variation, ahead)
+        if ahead:
+            ahead.start(offspring.genomes)
 
+        groups = selections.groups
         solution, checked = (state.solution, 0) if state.solution else self._check(number, programs, groups)
         evaluations = state.evaluations.plus(cost._replace(solution_check=checked))
         for _, hashes in scores:
             digest.update(hashes.astype("<i8", copy=False).data)
-        following = replace(following, evaluations=evaluations, fingerprint=digest.hexdigest()[:16], solution=solution)
+        following = State(number + 1, offspring, evaluations, digest.hexdigest()[:16], solution, sample.probe)
+        self._begun.clear()
         if ahead:
-            self._begun.clear()
             self._begun[following] = ahead
-        return Generation(number, brood, programs, sizes, groups, len(self.evaluator.problem.training), following)
+        return Generation(number, brood, programs, sizes, groups, len(evaluator.problem.training), following)
 
-    def _trial(self, state: State, key: Keys, earlier: Earlier | None) -> Trial:
-        programs = self.evaluator.language.express(state.brood.genomes)
-        return Trial(self.evaluator, programs, self._sample(state, programs, key), earlier)
+    def _start(self, state: State, previous: Generation | None) -> Trial:
+        known = Known.of(previous.programs, previous.groups[0].cases, previous.groups[0].errors) if previous else None
+        trial = Trial(self.evaluator, self._sample_of(state), known)
+        trial.start(state.brood.genomes)
+        return trial
 
-    def _look_ahead(self, state: State, key: Keys, earlier: Earlier) -> Trial | None:
-        """Set the helpers to work on the next generation, while this one is checked, measured and recorded."""
-        if self.evaluator.workers.threads == 1 or state.number > self.stop.generations:
+    def _look_ahead(self, number: int, before: Trial) -> Trial | None:
+        """The next generation's trial, for helpers to work on while this one is checked, measured and recorded."""
+        if self.evaluator.workers.threads == 1 or number > self.stop.generations or self.sampling.probes_in(number):
             return None
         if self.sampling.function or callable(self.evaluator.problem.error):
             return None  # a user's function is not called for a generation that may never be
-        trial = self._trial(state, key, earlier)
-        trial.start()
-        return trial
+        known = Known.of(before.programs, before.sample.groups[0][1], before.scores[0].errors)
+        return Trial(self.evaluator, self._sample(number, self.population, before.sample.probe), known)
 
-    def _sample(self, state: State, programs: Population, key: Keys) -> Sample:
-        cases = self.evaluator.problem.training_cases
-        return self.sampling.sample(
-            len(programs),
-            len(cases),
-            (keys(self.seed, 0) if self.sampling.is_fixed else key).sampling,
-            state.number,
-            state.probe,
-            lambda rows: self.evaluator.errors(programs, cases, rows),
-        )
+    def _sample_of(self, state: State) -> Sample:
+        def errors_of(rows: Ints) -> Floats:
+            programs = self.evaluator.language.express(state.brood.genomes)
+            return self.evaluator.errors(programs, self.evaluator.problem.training_cases, rows)
 
-    def _select(self, sample: Sample, scores: list[Scores], plan: Plan, key: Keys) -> Iterator[Group]:
-        for index, ((members, cases), (errors, hashes)) in enumerate(zip(sample.groups, scores, strict=True)):
-            events, own_key = plan.events_by_group[index], subkey(key.selection, index)
-            selected = self.method.select(errors, events, own_key, hashes, self.evaluator.workers)
-            yield Group(members, cases, errors, selected)
+        return self._sample(state.number, len(state.brood.genomes), state.probe, errors_of)
+
+    def _sample(
+        self, number: int, programs: int, probe: Mask | None, errors_of: Callable[[Ints], Floats] | None = None
+    ) -> Sample:
+        key = keys(self.seed, 0 if self.sampling.is_fixed else number).sampling
+        return self.sampling.sample(programs, len(self.evaluator.problem.training), key, number, probe, errors_of)
 
     def _check(self, number: int, programs: Population, groups: tuple[Group, ...]) -> tuple[Solution | None, int]:
         candidates: Ints = np.concatenate([group.programs[group.totals == 0] for group in groups])
@@ -154,6 +152,5 @@ class Evolution:
     def _affordable(self, state: State) -> bool:
         if self.stop.evaluations is None:
             return True
-        programs = self.evaluator.language.express(state.brood.genomes)
-        cost = self._cost(state, self._sample(state, programs, keys(self.seed, state.number)))
+        cost = self._cost(state, self._sample_of(state))
         return state.evaluations.charged + cost.charged <= self.stop.evaluations

@@ -11,11 +11,10 @@ from .population import Population
 from .problems.problem import Output
 from .problems.scoring import Answers, Outputs
 
-Variation = Callable[[Population, Ints, int, int], tuple[Population, Mask]]
-"""(genomes, a row of parents for each child, key, index of the first child) -> the children, and which were oversize.
-
-An oversize child comes back as a copy of its first parent.
-"""
+Children = tuple[Population, Mask]
+"""Genomes, and which were oversize. An oversize child comes back as a copy of its first parent."""
+Variation = Callable[[Population, Ints, int, int], Children]
+"""(genomes, a row of parents for each child, key, index of the first child) -> the children."""
 
 
 @dataclass(frozen=True)

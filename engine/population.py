@@ -51,7 +51,7 @@ class Population:
     def hashes(self) -> Ints:
         return hash_spans(self.codes, self.offsets)
 
-    @property
+    @cached_property
     def unique(self) -> int:
         return len(classes(self.hashes)[1])
 

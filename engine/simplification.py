@@ -1,6 +1,6 @@
 """The simplifier of Zhan (2014): a hill climber that accepts a smaller program only if its errors are the same."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,8 +12,10 @@ from .population import Population
 from .randomness import subkey
 
 DISPLAY_STEPS = 1000
+_MOST_AT_ONCE, _ERRORS_AT_ONCE = 64, 20_000
 
 ErrorsOf = Callable[[Population], Floats]
+Phase = Literal["random", "sweep"]
 
 
 def _climb(programs: Population, errors: Floats, kept: Mask, errors_of: ErrorsOf) -> Mask:
@@ -60,7 +62,7 @@ class Step:
 
     removed: Ints
     accepted: bool
-    phase: Literal["random", "sweep"]
+    phase: Phase
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,42 +84,55 @@ def simplify(
 
     With `guard_validation`, a program that passes every case is reported in a form that still does.
     """
-    language, problem = evaluator.language, evaluator.problem
-    original = assess(evaluator, program)
+    language, original = evaluator.language, assess(evaluator, program)
     guarded = guard_validation and original.total_error == 0 and original.validation_error == 0
-    positions = reported = np.arange(len(program))
-
-    def errors_of(candidates: Population) -> Floats:
-        return evaluator.errors(candidates, problem.training_cases)
-
-    def proposals() -> Iterator[tuple[Mask, Literal["random", "sweep"]]]:
-        for step in range(DISPLAY_STEPS if steps is None else steps):
-            yield language.random_cuts(current, subkey(key, step)), "random"
-        position = unchanged = 0
-        while steps is None and unchanged < len(positions):
-            before = len(positions)
-            for cut in language.single_cuts(current.codes, position % before):
-                yield cut, "sweep"
-                if len(positions) < before:
-                    break
-            position, unchanged = (position, 0) if len(positions) < before else (position + 1, unchanged + 1)
-
-    current = Population.of([program])
-    errors = errors_of(current)
-    log = []
-    rejected: set[bytes] = set()  # a small program meets the same few proposals again and again
-    for kept, phase in proposals():
-        if kept.all():
-            continue
-        removed = positions[~kept]
-        accepted = removed.tobytes() not in rejected and bool(_climb(current, errors, kept, errors_of)[0])
-        log.append(Step(removed, accepted, phase))
-        rejected.add(removed.tobytes())
-        if accepted:
-            rejected.clear()
-            current, positions = current.keep(kept), positions[kept]
-            if not guarded or not evaluator.errors(current, problem.validation_cases).any():
-                reported = positions
+    climber, total = _Climber(evaluator, program, guarded), DISPLAY_STEPS if steps is None else steps
+    # Few proposals are accepted, so ever more are tried at once until one is.
+    step, width, widest = 0, 1, max(1, min(_MOST_AT_ONCE, _ERRORS_AT_ONCE // len(evaluator.problem.training)))
+    while step < total:
+        numbers = range(step, min(step + width, total))
+        taken = climber.take_first([language.random_cuts(climber.current, subkey(key, it)) for it in numbers], "random")
+        step, width = (step + width, min(2 * width, widest)) if taken is None else (step + taken + 1, 1)
+    position = unchanged = 0
+    while steps is None and unchanged < len(codes := climber.current.codes):
+        taken = climber.take_first(list(language.single_cuts(codes, position % len(codes))), "sweep")
+        position, unchanged = (position + 1, unchanged + 1) if taken is None else (position, 0)
     kept = np.zeros(len(program), np.bool_)
-    kept[reported] = True
-    return Simplification(original, assess(evaluator, program[kept]), kept, assess(evaluator, current.codes), log)
+    kept[climber.reported] = True
+    smallest = assess(evaluator, climber.current.codes)
+    return Simplification(original, assess(evaluator, program[kept]), kept, smallest, climber.log)
+
+
+class _Climber:
+    """One program on its way down. Positions are those in the original."""
+
+    def __init__(self, evaluator: Evaluator, program: Ints, guarded: bool) -> None:
+        self.current = Population.of([program])
+        self.reported = self._positions = np.arange(len(program))
+        self.log: list[Step] = []
+        self._evaluator, self._guarded = evaluator, guarded
+        self._errors = self._errors_of(self.current)
+        self._verdicts: dict[bytes, bool] = {}  # a small program meets the same few proposals again and again
+
+    def take_first(self, proposals: list[Mask], phase: Phase) -> int | None:
+        """Take the first proposal that leaves the errors as they are, and give its index. Later ones do not count."""
+        if untried := {kept.tobytes(): kept for kept in proposals if kept.tobytes() not in self._verdicts}:
+            copies = self.current.take(np.zeros(len(untried), np.int64))
+            accepted = _climb(copies, self._errors, np.concatenate(list(untried.values())), self._errors_of)
+            self._verdicts.update(zip(untried, accepted.tolist(), strict=True))
+        for index, kept in enumerate(proposals):
+            if len(removed := self._positions[~kept]):
+                self.log.append(Step(removed, self._verdicts[kept.tobytes()], phase))
+                if self.log[-1].accepted:
+                    self._shrink(kept)
+                    return index
+        return None
+
+    def _shrink(self, kept: Mask) -> None:
+        self.current, self._positions, self._verdicts = self.current.keep(kept), self._positions[kept], {}
+        validation = self._evaluator.problem.validation_cases
+        if not self._guarded or not self._evaluator.errors(self.current, validation).any():
+            self.reported = self._positions
+
+    def _errors_of(self, programs: Population) -> Floats:
+        return self._evaluator.errors(programs, self._evaluator.problem.training_cases)

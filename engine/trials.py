@@ -1,6 +1,7 @@
-"""A generation's evaluation, which helper threads can begin while the generation before is still being measured."""
+"""A generation's evaluation, which helper threads can begin before all of its programs have been made."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
@@ -9,73 +10,117 @@ import numpy as np
 from .arrays import Floats, Ints
 from .distinct import classes, hash_rows
 from .evaluation import Evaluator
-from .generation import Group
+from .language import Children
 from .population import Population
-from .selection.sampling import Groups, Sample
-
-Earlier = tuple[Population, tuple[Group, ...]]
-"""The programs and groups of the generation before."""
+from .selection.sampling import Sample
+from .workers import Job
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
 
 
 class Scores(NamedTuple):
-    """One group's errors, and a hash of each row of them."""
+    """Some programs' errors, and a hash of each row of them."""
 
     errors: Floats
     hashes: Ints
 
+    def between(self, start: int, stop: int) -> "Scores":
+        return Scores(self.errors[start:stop], self.hashes[start:stop])
+
+
+class Known(NamedTuple):
+    """The errors of a whole earlier generation."""
+
+    programs: Population
+    cases: Ints
+    errors: Floats
+
+    @classmethod
+    def of(cls, programs: Population, cases: Ints, errors: Floats) -> "Known | None":
+        """From a generation's first group, unless that is only a cohort."""
+        return cls(programs, cases, errors) if len(errors) == len(programs) else None
+
+    def may_help(self, sample: Sample) -> bool:
+        """Where children often equal their parents, some equal each other too."""
+        (_, cases), *others = sample.groups
+        return not others and self.programs.unique < 0.99 * len(self.programs) and np.array_equal(cases, self.cases)
+
 
 class Trial:
-    """Runs each group of a sample on its cases. Giving the earlier generation saves some runs and changes nothing."""
+    """Runs each group of a sample on its cases: call `start`, and then `finish`. What is known only saves some runs."""
 
-    def __init__(self, evaluator: Evaluator, programs: Population, sample: Sample, earlier: Earlier | None) -> None:
-        self.programs, self.sample = programs, sample
-        self._known: tuple[Floats, Ints, Ints] | None = None
-        """The earlier errors, the rows of them to reuse, and each program's row among those and the new ones."""
-        groups = self._without_known(*earlier) if earlier else sample.groups
-        self._scores = [
-            Scores(np.empty((len(rows), len(cases))), np.empty(len(rows), np.int64)) for rows, cases in groups
+    programs: Population
+    _job: Job[None]
+
+    def __init__(self, evaluator: Evaluator, sample: Sample, known: Known | None) -> None:
+        self.sample = sample
+        self.scores = [
+            Scores(np.empty((len(rows), len(cases))), np.empty(len(rows), np.int64)) for rows, cases in sample.groups
         ]
-        tasks: list[Callable[[], None]] = []
-        cost = 0.0
-        for (rows, cases), (errors, hashes) in zip(groups, self._scores, strict=True):
-            # A user's error function stays on the caller's thread, and sees all the outputs at once.
-            cost_each = 0 if callable(evaluator.problem.error) else evaluator.cost(cases)
-            cost += cost_each * len(rows)
-            for start, stop in evaluator.workers.pieces(len(rows), cost_each, joined_late=len(groups) == 1):
-                own = Scores(errors[start:stop], hashes[start:stop])
-                tasks.append(partial(_score, evaluator, programs, rows[start:stop], cases, own))
-        self._job = evaluator.workers.job(tasks, cost)
+        """Each group's, once the trial has finished."""
+        self._evaluator = evaluator
+        self._score = partial(_score, evaluator, known if known and known.may_help(sample) else None)
+        self._early: list[Future[None]] = []
+        self._relayed = 0
+        """How many of the programs those run."""
 
-    def start(self) -> None:
+    def relay(self, make: Callable[[int, int], Children], count: int, cost_each: float) -> list[Children]:
+        """Spread the making of the first `count` programs, with each helper going straight on to run its own."""
+        workers, cases = self._evaluator.workers, self.sample.groups[0][1]
+        *others, own = workers.pieces(count, cost_each + self._cost_each(cases))
+        if len(self.scores) > 1 or len(others) >= workers.threads:
+            return workers.spread(make, count, cost_each)
+
+        def score(made: Future[Children], scores: Scores) -> None:
+            programs = self._evaluator.language.express(made.result()[0])
+            self._score(programs, np.arange(len(programs)), cases, scores)
+
+        parts = [workers.submit(make, *piece) for piece in others]
+        for part, piece in zip(parts, others, strict=True):
+            self._early.append(workers.submit(score, part, self.scores[0].between(*piece)))
+        self._relayed, last = own[0], make(*own)
+        return [*(part.result() for part in parts), last]
+
+    def start(self, genomes: Population) -> None:
+        self.programs = self._evaluator.language.express(genomes)
+        workers, tasks, cost = self._evaluator.workers, [], 0.0
+        for (members, cases), whole in zip(self.sample.groups, self.scores, strict=True):
+            rows, scores = members[self._relayed :], whole.between(self._relayed, len(members))
+            cost += self._cost_each(cases) * len(rows)
+            for start, stop in workers.pieces(len(rows), self._cost_each(cases), tapered=self._relayed > 0):
+                tasks.append(partial(self._score, self.programs, rows[start:stop], cases, scores.between(start, stop)))
+        self._job = workers.job(tasks, cost)
         self._job.start()
 
-    def finish(self) -> list[Scores]:
-        if self._known is None:
-            self._job.finish()
-            return self._scores
-        matrix, rows, sources = self._known
-        old = matrix[rows]
-        old_hashes = hash_rows(old)
+    def finish(self) -> None:
         self._job.finish()
-        ((new, new_hashes),) = self._scores
-        return [Scores(np.concatenate([old, new])[sources], np.concatenate([old_hashes, new_hashes])[sources])]
+        for early in self._early:
+            early.result()
 
-    def _without_known(self, programs: Population, groups: tuple[Group, ...]) -> Groups:
-        """On the same cases as before, only programs that neither generation has run yet need running."""
-        (members, cases), *others = self.sample.groups
-        if others or len(groups) > 1 or not np.array_equal(cases, groups[0].cases):
-            return self.sample.groups
-        labels, firsts = classes(np.concatenate([programs.hashes, self.programs.hashes]))
-        new = firsts[firsts >= len(programs)] - len(programs)
-        if len(new) > _WORTH_REUSING * len(members):
-            return self.sample.groups
-        self._known = groups[0].errors, firsts[: len(firsts) - len(new)], labels[len(programs) :]
-        return [(new, cases)]
+    def _cost_each(self, cases: Ints) -> float:
+        """A user's error function counts as free, so that it stays on the caller's thread and sees all the outputs."""
+        return 0 if callable(self._evaluator.problem.error) else self._evaluator.cost(cases)
 
 
-def _score(evaluator: Evaluator, programs: Population, rows: Ints, cases: Ints, scores: Scores) -> None:
-    evaluator.fill(programs, cases, rows, scores.errors)
+def _score(
+    evaluator: Evaluator, known: Known | None, programs: Population, rows: Ints, cases: Ints, scores: Scores
+) -> None:
+    if not (known and _fill_from(known, evaluator, programs, rows, scores.errors)):
+        evaluator.fill(programs, cases, rows, scores.errors)
     scores.hashes[:] = hash_rows(scores.errors)
+
+
+def _fill_from(known: Known, evaluator: Evaluator, programs: Population, rows: Ints, errors: Floats) -> bool:
+    """Run only the programs that are new, each once, if that is worth it."""
+    earlier = len(known.programs)
+    labels, firsts = classes(np.concatenate([known.programs.hashes, programs.hashes[rows]]))
+    old = int(np.searchsorted(firsts, earlier))
+    if len(firsts) - old > _WORTH_REUSING * len(rows):
+        return False
+    new = np.empty((len(firsts) - old, len(known.cases)))
+    evaluator.fill(programs, known.cases, rows[firsts[old:] - earlier], new)
+    labels = labels[earlier:]
+    is_old = labels < old
+    errors[is_old], errors[~is_old] = known.errors[firsts[labels[is_old]]], new[labels[~is_old] - old]
+    return True

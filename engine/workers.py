@@ -12,8 +12,8 @@ Result = TypeVar("Result")
 # Costs are rough nanoseconds. A piece must be worth waking a thread for, yet end soon enough for Ctrl-C.
 _SHORTEST_PIECE = 150_000
 _LONGEST_PIECE = 200_000_000
-_LATE_SHARES = [0.55, 0.27]
-"""Of a helper's piece. The second goes to whoever is free first; finer pieces cost more in calls than they even out."""
+_TAPER = [0.3, 0.2]
+"""The last two pieces, as shares of the others. Finer ones cost more in calls than they even out."""
 
 
 class Job(Generic[Result]):
@@ -65,13 +65,18 @@ class Workers:
         self.threads = threads
         self._pool = ThreadPoolExecutor(threads - 1, "lexiscope") if threads > 1 else None
 
-    def pieces(self, count: int, cost_each: float, joined_late: bool = False) -> list[tuple[int, int]]:
-        """Cut `count` items into ranges: equal ones, but for those meant for a caller who joins in late."""
+    def pieces(self, count: int, cost_each: float, tapered: bool = False) -> list[tuple[int, int]]:
+        """Cut `count` items into ranges: equal ones, or `tapered` for threads that will join in at different times."""
         cost = count * cost_each
         pieces = int(max(1, min(count, max(min(self.threads, cost // _SHORTEST_PIECE), cost // _LONGEST_PIECE))))
-        shares = [1.0] * (pieces - 1) + (_LATE_SHARES if joined_late and pieces > 1 else [1.0])
+        shares = [1.0] * (pieces - 1) + (_TAPER if tapered and pieces > 1 else [1.0])
         ends = list(accumulate(shares))
         return list(pairwise([0, *(round(count * end / ends[-1]) for end in ends)]))
+
+    def submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
+        """Hand work to the helpers, who take it in order."""
+        assert self._pool, "one thread has no helpers"
+        return self._pool.submit(work, *arguments)
 
     def job(self, tasks: Sequence[Callable[[], Result]], cost: float) -> Job[Result]:
         return Job(tasks, cost, self._pool, self.threads - 1)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,22 @@ from .tags import TAG_MASK
 from .text import parse, text
 
 
+class _Loaded(NamedTuple):
+    """What a machine's kept values were found on."""
+
+    inputs: Floats
+    answers: Answers
+    cases: bytes
+
+    def is_same(self, other: "_Loaded") -> bool:
+        return self.inputs is other.inputs and self.answers is other.answers and self.cases == other.cases
+
+
+class _PerThread(threading.local):
+    machine: Machine | None = None
+    loaded: _Loaded | None = None
+
+
 class Linear(Language):
     name = "linear"
     size_unit = "lines"
@@ -31,7 +48,7 @@ class Linear(Language):
         self.step_limit = step_limit
         self.rules = rules_for(instructions, problem.input_count, step_limit, preloaded)
         self.lanes = lanes_for(instructions, self.rules)
-        self._per_thread = threading.local()
+        self._per_thread = _PerThread()
 
     def random(self, count: int, key: int) -> Population:
         return Population(*random_programs(self.instructions.drawn, count, self.max_size, key))
@@ -42,16 +59,22 @@ class Linear(Language):
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
     ) -> Outputs:
-        machine: Machine | None = getattr(self._per_thread, "machine", None)
-        if machine is None or len(machine.layout.lines) <= programs.longest:
+        own = self._per_thread
+        if own.machine is None or len(own.machine.layout.lines) <= programs.longest:
             longest = max(programs.longest, self.max_size)
-            machine = self._per_thread.machine = new_machine(self.instructions, self.rules, self.lanes, longest)
+            own.machine, own.loaded = new_machine(self.instructions, self.rules, self.lanes, longest), None
         codes, offsets, constants = programs.codes, programs.offsets, self.instructions.fixed_values
         for first in range(0, len(cases), self.lanes):
-            block = cases[first : first + self.lanes]
-            fitted = machine.with_lanes(len(block))
-            run_programs(fitted, self.rules, codes, offsets, rows, inputs, constants, block, answers, errors, first)
-        return machine.outputs
+            block, last, own.loaded = cases[first : first + self.lanes], own.loaded, None
+            loaded = _Loaded(inputs, answers, block.tobytes())
+            # Only an output that is scored anew is written out, and a lone program's list is what its caller reads.
+            afresh = not (last and last.is_same(loaded)) or (answers.is_list and len(rows) == 1)
+            fitted = own.machine.with_lanes(len(block))
+            run_programs(
+                fitted, self.rules, codes, offsets, rows, inputs, constants, block, answers, errors, first, afresh
+            )
+            own.loaded = loaded
+        return own.machine.outputs
 
     def list_output(self, items: Floats) -> Output:
         return super().list_output(items) or None

@@ -38,10 +38,15 @@ def run_programs(
     answers: Answers,
     errors: Floats,
     first_column: int,
+    afresh: bool,
 ) -> None:
-    """Score programs on as many cases as the machine has lanes. For the debugger, the last path stays in memory."""
+    """Score programs on as many cases as the machine has lanes. For the debugger, the last path stays in memory.
+
+    Unless `afresh`, the machine holds these cases already, and the values that it found on them.
+    """
     memory = machine.memory[0]
-    load_cases(memory, machine.numbers, rules, inputs, constants, cases)
+    if afresh:
+        load_cases(memory, machine.numbers, rules, inputs, constants, cases)
     for row in range(len(rows)):
         shape = lay_out(machine.layout, codes[offsets[rows[row]] : offsets[rows[row] + 1]])
         flow, step, waiting = _begin(machine, memory, rules, shape), rules.first_step, 0

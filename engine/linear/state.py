@@ -61,7 +61,7 @@ def state_after(language: Linear, problem: Problem, program: Ints, inputs: Seque
     machine, first = new_machine(language.instructions, rules, 1, len(program)), np.zeros(1, np.int64)
     offsets, answers = np.array([0, len(program)]), Answers.of(one, Metric.OUTPUT)
     constants, errors = language.instructions.fixed_values, np.empty((1, 1))
-    run_programs(machine, rules, program, offsets, first, one.input_rows, constants, first, answers, errors, 0)
+    run_programs(machine, rules, program, offsets, first, one.input_rows, constants, first, answers, errors, 0, True)
 
     memory = cast(Memory, machine.memory.view(np.recarray)[0])
     step, *place = memory.path_flows[0].tolist()

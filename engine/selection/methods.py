@@ -27,6 +27,20 @@ VARIANTS = ("static", "semi-dynamic", "dynamic")
 
 
 @dataclass(frozen=True)
+class Selector:
+    """A matrix that is ready for `count` events, which may be drawn in any order and on any thread."""
+
+    draw: Callable[[Ints], Ints]
+    """Event numbers -> their winning rows."""
+    count: int
+    cost_each: float
+
+    def all(self, workers: Workers) -> Ints:
+        parts = workers.spread(lambda start, stop: self.draw(np.arange(start, stop)), self.count, self.cost_each)
+        return np.concatenate(parts)
+
+
+@dataclass(frozen=True)
 class Method:
     name: str = "lexicase"
     depth: float = 0.1
@@ -55,28 +69,25 @@ class Method:
     def is_tournament(self) -> bool:
         return self.function is None and self.name == "tournament"
 
-    def select(
-        self, errors: Array, count: int, key: int, hashes: Ints | None = None, workers: Workers | None = None
-    ) -> Ints:
-        """The winning row of each of `count` events. Event `i` draws from the stream (key, i).
+    def select(self, errors: Array, count: int, key: int, workers: Workers | None = None) -> Ints:
+        """The winning row of each of `count` events. Event `i` draws from the stream (key, i)."""
+        return self.selector(errors, count, key).all(workers or Workers())
 
-        `hashes` are given only with an evaluator's errors, which are never negative and so are their own ranks.
-        """
+    def selector(self, errors: Array, count: int, key: int, hashes: Ints | None = None) -> Selector:
+        """`hashes` are given only with an evaluator's errors, which are never negative and so are their own ranks."""
         if self.function is not None:
-            return self._custom(self.function, errors, count, key)
+            return Selector(self._custom(self.function, errors, count, key).take, count, 0)
         if self.is_tournament:
-            return select_tournament(self.total_ranks(errors), self.size, key, count)
+            return Selector(select_tournament(self.total_ranks(errors), self.size, key, count).take, count, 0)
         if self.name == "epsilon" and self.variant == "static":
-            return Method().select(self.rule(errors).values.T.copy(), count, key, workers=workers)
+            return Method().selector(self.rule(errors).values.T.copy(), count, key)
         ranks, hashes = (as_ranks(errors), hash_rows(errors)) if hashes is None else (errors.view(np.int64), hashes)
         field, depth = survey(ranks, hashes), self.cases_used(errors.shape[1])
         if self.name in ("epsilon", "batch"):
-            events, cost = self._tolerant_events(errors, field, key), len(field.firsts) + 20 * depth
-        else:
-            events, cost = partial(select_plain, ranks, field, depth, key), 100 + 3 * depth
-        return np.concatenate((workers or Workers()).spread(events, count, cost))
+            return Selector(self._tolerant_events(errors, field, key), count, len(field.firsts) + 20 * depth)
+        return Selector(partial(select_plain, ranks, field, depth, key), count, 100 + 3 * depth)
 
-    def _tolerant_events(self, errors: Array, field: Field, key: int) -> Callable[[int, int], Ints]:
+    def _tolerant_events(self, errors: Array, field: Field, key: int) -> Callable[[Ints], Ints]:
         rule = self.rule(errors[field.firsts], np.diff(field.starts))
         shortcuts = 1 if rule.dynamic else rule.depth
         if rule.batch > 1 and not adds_exactly(rule.values, rule.batch):

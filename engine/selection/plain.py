@@ -13,7 +13,7 @@ _FINALISTS = 4
 
 
 @kernel
-def select_plain(ranks: Ints, field: Field, depth: int, key: int, first_event: int, stop_event: int) -> Ints:
+def select_plain(ranks: Ints, field: Field, depth: int, key: int, events: Ints) -> Ints:
     """The winners of some events, each of which goes through at most `depth` cases."""
     cases, words = field.elite.shape
     stream, pool = new_stream(), new_pool(words)
@@ -21,10 +21,10 @@ def select_plain(ranks: Ints, field: Field, depth: int, key: int, first_event: i
     for case in range(cases):
         order[case] = case
     listed = np.empty(len(field.firsts) + 1, np.int64)
-    winners = np.empty(stop_event - first_event, np.int64)
-    for event in range(first_event, stop_event):
-        start(stream, key, event)
-        winners[event - first_event] = _event(ranks, field, depth, stream, pool, listed, order, sources)
+    winners = np.empty(len(events), np.int64)
+    for index in range(len(events)):
+        start(stream, key, events[index])
+        winners[index] = _event(ranks, field, depth, stream, pool, listed, order, sources)
     return winners
 
 

@@ -66,6 +66,10 @@ class Sampling:
     def cohorts(self) -> int:
         return share_of(1 / self.rate, 1) if self.scheme == "cohort" else 1
 
+    def probes_in(self, generation: int) -> bool:
+        """Whether that generation's sample depends on its programs."""
+        return self.scheme == "informed" and generation % self.probe_every == 0
+
     def sample_size(self, cases: int) -> int:
         return cases if self.scheme == "all" else share_of(self.rate, cases)
 
@@ -90,7 +94,7 @@ class Sampling:
         key: int,
         generation: int,
         probe: Mask | None,
-        errors_of: Callable[[Ints], Floats],
+        errors_of: Callable[[Ints], Floats] | None = None,
     ) -> Sample:
         """Draw a generation's groups. `errors_of` runs programs on all the cases, for a new probe."""
         if self.scheme == "cohort":
@@ -105,7 +109,8 @@ class Sampling:
         if self.scheme != "informed":
             return Sample([(everybody, np.sort(permutation(key, 0, cases)[:size]))])
         probed = 0
-        if probe is None or generation % self.probe_every == 0:
+        if probe is None or self.probes_in(generation):
+            assert errors_of is not None
             probe = errors_of(permutation(key, 1, population)[: max(2, share_of(self.probe_share, population))]) == 0
             probed = probe.size
         return Sample([(everybody, np.sort(_farthest_first(probe, size, key)))], probe, probed)

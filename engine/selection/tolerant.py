@@ -22,19 +22,17 @@ def near_elite(rule: Rule) -> Array:
 
 
 @kernel
-def select_tolerant(
-    rule: Rule, field: Field, near: Array, shortcuts: int, key: int, first_event: int, stop_event: int
-) -> Ints:
+def select_tolerant(rule: Rule, field: Field, near: Array, shortcuts: int, key: int, events: Ints) -> Ints:
     """The winners of some events. Among the first `shortcuts` cases, `near` can stand in for the errors."""
     cases, words = near.shape
     stream, pool = new_stream(), new_pool(words)
     scratch, order = new_scratch(rule, len(field.firsts), len(field.members)), np.empty(cases, np.int64)
     listed, programs = np.empty(len(field.firsts), np.int64), np.empty(len(field.members), np.int64)
-    winners = np.empty(stop_event - first_event, np.int64)
-    for event in range(first_event, stop_event):
-        start(stream, key, event)
+    winners = np.empty(len(events), np.int64)
+    for index in range(len(events)):
+        start(stream, key, events[index])
         count = _event(rule, field, near, shortcuts, stream, pool, scratch, listed, order)
-        winners[event - first_event] = _draw_member(field, listed[:count], programs, stream)
+        winners[index] = _draw_member(field, listed[:count], programs, stream)
     return winners
 
 

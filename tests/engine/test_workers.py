@@ -13,8 +13,8 @@ PATIENCE = 30
 
 
 @given(st.integers(1, 16), st.integers(0, 3000), st.floats(0, 1e9), st.booleans())
-def test_pieces_cover_every_item_once_and_in_order(threads, count, cost_each, joined_late):
-    pieces = Workers(threads).pieces(count, cost_each, joined_late)
+def test_pieces_cover_every_item_once_and_in_order(threads, count, cost_each, tapered):
+    pieces = Workers(threads).pieces(count, cost_each, tapered)
     assert [item for start, stop in pieces for item in range(start, stop)] == list(range(count))
 
 

@@ -1,0 +1,40 @@
+"""A generation's selection events, each drawn by the thread that makes its child."""
+
+import numpy as np
+
+from .arrays import Ints
+from .generation import Group
+from .randomness import subkey
+from .selection.methods import Method
+from .selection.sampling import Sample
+from .trials import Scores
+from .workers import Workers
+
+
+class Selections:
+    """Events are numbered on through the groups. Those of cohorts are all drawn at once, as each has only a few."""
+
+    def __init__(
+        self, method: Method, sample: Sample, scores: list[Scores], counts: list[int], key: int, workers: Workers
+    ) -> None:
+        selectors = [
+            method.selector(errors, count, subkey(key, index), hashes)
+            for index, ((errors, hashes), count) in enumerate(zip(scores, counts, strict=True))
+        ]
+        self._waiting = selectors[0] if len(selectors) == 1 else None
+        self.cost_each = self._waiting.cost_each if self._waiting else 0
+        rows = [np.zeros(counts[0], np.int64)] if self._waiting else [each.all(workers) for each in selectors]
+        self.groups = tuple(
+            Group(members, cases, own.errors, selected)
+            for (members, cases), own, selected in zip(sample.groups, scores, rows, strict=True)
+        )
+        """Complete once every event has been asked for."""
+        self._winners = np.concatenate([*(group.programs[group.selected] for group in self.groups), [-1]])
+
+    def winners(self, events: Ints) -> Ints:
+        """The program that wins each event, and -1 for -1. Threads may ask for different events at once."""
+        if self._waiting:
+            (group,), drawn = self.groups, events[events >= 0]
+            group.selected[drawn] = rows = self._waiting.draw(drawn)
+            self._winners[drawn] = group.programs[rows]
+        return self._winners[events]

@@ -17,6 +17,10 @@ from .workers import Job
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
+_CALLERS_SHARE = (1.17,)
+"""The caller makes a few more children than a helper, and so seldom waits for it."""
+_TAPER = (0.4, 0.27)
+"""Threads then join in at different times. Finer pieces cost more in calls than they even out."""
 
 
 class Scores(NamedTuple):
@@ -68,7 +72,7 @@ class Trial:
     def relay(self, make: Callable[[int, int], Children], count: int, cost_each: float) -> list[Children]:
         """Spread the making of the first `count` programs, with each helper going straight on to run its own."""
         workers, cases = self._evaluator.workers, self.sample.groups[0][1]
-        *others, own = workers.pieces(count, cost_each + self._cost_each(cases))
+        *others, own = workers.pieces(count, cost_each + self._cost_each(cases), _CALLERS_SHARE)
         if len(self.scores) > 1 or len(others) >= workers.threads:
             return workers.spread(make, count, cost_each)
 
@@ -88,7 +92,7 @@ class Trial:
         for (members, cases), whole in zip(self.sample.groups, self.scores, strict=True):
             rows, scores = members[self._relayed :], whole.between(self._relayed, len(members))
             cost += self._cost_each(cases) * len(rows)
-            for start, stop in workers.pieces(len(rows), self._cost_each(cases), tapered=self._relayed > 0):
+            for start, stop in workers.pieces(len(rows), self._cost_each(cases), _TAPER if self._relayed else (1,)):
                 tasks.append(partial(self._score, self.programs, rows[start:stop], cases, scores.between(start, stop)))
         self._job = workers.job(tasks, cost)
         self._job.start()

@@ -9,11 +9,14 @@ from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
 
-# Costs are rough nanoseconds. A piece must be worth waking a thread for, yet end soon enough for Ctrl-C.
-_SHORTEST_PIECE = 150_000
+# Costs are rough nanoseconds. A piece has its share of Python, and must end soon enough for Ctrl-C.
+_PIECE_OVERHEAD = 100_000
 _LONGEST_PIECE = 200_000_000
-_TAPER = [0.3, 0.2]
-"""The last two pieces, as shares of the others. Finer ones cost more in calls than they even out."""
+
+
+def _threads_worth(cost: float) -> int:
+    """Python runs on one thread at a time, so n pieces take cost / n + n × overhead, which is least here."""
+    return max(1, int((cost / _PIECE_OVERHEAD) ** 0.5))
 
 
 class Job(Generic[Result]):
@@ -25,7 +28,7 @@ class Job(Generic[Result]):
         self._waiting = deque(enumerate(tasks))
         self._results: dict[int, Result] = {}
         self._cost, self._pool = cost, pool
-        self._helpers = min(helpers, int(cost // _SHORTEST_PIECE) - 1)
+        self._helpers = min(helpers, _threads_worth(cost) - 1)
         self._helping: list[Future[None]] = []
 
     def start(self) -> None:
@@ -65,12 +68,11 @@ class Workers:
         self.threads = threads
         self._pool = ThreadPoolExecutor(threads - 1, "lexiscope") if threads > 1 else None
 
-    def pieces(self, count: int, cost_each: float, tapered: bool = False) -> list[tuple[int, int]]:
-        """Cut `count` items into ranges: equal ones, or `tapered` for threads that will join in at different times."""
+    def pieces(self, count: int, cost_each: float, last: Sequence[float] = (1.0,)) -> list[tuple[int, int]]:
+        """Cut `count` items into ranges: equal ones, but for the last few, whose relative sizes are `last`."""
         cost = count * cost_each
-        pieces = int(max(1, min(count, max(min(self.threads, cost // _SHORTEST_PIECE), cost // _LONGEST_PIECE))))
-        shares = [1.0] * (pieces - 1) + (_TAPER if tapered and pieces > 1 else [1.0])
-        ends = list(accumulate(shares))
+        pieces = max(1, min(count, max(min(self.threads, _threads_worth(cost)), int(cost // _LONGEST_PIECE))))
+        ends = list(accumulate([*[1.0] * (pieces - 1), *last] if pieces > 1 else [1.0]))
         return list(pairwise([0, *(round(count * end / ends[-1]) for end in ends)]))
 
     def submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
@@ -83,6 +85,6 @@ class Workers:
 
     def spread(self, work: Callable[[int, int], Result], count: int, cost_each: float) -> list[Result]:
         """Call `work(start, stop)` on pieces of `count` items, and return the results in order."""
-        if count * cost_each < 2 * _SHORTEST_PIECE:
+        if _threads_worth(count * cost_each) == 1:
             return [work(0, count)]
         return self.job([partial(work, *piece) for piece in self.pieces(count, cost_each)], count * cost_each).finish()

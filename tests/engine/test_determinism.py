@@ -35,7 +35,7 @@ def test_pinned_fingerprints():
 @each_run
 def test_threads_change_nothing(name, overrides, monkeypatch):
     expected = fingerprint(name, overrides)
-    monkeypatch.setattr(workers, "_SHORTEST_PIECE", 1)  # so that even a short run is split
+    monkeypatch.setattr(workers, "_PIECE_OVERHEAD", 1)  # so that even a short run is split
     assert fingerprint(name, overrides, threads=2) == fingerprint(name, overrides, threads=3) == expected
 
 
@@ -51,7 +51,7 @@ def test_a_step_needs_only_its_state(name, overrides):
 @each_run
 def test_a_generation_begun_ahead_is_used_only_for_its_own_state(name, overrides, monkeypatch):
     scenario, generations = short_run(name, overrides)
-    monkeypatch.setattr(workers, "_SHORTEST_PIECE", 1)
+    monkeypatch.setattr(workers, "_PIECE_OVERHEAD", 1)
     evolution = scenario.evolution(threads=2)
     first = evolution.following(None)
     elsewhere = replace(first.next, brood=generations[2].offspring)

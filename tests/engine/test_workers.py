@@ -12,14 +12,18 @@ MILLISECOND, HOUR = 1e6, 3.6e12
 PATIENCE = 30
 
 
-@given(st.integers(1, 16), st.integers(0, 3000), st.floats(0, 1e9), st.booleans())
-def test_pieces_cover_every_item_once_and_in_order(threads, count, cost_each, tapered):
-    pieces = Workers(threads).pieces(count, cost_each, tapered)
+@given(st.integers(1, 16), st.integers(0, 3000), st.floats(0, 1e9), st.sampled_from([(1,), (1.2,), (0.4, 0.3)]))
+def test_pieces_cover_every_item_once_and_in_order(threads, count, cost_each, last):
+    pieces = Workers(threads).pieces(count, cost_each, last)
     assert [item for start, stop in pieces for item in range(start, stop)] == list(range(count))
 
 
 def test_long_work_is_cut_short_enough_for_ctrl_c():
     assert max(stop - start for start, stop in Workers().pieces(10_000, MILLISECOND)) <= 250
+
+
+def test_short_work_does_not_go_to_every_core():
+    assert [len(Workers(64).pieces(1000, cost_each)) for cost_each in (100, 2500, MILLISECOND)] == [1, 5, 64]
 
 
 def test_results_keep_their_order_though_the_first_task_ends_last():

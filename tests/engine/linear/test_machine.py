@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -48,6 +49,24 @@ def assert_training_matches(problem, program, every=1):
     assert results.outputs[0][::every] == outputs
     assert results.errors[0][::every] == list(map(error, outputs, cases.answers[::every]))
     assert results.sizes == [len(program)]
+
+
+@pytest.mark.parametrize("problem", ["median", "for-loop-index"])
+def test_values_kept_from_earlier_calls_change_nothing(problem):
+    scenario, generations = short_run(f"{problem}-standard")
+    evaluator, programs, rows = scenario.evaluator, generations[-1].programs, np.arange(40)
+    cases = scenario.problem.training_cases
+    asks = [
+        lambda it: it.errors(programs, cases[:20]).tolist(),
+        lambda it: it.errors(programs, cases[20:40]).tolist(),
+        lambda it: np.nan_to_num(it.behaviours(programs, cases[:20], rows), nan=0.5).tolist(),
+        lambda it: it.on(scenario.problem.validation).errors(programs, cases[:20]).tolist(),
+        lambda it: [it.outputs(programs[row], cases[:20]) for row in (*rows, *rows)],
+    ]
+    expected = [ask(load(f"{problem}-standard").evaluator) for ask in asks]
+    assert expected[-1][:40] == expected[-1][40:]
+    for first, second in product(range(len(asks)), repeat=2):
+        assert [asks[first](evaluator), asks[second](evaluator)] == [expected[first], expected[second]]
 
 
 @pytest.mark.parametrize(("problem", "size"), [("smallest", 55), ("median", 54), ("grade", 60), ("for-loop-index", 38)])

@@ -30,7 +30,7 @@ def test_pinned_fingerprints():
 
 @pytest.mark.parametrize(("name", "overrides", "pinned"), PINNED)
 def test_threads_change_nothing(name, overrides, pinned, monkeypatch):
-    monkeypatch.setattr(workers, "_SHORTEST_PIECE", 1)  # so that even a short run is split
+    monkeypatch.setattr(workers, "_PIECE_OVERHEAD", 1)  # so that even a short run is split
     assert fingerprint(name, overrides, threads=2) == pinned
 
 

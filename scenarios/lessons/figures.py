@@ -10,8 +10,8 @@ from ...engine.evaluation import plain, totals
 from ...engine.population import Population
 from ...engine.selection.equations import specialist_survival
 from ...engine.simplification import Simplification
+from ..records.series import COLUMNS
 from ..runs.run import Frame, Run
-from ..runs.series import COLUMNS
 from ..runs.summary import best_index
 
 

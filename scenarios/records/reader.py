@@ -8,10 +8,10 @@ from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from .. import plugins
 from ..loading import changed, load
-from ..runs.series import Series
 from ..scenario import Scenario
 from .manifest import RESUMABLE_KEYS, ROWS, SCENARIO, read_manifest, stored_settings_hash
 from .rows import read_series
+from .series import Series
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,12 @@ class Record:
     rows_size: int
     altered: bool
     """Whether its settings or cases are not those that it was made with."""
+
+    def require_unaltered(self) -> None:
+        if self.altered:
+            raise InputError(
+                f"{self.folder}: scenario.toml or its cases were changed or cut short after the run was made"
+            )
 
 
 def rows_size(folder: Path) -> int:

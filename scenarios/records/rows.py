@@ -7,7 +7,7 @@ from typing import cast
 
 from ...engine.measures.basics import Figures
 from ...engine.measures.specialists import EXPLANATIONS, Cause, Loss
-from ..runs.series import COLUMNS, COUNTS, Series
+from .series import COLUMNS, COUNTS, Series
 
 HEADER = ",".join([*COLUMNS, "lost", "fingerprint"]) + "\n"
 

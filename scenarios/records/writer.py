@@ -12,12 +12,11 @@ from filelock import FileLock, Timeout
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame
-from ..cases.copies import self_contained
 from ..cases.sources import SETS
 from ..formats.files import write_text
-from ..runs.series import Series
 from ..scenario import Scenario
 from .checkpoints import write_checkpoint
+from .copies import self_contained
 from .manifest import (
     CHECKPOINTS,
     FORMAT_VERSION,
@@ -33,6 +32,7 @@ from .manifest import (
 )
 from .reader import rows_size
 from .rows import HEADER, row_text, series_text
+from .series import Series
 
 SPACING_SECONDS = 0.4
 """The least work between checkpoints, and so about the longest that a rewind takes in a short run."""

@@ -11,6 +11,20 @@ from .summary import all_errors
 from .timeline import Progress
 
 
+def frame_to_export(run: Run, generation: int | None, progress: Progress | None = None) -> Frame:
+    """One generation of a run that was opened from its folder; by default, the last that it can give."""
+    record, rows = run.record, len(run.series)
+    assert record is not None
+    record.require_unaltered()
+    if generation is None and record.manifest.get("generation", -1) >= rows:
+        raise InputError(f"{record.folder}: generations.csv is damaged at generation {rows}; `resume` mends it")
+    if not rows:
+        raise InputError(f"{record.folder}: this run holds no generation yet; `resume` goes on with it")
+    if generation is None:
+        generation = run.latest.generation.number if run.latest and run.cannot_recompute else rows - 1
+    return run.frame_at(generation, progress)
+
+
 def exported_programs(run: Run, frame: Frame) -> str:
     programs = frame.generation.programs
     return programs_text((programs[index] for index in range(len(programs))), run.scenario.language)

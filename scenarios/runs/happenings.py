@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
-from .series import Series
+from ..records.series import Series
 
 
 def sweeps_in(series: Series, through: int) -> Ints:

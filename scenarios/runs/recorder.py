@@ -20,7 +20,7 @@ class Recorder:
 
     def __init__(self, timeline: Timeline, record: Record | None = None) -> None:
         self._timeline = timeline
-        self._altered = bool(record and record.altered)
+        self._record = record
         self._rows_size = record.rows_size if record else 0
         self._writer: RecordWriter | None = None
 
@@ -34,10 +34,8 @@ class Recorder:
         if self._writer or not (folder := timeline.folder):
             return
         with self._taking(folder) as writer:
-            if self._altered:
-                raise InputError(
-                    f"{folder}: scenario.toml or its cases were changed or cut short; the run cannot go on"
-                )
+            if self._record:
+                self._record.require_unaltered()
             if rows_size(folder) != self._rows_size:
                 raise InputError(f"{folder}: this run has gone on elsewhere since it was opened; open it again")
             if latest:

@@ -14,9 +14,9 @@ from ..arguments import as_overrides, as_path, as_whole
 from ..loading import changed
 from ..overrides import flattened
 from ..records.reader import Record, read_record
+from ..records.series import Series
 from ..scenario import Scenario
 from .recorder import Recorder
-from .series import Series
 from .summary import SHAPE, is_summary, summarise
 from .timeline import Progress, Timeline
 

@@ -11,8 +11,8 @@ from ...engine.measures.monitor import Frame, Monitor
 from ..records.checkpoints import read_checkpoint
 from ..records.manifest import checkpoint_numbers, checkpoint_path
 from ..records.reader import Record
+from ..records.series import Series
 from ..scenario import Scenario
-from .series import Series
 
 Progress = Callable[[int, int], object]
 """Called with (done, total) during long work. It may raise, to cancel."""

@@ -4,22 +4,22 @@ import gzip
 import hashlib
 import math
 import pickle
-import time
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...engine.population import Population
-from ..cases.copies import self_contained
 from ..cases.sources import with_partner
 from ..formats.tables import csv_text
 from ..loading import changed
 from ..overrides import assigned
+from ..records.copies import self_contained
+from ..records.series import COLUMNS, Series
 from ..runs.run import Frame, Run
-from ..runs.series import COLUMNS, Series
 from ..runs.summary import best_program
 from ..scenario import Scenario
+from .clock import working_seconds
 from .columns import DIVERSITY
 from .folder import Row
 from .study import Outcome
@@ -41,7 +41,7 @@ class EvolutionTrial:
         return assigned(document, {"seed": None}), {path.removeprefix("../../"): text for path, text in copies.items()}
 
     def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
-        began = time.thread_time()
+        began = working_seconds()
         limit = self.scenario.settings.stop.evaluations
         budget = budget if budget and (limit is None or budget < limit) else None
         run = Run(changed(self.scenario, {"seed": seed, "stop.evaluations": budget or limit}), threads=1)
@@ -53,7 +53,7 @@ class EvolutionTrial:
         while frame.stopped is None:
             frame = run.advance()
         row, progress = _row(self.scenario, frame, run.series), None
-        row["seconds"] = round(time.thread_time() - began, 3)
+        row["seconds"] = round(working_seconds() - began, 3)
         if budget and frame.stopped == "evaluations" and not row["solved"]:
             row["budget"] = budget
             progress = zlib.compress(pickle.dumps((replace(frame, previous=None), run.series, row["seconds"])), 1)

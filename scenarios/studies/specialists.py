@@ -1,6 +1,5 @@
 """A replicate that evolves nothing: one made-up population with a lone specialist (Ferguson et al., 1.3.3.5)."""
 
-import time
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from ...engine.selection.equations import specialist_matrix
 from ...engine.selection.focal import MAX_CASES, focal_survival
 from ...engine.selection.sampling import Sampling
 from ..schema.base import Section, Share, Whole
+from .clock import working_seconds
 from .columns import SURVIVAL
 from .study import Outcome
 
@@ -30,12 +30,12 @@ class SpecialistTrial(Section):
         return specialist_matrix(self.population, self.cases, self.pass_rate, np.random.default_rng(seed))
 
     def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
-        began, errors = time.thread_time(), self.matrix(seed)
+        began, errors = working_seconds(), self.matrix(seed)
         survival = {
             column: round(focal_survival(errors, Sampling(scheme, self.rate)), 12)
             for scheme, column in SURVIVAL.items()
         }
-        return Outcome(self.model_dump() | survival | {"seconds": round(time.thread_time() - began, 4)})
+        return Outcome(self.model_dump() | survival | {"seconds": round(working_seconds() - began, 4)})
 
     def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
         return self.model_dump(), {}

@@ -48,9 +48,10 @@ class StudyWriter:
         self._stored = {condition.name: condition.trial.stored() for condition in study.conditions}
         documents = {name: settings for name, (settings, _) in self._stored.items()}
         self.manifest = _manifest(study, documents)
-        if is_study_folder(folder):
-            self._extend(read_manifest(folder), documents)
-        self.rows = read_rows(folder, self.manifest)
+        earlier = read_manifest(folder) if is_study_folder(folder) else None
+        self.rows = read_rows(folder, earlier or self.manifest)
+        if earlier:
+            self._extend(earlier, documents)
 
     def begin(self) -> None:
         folder = self.folder
@@ -82,7 +83,7 @@ class StudyWriter:
         return condition_folder(self.folder, condition) / name
 
     def _extend(self, earlier: Manifest, settings: dict[str, dict[str, Any]]) -> None:
-        difference, started = None, {name for name, _ in read_rows(self.folder, earlier)}
+        difference, started = None, {name for name, _ in self.rows}
         for name in [name for name in settings if name in earlier.conditions and earlier.kind == self.manifest.kind]:
             theirs, ours = earlier.conditions[name], self.manifest.conditions[name]
             if name not in started:  # it has no run to lose, so a plugin or a setting may be mended

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from lexiscope.scenarios import Run, load
-from lexiscope.scenarios.runs.series import Series
+from lexiscope.scenarios.records.series import Series
 
 
 def held():

@@ -57,22 +57,14 @@ def export(
             raise InputError(f"{path}: this file is part of a run's record; choose another name")
     with compile_progress(), counting("rebuilding generation") as progress:
         run = Run.open(folder, threads)
-        assert run.record is not None
-        if run.record.altered:
-            raise InputError(f"{folder}: scenario.toml or its cases were changed or cut short after the run was made")
-        if generation is None and run.record.manifest.get("generation", -1) >= len(run.series):
-            raise InputError(f"{folder}: generations.csv is damaged at generation {len(run.series)}; `resume` mends it")
-        if generation is None:
-            generation = run.latest.generation.number if run.latest and run.cannot_recompute else len(run.series) - 1
-        if not len(run.series):
-            raise InputError(f"{folder}: this run holds no generation yet; `resume` goes on with it")
-        frame = run.frame_at(generation, progress)
+        frame = exports.frame_to_export(run, generation, progress)
         texts = {}
         for part, path in files.items():
             if part == "phylogeny":
                 texts[path] = exports.exported_phylogeny(run, frame, progress)
             else:
                 texts[path] = (exports.exported_programs if part == "programs" else exports.exported_errors)(run, frame)
+    generation = frame.generation.number
     write_all(texts, overwrite)
     if phylogeny and run.cannot_recompute:
         note(f"{run.cannot_recompute}. So the tree is as stored: `depth` shows where it skips dead taxa.")

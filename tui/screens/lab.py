@@ -163,9 +163,10 @@ class LabScreen(BaseScreen):
     @work(exclusive=True, group="taking")
     async def action_from_run(self) -> None:
         if (session := self.session) and (frame := session.frame):
-            evaluator, programs = session.scenario.evaluator, frame.generation.programs
+            from ...scenarios.runs.summary import all_errors
+
             try:
-                errors = await asyncio.to_thread(evaluator.errors, programs, evaluator.problem.training_cases)
+                errors = await asyncio.to_thread(all_errors, session.scenario, frame.generation, frame.errors)
             except InputError as error:
                 return self.lexiscope.complain(error)
             self._editor.replace(Matrix.of(errors))

@@ -6,11 +6,11 @@ from typing import Any
 
 from ...engine.errors import InputError
 from ...engine.problems.problem import Cases
+from ..cases.sources import SETS
 from ..formats.files import MAX_FILE_BYTES
 from ..formats.tables import MAX_CELLS
 from ..overrides import assigned
 from ..scenario import Scenario
-from .sources import SETS
 
 
 def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tuple[dict[str, Any], dict[str, str]]:

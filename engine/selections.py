@@ -21,9 +21,9 @@ class Selections:
             method.selector(errors, count, subkey(key, index), hashes)
             for index, ((errors, hashes), count) in enumerate(zip(scores, counts, strict=True))
         ]
-        self._waiting = selectors[0] if len(selectors) == 1 else None
-        self.cost_each = self._waiting.cost_each if self._waiting else 0
-        rows = [np.zeros(counts[0], np.int64)] if self._waiting else [each.all(workers) for each in selectors]
+        self._selector = selectors[0] if len(selectors) == 1 else None
+        self.cost_each = self._selector.cost_each if self._selector else 0
+        rows = [np.zeros(counts[0], np.int64)] if self._selector else [each.all(workers) for each in selectors]
         self.groups = tuple(
             Group(members, cases, own.errors, selected)
             for (members, cases), own, selected in zip(sample.groups, scores, rows, strict=True)
@@ -33,8 +33,8 @@ class Selections:
 
     def winners(self, events: Ints) -> Ints:
         """The program that wins each event, and -1 for -1. Threads may ask for different events at once."""
-        if self._waiting:
+        if self._selector:
             (group,), drawn = self.groups, events[events >= 0]
-            group.selected[drawn] = rows = self._waiting.draw(drawn)
+            group.selected[drawn] = rows = self._selector.draw(drawn)
             self._winners[drawn] = group.programs[rows]
         return self._winners[events]

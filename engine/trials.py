@@ -13,14 +13,14 @@ from .evaluation import Evaluator
 from .language import Children
 from .population import Population
 from .selection.sampling import Sample
-from .workers import Job
+from .workers import Job, Workers
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
 _CALLERS_SHARE = (1.17,)
 """The caller makes a few more children than a helper, and so seldom waits for it."""
 _TAPER = (0.4, 0.27)
-"""Threads then join in at different times. Finer pieces cost more in calls than they even out."""
+"""After a relay, threads come free at different times. Finer pieces cost more in calls than they even out."""
 
 
 class Scores(NamedTuple):
@@ -46,13 +46,16 @@ class Known(NamedTuple):
         return cls(programs, cases, errors) if len(errors) == len(programs) else None
 
     def may_help(self, sample: Sample) -> bool:
-        """Where children often equal their parents, some equal each other too."""
+        """Looking up takes time. It pays where children equal their parents, and then some equal each other."""
         (_, cases), *others = sample.groups
         return not others and self.programs.unique < 0.99 * len(self.programs) and np.array_equal(cases, self.cases)
 
 
 class Trial:
-    """Runs each group of a sample on its cases: call `start`, and then `finish`. What is known only saves some runs."""
+    """Runs each group of a sample on its cases. What is known only saves some runs.
+
+    Call `relay` at most once while the programs are made, `start` when they all are, and then `finish`.
+    """
 
     programs: Population
     _job: Job[None]
@@ -67,19 +70,20 @@ class Trial:
         self._score = partial(_score, evaluator, known if known and known.may_help(sample) else None)
         self._early: list[Future[None]] = []
         self._relayed = 0
-        """How many of the programs those run."""
+        """How many of the first programs the helpers that made them run."""
 
     def relay(self, make: Callable[[int, int], Children], count: int, cost_each: float) -> list[Children]:
         """Spread the making of the first `count` programs, with each helper going straight on to run its own."""
         workers, cases = self._evaluator.workers, self.sample.groups[0][1]
-        *others, own = workers.pieces(count, cost_each + self._cost_each(cases), _CALLERS_SHARE)
-        if len(self.scores) > 1 or len(others) >= workers.threads:
+        *others, own = workers.pieces(count, cost_each + self._evaluator.cost(cases), _CALLERS_SHARE)
+        if len(self.scores) > 1 or len(others) >= workers.threads:  # cohorts, or too long for one piece a thread
             return workers.spread(make, count, cost_each)
 
         def score(made: Future[Children], scores: Scores) -> None:
             programs = self._evaluator.language.express(made.result()[0])
             self._score(programs, np.arange(len(programs)), cases, scores)
 
+        # The helpers take work in order, so a part is always under way before anything waits for it.
         parts = [workers.submit(make, *piece) for piece in others]
         for part, piece in zip(parts, others, strict=True):
             self._early.append(workers.submit(score, part, self.scores[0].between(*piece)))
@@ -88,11 +92,15 @@ class Trial:
 
     def start(self, genomes: Population) -> None:
         self.programs = self._evaluator.language.express(genomes)
-        workers, tasks, cost = self._evaluator.workers, [], 0.0
+        # A user's error function stays on the caller's thread.
+        workers = Workers() if callable(self._evaluator.problem.error) else self._evaluator.workers
+        tasks, cost = [], 0.0
         for (members, cases), whole in zip(self.sample.groups, self.scores, strict=True):
             rows, scores = members[self._relayed :], whole.between(self._relayed, len(members))
-            cost += self._cost_each(cases) * len(rows)
-            for start, stop in workers.pieces(len(rows), self._cost_each(cases), _TAPER if self._relayed else (1,)):
+            cost += self._evaluator.cost(cases) * len(rows)
+            for start, stop in workers.pieces(
+                len(rows), self._evaluator.cost(cases), _TAPER if self._relayed else (1,)
+            ):
                 tasks.append(partial(self._score, self.programs, rows[start:stop], cases, scores.between(start, stop)))
         self._job = workers.job(tasks, cost)
         self._job.start()
@@ -101,10 +109,6 @@ class Trial:
         self._job.finish()
         for early in self._early:
             early.result()
-
-    def _cost_each(self, cases: Ints) -> float:
-        """A user's error function counts as free, so that it stays on the caller's thread and sees all the outputs."""
-        return 0 if callable(self._evaluator.problem.error) else self._evaluator.cost(cases)
 
 
 def _score(

@@ -34,12 +34,12 @@ class Job(Generic[Result]):
     def start(self) -> None:
         """Give the helpers a head start, unless the job is too long to leave running should nobody finish it."""
         if self._cost <= _LONGEST_PIECE * (self._helpers + 1):
-            self._call(len(self._waiting))
+            self._call_helpers(len(self._waiting))
 
     def finish(self) -> list[Result]:
         """The results, in the order of the tasks."""
         try:
-            self._call(len(self._waiting) - 1)
+            self._call_helpers(len(self._waiting) - 1)
             self._work()
         finally:
             self._waiting.clear()
@@ -48,7 +48,7 @@ class Job(Generic[Result]):
                 helper.result()
         return [self._results[index] for index in range(len(self._results))]
 
-    def _call(self, wanted: int) -> None:
+    def _call_helpers(self, wanted: int) -> None:
         if self._pool and not self._helping:
             self._helping = [self._pool.submit(self._work) for _ in range(min(wanted, self._helpers))]
 

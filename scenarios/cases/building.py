@@ -11,8 +11,7 @@ from ...engine.errors import InputError
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
 from .. import plugins
-from ..formats.tables import ANY_TABLE, Limit
-from ..schema.common import MAX_ERRORS, METRICS, ProblemSection, check_errors_fit, too_many_errors
+from ..schema.common import METRICS, ProblemSection, check_errors_fit
 from .answers import answers_of, labels_of, output_kind
 from .matching import matched
 from .sheets import Sheet, frame_sheet, read_sheet
@@ -26,11 +25,11 @@ def build_problem(section: ProblemSection, frames: Mapping[str, Any], population
     """`frames` holds the DataFrames that stand in for the training or validation files."""
     splits = section.name is None and section.holdout and not section.validation
     most = 2 * (section.training_size + MOST_HELD_OUT) if splits else None
-    room = {} if splits else {"training": Limit(rows=MAX_ERRORS // population, reason=too_many_errors(population))}
+    trained_by = {} if splits else {"training": population}
     training, validation = (
         [frame_sheet(f"problem.{key}", frames[key])]
         if key in frames
-        else [read_sheet(Path(name), most, room.get(key, ANY_TABLE)) for name in getattr(section, key) or ()]
+        else [read_sheet(Path(name), most, trained_by.get(key)) for name in getattr(section, key) or ()]
         for key in SETS
     )
     if not splits:

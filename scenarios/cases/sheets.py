@@ -16,6 +16,7 @@ from ...engine.problems.problem import LARGEST_INTEGER
 from ..formats.files import within
 from ..formats.objects import frame_table, is_json, read_json_table
 from ..formats.tables import ANY_TABLE, Limit, Table, read_table
+from ..schema.common import MAX_ERRORS, too_many_errors
 from .columns import MAX_INPUTS, has_header, inputs_and_output, numbered_names
 from .sources import is_copy
 
@@ -53,10 +54,11 @@ class Sheet:
         return InputError(f"{self.name}: line {self.lines[row]}, column {self.output_name}: {cause}")
 
 
-def read_sheet(path: Path, most: int | None = None, room: Limit = ANY_TABLE) -> Sheet:
-    """A long file gives `most` of its cases, or is refused if a run has no `room` for its rows."""
+def read_sheet(path: Path, most: int | None = None, population: int | None = None) -> Sheet:
+    """With `most`, a long file gives only so many cases. With the `population` that trains on it all, it is refused."""
     limit = ANY_TABLE if is_copy(path) else LARGEST_FILE
-    limit = room._replace(cells=limit.cells) if room.rows < limit.rows else limit
+    if population:
+        limit = limit._replace(room=MAX_ERRORS // population, reason=too_many_errors(population))
     start = (read_json_table if is_json(path) else read_table)(path, 1, limit)
     with within(path):
         if len(names := _names(start, is_json(path) or has_header(start))) > MAX_INPUTS:

@@ -1,6 +1,7 @@
 """JSON objects and DataFrames as tables of text, so that they are read by the same rules as a CSV file."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,8 @@ from .tables import ANY_TABLE, Limit, Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_ARRAY_LINE = re.compile(r"\n[ \t]*\[")
 
 Piece = tuple[int, str]
 """Some JSON, and the line on which it starts."""
@@ -29,12 +32,13 @@ def read_json_table(
     With `pick`, only the lines that it picks are parsed: the benchmark suite's files have a million.
     """
     text = read_text(path)
-    is_array, objects = text.lstrip().startswith("["), text.count("{")
-    limit.check(path, cells=text.count(":"), rows=objects if is_array else min(objects, text.count("\n") + 1))
-    if is_array:
+    limit.check(path, cells=text.count(":"), rows=text.count("{"))
+    most_rows = most_rows or limit.room + 1
+    if text.lstrip().startswith("["):
         return _parsed(path, [(1, text)], most_rows)
+    limit.check_room(path, text.count("\n{"))
     pieces = (piece for piece in enumerate(lines_of(text), 1) if not piece[1].isspace())
-    if pick is None:
+    if pick is None or _ARRAY_LINE.search(text):
         return _parsed(path, pieces, most_rows)
     listed = list(pieces)
     return _parsed(path, pick(listed), most_rows, _parsed(path, listed, 1).rows[0])

@@ -82,14 +82,21 @@ def looks_numeric(cell: str) -> bool:
 class Limit(NamedTuple):
     cells: int = MAX_CELLS
     rows: int = MAX_CELLS
+    room: int = MAX_CELLS
+    """How many rows the table's user can take, and why no more."""
     reason: str = ""
-    """Why there may be no more rows, where that is not the file's own limit."""
 
     def check(self, path: Path, cells: int = 0, rows: int = 0) -> None:
         if cells > self.cells:
             raise InputError(f"{path}: the table is over the limit of {self.cells:,} cells")
         if rows > self.rows:
-            raise InputError(f"{path}: {self.reason or f'the table is over the limit of {self.rows:,} rows'}")
+            raise InputError(f"{path}: the table is over the limit of {self.rows:,} rows")
+
+    def check_room(self, path: Path, rows: int) -> None:
+        """The room can be small, so unlike `check` this takes no rough count that may be too high."""
+        self.check(path, rows=rows)
+        if rows > self.room:
+            raise InputError(f"{path}: {self.reason}")
 
 
 ANY_TABLE = Limit()
@@ -116,9 +123,9 @@ def read_table(path: Path, most_rows: int | None = None, limit: Limit = ANY_TABL
                 if not len(rows) % _ROWS_JUDGED:
                     if most_rows and len(rows) - _first_after_titles(rows) > most_rows:
                         break
-                    if len(rows) == _ROWS_JUDGED and text.count("\n") > limit.rows:
-                        header = lines[_first_after_titles(rows)]
-                        limit.check(path, rows=_fewest_rows(text, reader.dialect, header, limit.rows + 2) - 1)
+                    if len(rows) == _ROWS_JUDGED and text.count("\n") > (most := min(limit.rows, limit.room)):
+                        below_header = lines[min(_first_after_titles(rows) + 1, len(rows) - 1)]
+                        limit.check_room(path, _fewest_rows(text, reader.dialect, below_header, most + 1))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
@@ -136,9 +143,13 @@ def read_table(path: Path, most_rows: int | None = None, limit: Limit = ANY_TABL
 
 def _fewest_rows(text: str, dialect: Any, first_line: int, enough: int) -> int:
     """How many rows there are at least, up to `enough`. Counting takes a fraction of the time that keeping would."""
-    remarks = text.count("#") + text.count("sep=")
+    remarks = text.count("#") + text.count("sep=")  # at most so many
     records = csv.reader(islice(lines_of(text), first_line - 1, None), dialect)
-    return sum(map(bool, islice(filter(str.strip, map("".join, records)), enough + remarks))) - remarks
+    filled = filter(str.strip, map("".join, records))
+    try:
+        return sum(map(bool, islice(filled, enough + remarks))) - remarks
+    except csv.Error:
+        return 0  # reading in earnest names the line
 
 
 def _is_remark(cells: Sequence[str], separator: str) -> bool:

@@ -142,6 +142,8 @@ def test_rows_are_counted_exactly_and_without_titles_or_gaps(problem_of, monkeyp
         problem_of(text + "1,2\n" * 2 + "x" * 200_000)  # the last line is no table, but it is never reached
     with pytest.raises(InputError, match="limit of 300 rows"):
         problem_of(text + "1,2\n")
+    with pytest.raises(InputError, match=r"line 1204: this is not a table"):
+        problem_of(text + "x" * 200_000)
 
 
 def test_a_long_json_file_gives_the_cases_of_its_csv_whatever_the_order_of_its_keys(problem_of):
@@ -150,6 +152,15 @@ def test_a_long_json_file_gives_the_cases_of_its_csv_whatever_the_order_of_its_k
     lines = [json.dumps({"b": n, "a": -n, "y": n % 7}, sort_keys=n > 0) for n in range(count)]
     as_json = problem_of("\n\n".join(lines), "cases.jsonl", **keys)
     assert listed(as_json.cases) == listed(as_csv.cases)
+    lines[5:7] = [f"[{lines[5]}, {lines[6]}]"]
+    assert listed(problem_of("\n".join(lines), "cases.jsonl", **keys).cases) == listed(as_csv.cases)
+
+
+@pytest.mark.parametrize(("form", "between"), [("[{}]", ",\n"), ("{}\n", "\n\n")])
+def test_braces_within_cases_do_not_count_as_cases(tmp_path, form, between):
+    cases = [json.dumps({"input1": n, "output1": "{a}", "about": {"id": n}}) for n in range(500)]
+    (tmp_path / "cases.json").write_text(form.format(between.join(cases)))
+    assert len(load(tmp_path / "cases.json", {"population": 50_000, "problem.holdout": 0}).problem.training) == 500
 
 
 def test_a_file_that_would_not_fit_in_memory_is_refused_unread(problem_of):

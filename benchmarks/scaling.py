@@ -2,6 +2,7 @@
 
 import tempfile
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +23,8 @@ _USUAL = {"seed": SEEDS[1], "population": 1000, "stop.on_solution": False, "meas
 
 def more_cases(problem):
     """Ten times as many, with each input drawn from the problem's own, so that a case is as much work as before."""
-    rng, count = np.random.default_rng(SEEDS[1]), 10 * len(problem.training)
-    inputs = np.array([rng.choice(column, count) for column in problem.training.inputs.T]).T.tolist()
+    rng, size = np.random.default_rng(SEEDS[1]), 10 * len(problem.training)
+    inputs = np.array([rng.choice(column, size) for column in problem.training.inputs.T]).T.tolist()
     columns = [*"abcde"[: problem.input_count], "output"]
     return pd.DataFrame([[*row, problem.answer(*row)] for row in inputs], columns=columns)
 
@@ -45,9 +46,10 @@ def features(name, overrides, scratch):
     # The state that made generation 3, and no selected parents: what selection favours differs with the population.
     state, parents = before.generation.next, np.resize(np.arange(len(programs)), (len(programs), 2))
     simplifying = load(name, _USUAL | overrides | {"simplification.rate": 1}).evolution(threads=1)
+    keys = count()  # a processor learns the branches of a short call that is repeated exactly
     work = {
         "evaluation": lambda: evaluator.errors(programs, scenario.problem.training_cases),
-        "variation": lambda: scenario.breeder.operators[0].vary(generation.brood.genomes, parents, 1, 0),
+        "variation": lambda: scenario.breeder.operators[0].vary(generation.brood.genomes, parents, next(keys), 0),
         "a generation, all simplified": lambda: simplifying.step(state),
         "simplifying one program": lambda: scenario.simplify(programs[int(generation.sizes.argmax())]),
         "phenotypes": lambda: phenotype_figures(evaluator, programs),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,10 +15,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
+def _in_large_frame(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Python keeps its frames in small chunks, and maps and unmaps one whenever calls cross its edge.
+
+    The compiler's deep recursion does that half a million times, unless it runs in the chunk that a large frame opens.
+    """
+    return function(*arguments)
+
+
+_in_large_frame.__code__ = _in_large_frame.__code__.replace(co_stacksize=2**17)
+
+
 def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
     compiled = numba.njit(function, nogil=True, error_model="numpy", _nrt=allocates)
     compiled._cache = cache_for(function) or compiled._cache
+    compiled.compile = partial(_in_large_frame, compiled.compile)
     return cast(Function, compiled)
 
 

@@ -117,7 +117,7 @@ class _Climber:
     def take_first(self, proposals: list[Mask], phase: Phase) -> int | None:
         """Take the first proposal that leaves the errors as they are, and give its index. Later ones do not count."""
         if untried := {kept.tobytes(): kept for kept in proposals if kept.tobytes() not in self._verdicts}:
-            copies = self.current.take(np.zeros(len(untried), np.int64))
+            copies = Population.of([self.current.codes] * len(untried))
             accepted = _climb(copies, self._errors, np.concatenate(list(untried.values())), self._errors_of)
             self._verdicts.update(zip(untried, accepted.tolist(), strict=True))
         for index, kept in enumerate(proposals):

@@ -1,5 +1,6 @@
 """Spreads kernel calls over threads."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -71,7 +72,8 @@ class Workers:
     def pieces(self, count: int, cost_each: float, last: Sequence[float] = (1.0,)) -> list[tuple[int, int]]:
         """Cut `count` items into ranges: equal ones, but for the last few, whose relative sizes are `last`."""
         cost = count * cost_each
-        pieces = max(1, min(count, max(min(self.threads, _threads_worth(cost)), int(cost // _LONGEST_PIECE))))
+        threads = min(self.threads, _threads_worth(cost))
+        pieces = max(1, min(count, threads * math.ceil(cost / threads / _LONGEST_PIECE)))
         ends = list(accumulate([*[1.0] * (pieces - 1), *last] if pieces > 1 else [1.0]))
         return list(pairwise([0, *(round(count * end / ends[-1]) for end in ends)]))
 

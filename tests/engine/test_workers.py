@@ -22,6 +22,11 @@ def test_long_work_is_cut_short_enough_for_ctrl_c():
     assert max(stop - start for start, stop in Workers().pieces(10_000, MILLISECOND)) <= 250
 
 
+@given(st.integers(1, 16), st.floats(MILLISECOND, 100 * MILLISECOND))
+def test_long_work_leaves_no_thread_idle_in_its_last_round(threads, cost_each):
+    assert len(Workers(threads).pieces(1000, cost_each)) % threads == 0
+
+
 def test_short_work_does_not_go_to_every_core():
     assert [len(Workers(64).pieces(1000, cost_each)) for cost_each in (100, 2500, MILLISECOND)] == [1, 5, 64]
 

@@ -25,6 +25,7 @@ def command_rows(scratch):
         )
         command(*arguments, scratch / f"{name}-warming")
         yield "the same, compiled", command(*arguments, scratch / f"{name}-warm")
+    command_costs("median-standard", {"population": 50}, scratch / "compiling-the-rest")
     for label, arguments in {
         "`list`": ["list"],
         "`run change-no-simp`, 300 generations": [

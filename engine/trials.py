@@ -13,7 +13,7 @@ from .evaluation import Evaluator
 from .language import Children
 from .population import Population
 from .selection.sampling import Sample
-from .workers import Job, Workers
+from .workers import Job
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
@@ -92,15 +92,14 @@ class Trial:
 
     def start(self, genomes: Population) -> None:
         self.programs = self._evaluator.language.express(genomes)
-        # A user's error function stays on the caller's thread.
-        workers = Workers() if callable(self._evaluator.problem.error) else self._evaluator.workers
-        tasks, cost = [], 0.0
+        workers, tasks, cost = self._evaluator.workers, [], 0.0
         for (members, cases), whole in zip(self.sample.groups, self.scores, strict=True):
             rows, scores = members[self._relayed :], whole.between(self._relayed, len(members))
-            cost += self._evaluator.cost(cases) * len(rows)
-            for start, stop in workers.pieces(
-                len(rows), self._evaluator.cost(cases), _TAPER if self._relayed else (1,)
-            ):
+            # What costs nothing stays in one piece, on the caller's thread. A user's error function must: it is slow,
+            # and is asked once for each distinct output of a piece.
+            cost_each = 0 if callable(self._evaluator.problem.error) else self._evaluator.cost(cases)
+            cost += cost_each * len(rows)
+            for start, stop in workers.pieces(len(rows), cost_each, _TAPER if self._relayed else (1,)):
                 tasks.append(partial(self._score, self.programs, rows[start:stop], cases, scores.between(start, stop)))
         self._job = workers.job(tasks, cost)
         self._job.start()

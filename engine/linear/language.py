@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask
 from ..flat_cuts import random_flat_cuts
-from ..language import Language, Operator
+from ..language import Children, Language, Operator
 from ..population import Population
 from ..problems.problem import Output, Problem
 from ..problems.scoring import Answers, Outputs
@@ -96,7 +96,7 @@ class Linear(Language):
         return text(program, self.instructions)
 
     def mutation(self, rates: Rates) -> Operator:
-        def variation(genomes: Population, parents: Ints, key: int, first_child: int) -> tuple[Population, Mask]:
+        def variation(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
             drawn, codes, offsets = self.instructions.drawn, genomes.codes, genomes.offsets
             children = mutate(rates, drawn, self.max_size, codes, offsets, parents, key, first_child)
             return Population(*children), np.zeros(len(parents), np.bool_)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask
-from ..language import Language, Operator
+from ..language import Children, Language, Operator
 from ..population import Population
 from ..problems.problem import LARGEST_INTEGER, Problem
 from ..problems.scoring import Answers, Outputs
@@ -97,7 +97,7 @@ class Push(Language):
     def _operator(
         self, name: str, parent_count: int, vary: Callable[..., tuple[Ints, Ints, Mask]], settings: object
     ) -> Operator:
-        def variation(genomes: Population, parents: Ints, key: int, first_child: int) -> tuple[Population, Mask]:
+        def variation(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
             codes, offsets, oversize = vary(
                 settings, self.atoms, genomes.codes, genomes.offsets, parents, key, first_child
             )

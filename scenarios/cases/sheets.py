@@ -91,7 +91,8 @@ def _sheet(name: str, table: Table, headed: bool, most: int | None = None) -> Sh
     if not names:
         return Sheet(name, table, np.empty((0, 0), np.int64), [], "", [], [])
     if most is not None:
-        rows, lines = _draw(rows, most), _draw(lines, most)
+        drawn = _draw(range(len(rows)), most)
+        rows, lines = [rows[row] for row in drawn], [lines[row] for row in drawn]
     inputs, output = inputs_and_output(names)
     values, outputs = array("q"), []
     # Most rows hold plain integers within the limit, and one match settles that far faster than a call for each cell.

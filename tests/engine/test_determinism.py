@@ -6,10 +6,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from lexiscope.engine import workers
 from lexiscope.engine.generation import STREAM_VERSION
+from lexiscope.scenarios import load
 
 from .helpers import fingerprint, short_run
 
@@ -83,3 +85,13 @@ def test_the_hash_seed_changes_nothing():
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2], env=environment)
     assert printed.decode().split() == [fingerprint(*run) for *run, _ in PINNED]
+
+
+def test_a_users_error_function_sees_each_output_once_however_long_the_generation(monkeypatch):
+    monkeypatch.setattr(workers, "_LONGEST_PIECE", 10_000)
+    asked = []
+    cases = pd.DataFrame({"x": range(10), "y": range(10)})
+    keys = {"population": 40, "stop.generations": 0, "problem.holdout": 0}
+    scenario = load(cases, keys | {"problem.error": lambda *pair: asked.append(pair) or 1})
+    scenario.evolution(threads=2).following(None)
+    assert len(asked) == len(set(asked)) > 10

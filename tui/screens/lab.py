@@ -19,6 +19,7 @@ from ...engine.jit import watch_compiling
 from ...engine.selection.probabilities import Chances, chances
 from ...engine.selection.sampling import Sampling
 from ...scenarios.formats.matrices import Matrix, matrix_text
+from ...scenarios.runs.summary import all_errors
 from ..dialogs.lab import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
 from ..models.matrix_edits import EXAMPLE
 from ..saving import save_new
@@ -163,8 +164,6 @@ class LabScreen(BaseScreen):
     @work(exclusive=True, group="taking")
     async def action_from_run(self) -> None:
         if (session := self.session) and (frame := session.frame):
-            from ...scenarios.runs.summary import all_errors
-
             try:
                 errors = await asyncio.to_thread(all_errors, session.scenario, frame.generation, frame.errors)
             except InputError as error:

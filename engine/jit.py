@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from .kernel_cache import cache_for
+from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,7 +29,7 @@ _in_large_frame.__code__ = _in_large_frame.__code__.replace(co_stacksize=2**17)
 def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
     compiled = numba.njit(function, nogil=True, error_model="numpy", _nrt=allocates)
-    compiled._cache = cache_for(function) or compiled._cache
+    compiled._cache = KernelCache(function)
     compiled.compile = partial(_in_large_frame, compiled.compile)
     return cast(Function, compiled)
 

@@ -1,9 +1,14 @@
-"""Keeps compiled kernels between runs. Numba's own cache can go stale, be mixed up by a race, or fail a run."""
+"""Keeps compiled kernels between runs, a file for each kernel and signature.
+
+Numba's own cache watches only a kernel's own file, numbers its files without a lock, and fails a run over a bad one.
+"""
 
 import hashlib
+import pickle
 import re
-import tempfile
-import threading
+import sys
+import uuid
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -11,42 +16,52 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
 
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
-_numba_config = threading.Lock()
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
+class KernelCache(NullCache):  # type: ignore[misc]
+    """A file that cannot be read or written costs only another compile."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = function.__qualname__
+        self._source_hash = _source_hash(Path(function.__code__.co_filename))
+
+    def path(self, signature: Any) -> Path:
+        key = _digest(self._source_hash, _target(), str(tuple(signature)))
+        return user_cache_path("lexiscope") / f"{self._name}-{key}.kernel"
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Two processes that save at once can give one file name to two signatures, and Numba does not check."""
-        found = super().load_overload(signature, context)
-        return found if found and found.signature.args == tuple(signature) else None
+        context.refresh()
+        try:
+            # zlib's checksum catches a file that was emptied, cut or damaged, on which LLVM would abort the process.
+            pickled = zlib.decompress(self.path(signature).read_bytes())
+        except (OSError, zlib.error):
+            return None
+        return CompileResult._rebuild(context, *pickle.loads(pickled))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # a full disk costs only another compile
-            super().save_overload(signature, compiled)
-
-
-def cache_for(function: Callable[..., Any]) -> _Cache | None:
-    """None where the user's cache folder cannot be written."""
-    folder = _folder(Path(function.__code__.co_filename))
-    if folder is None:
-        return None
-    # Numba reads the folder from its settings, which go back so that users' own kernels keep theirs.
-    with _numba_config:
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            return _Cache(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
+        if compiled.library.has_dynamic_globals:  # it holds an address in this process
+            return
+        path = self.path(signature)
+        unfinished = path.with_suffix(f".{uuid.uuid4().hex}.part")
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                unfinished.write_bytes(zlib.compress(serialize.dumps(compiled._reduce()), 1))
+                unfinished.replace(path)
+            finally:
+                unfinished.unlink(missing_ok=True)
 
 
 @cache
 def _source_hash(source: Path) -> str:
-    """Hash a module with all that it imports from the engine. Numba itself only watches the one file."""
+    """Hash a module with all that it imports from the engine."""
     text = source.read_text(encoding="utf-8")
     imported = [
         source.parents[len(dots) - 1].joinpath(*module.split(".")).with_suffix(".py")
@@ -62,15 +77,5 @@ def _digest(*parts: str) -> str:
 @cache
 def _target() -> str:
     """A cluster's nodes share a home folder but not a processor, so they must not share file names either."""
-    return _digest(numba.__version__, *cpu_target.target_context.codegen().magic_tuple())
-
-
-@cache
-def _folder(source: Path) -> Path | None:
-    folder = user_cache_path("lexiscope") / f"{source.stem}-{_digest(_source_hash(source), _target())}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    return _digest(sys.implementation.cache_tag, numba.__version__, *processor)

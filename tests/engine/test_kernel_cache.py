@@ -24,12 +24,21 @@ def test_a_kernel_is_compiled_once(compile_first):
     assert again.stats.cache_hits and not again.stats.cache_misses
 
 
-def test_code_that_a_race_filed_under_other_types_is_not_run(compile_first, tmp_path):
+def test_each_signature_gets_its_own_code(compile_first):
     first = compile_first()
     first(np.array([7])), first(np.array([0.5]))
-    for_integers, for_floats = sorted(tmp_path.rglob("*.nbc"))
-    for_integers.write_bytes(for_floats.read_bytes())
-    assert compile_first()(np.array([7])) == 7
+    again = compile_first()
+    assert (again(np.array([0.5])), again(np.array([7]))) == (0.5, 7) and not again.stats.cache_misses
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-200], lambda data: data[:99] + data[120:]])
+def test_a_damaged_file_is_compiled_again_and_mended(compile_first, tmp_path, damage):
+    compile_first()(np.array([7]))
+    (file,) = (tmp_path / "cache").iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    for hits in (0, 1):
+        first = compile_first()
+        assert first(np.array([7])) == 7 and len(first.stats.cache_hits) == hits
 
 
 def test_a_full_disk_does_not_stop_a_kernel(compile_first, monkeypatch):

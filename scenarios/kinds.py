@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from . import library
-from .cases.columns import names_cases
+from .cases.roles import names_cases
 from .cases.sources import is_case_file
 from .formats.files import read_toml
 from .formats.objects import is_json
@@ -43,5 +43,5 @@ def _holds_matrix(path: Path) -> bool:
 
     if is_json(path):
         return False
-    first = read_table(path, most_rows=1).rows[0]
+    first = read_table(path, only_start=True).rows[0]
     return starts_matrix(first) and not names_cases(first)

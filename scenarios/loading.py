@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ..engine.arrays import Array
 from ..engine.errors import InputError, excerpt, unknown
 from ..engine.problems.problem import Problem
 from . import library, plugins
@@ -13,6 +14,8 @@ from .arguments import as_overrides
 from .cases.building import build_problem
 from .cases.sources import SETS, anchored, is_case_file, with_partner
 from .formats.files import read_toml, within
+from .formats.objects import is_in_memory
+from .idle import idle_notes, refuse_idle, refuse_idle_in_file
 from .kinds import is_study
 from .overrides import assigned, flattened, layered
 from .scenario import Scenario
@@ -25,6 +28,7 @@ from .studies.rows import study_row
 if TYPE_CHECKING:
     import pandas as pd
 
+Source: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame | Array"
 LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
 _LIVE_MEASURES = {"every": 20, "diversity_every": 100}
 _STUDY = "this is a study, not a scenario; `lexiscope study` runs one"
@@ -32,16 +36,19 @@ _OWN_SAMPLE = 20
 """Cases a generation, by default, for a user's own problem."""
 
 
-def load(
-    source: "str | Path | Mapping[str, Any] | pd.DataFrame",
-    overrides: Mapping[str, Any] | None = None,
-    live: bool = False,
-) -> Scenario:
-    """A scenario from a built-in name, a TOML file, a case file, a DataFrame of cases or a dictionary.
+def load(source: Source, overrides: Mapping[str, Any] | None = None, live: bool = False) -> Scenario:
+    """A scenario from a built-in name, a TOML file, a case file, a DataFrame or array of cases, or a dictionary.
 
     `overrides` has dotted keys. `live` makes the default schedule of measures the app's denser one.
-    Raises `InputError`, with the file and the key, for anything that cannot run.
+    Raises `InputError`, with the file and the key, for anything that cannot run, and for a key that has no effect.
     """
+    scenario = load_among_others(source, overrides, live)
+    refuse_idle([scenario], as_overrides(overrides))
+    return scenario
+
+
+def load_among_others(source: Source, overrides: Mapping[str, Any] | None = None, live: bool = False) -> Scenario:
+    """Like `load`, where several scenarios share the overrides, so that some may have no effect on this one."""
     overrides = as_overrides(overrides)
     if isinstance(source, Mapping):
         return resolve(assigned({}, source), overrides, "scenario", Path(), live)
@@ -79,26 +86,27 @@ def resolve(
         if not isinstance(given.get(table, {}), Mapping):
             raise InputError(f"{table}: should be a table of keys, such as [{table}], not {excerpt(given[table])}")
     refuse_unknown_keys(Settings, given)
-    frames = {
-        key: value for key, value in given.get("problem", {}).items() if key in SETS and hasattr(value, "columns")
-    }
+    frames = {key: value for key, value in given.get("problem", {}).items() if key in SETS and is_in_memory(value)}
     given = assigned(given, {f"problem.{key}": "(a DataFrame)" for key in frames} | _register_functions(given))
 
     preset = _presets().get(validate(ProblemSection, given.get("problem", {}), "problem").name or "own", {})
     language = _language_of(layered(preset.get("all", {}), given))
     if language != _language_of(layered(preset.get("all", {}), document), language):
         # The file's keys for its own language would only be refused by the other.
-        asked = assigned({}, overrides)
+        asked, document = assigned({}, overrides), assigned(document, {"program": None, "variation": None})
         given |= {table: asked.get(table, {}) for table in ("program", "variation")}
     if "evaluations" in given.get("stop", {}):
         given = layered({"stop": {"generations": MAX_GENERATIONS}}, given)
     given = layered(preset.get("all", {}), preset.get(language, {}), given, {"program": {"language": language}})
 
     section = validate(ProblemSection, given.get("problem", {}), "problem")
-    problem, sources = build_problem(section, frames, _population(given))
+    problem, reading = build_problem(section, frames, _population(given))
     model = LANGUAGES[language]
-    defaults = layered({"title": name[:200]}, _defaults(given, section, problem, live), model.defaults(problem, given))
-    return Scenario(name, validate(model, layered(defaults, given)), problem, sources)
+    written = document["variation"] if isinstance(document.get("variation"), Mapping) else {}
+    defaults = layered(_defaults(given, section, problem, live), model.defaults(problem, given, written))
+    scenario = Scenario(name, validate(model, layered({"title": name[:200]}, defaults, given)), problem, reading)
+    refuse_idle_in_file(scenario, document, overrides)
+    return scenario
 
 
 def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
@@ -110,7 +118,12 @@ def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
         for key in sorted(before | after):
             if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
                 raise InputError(f"{key}: a run under way keeps its problem and its language")
-        return Scenario(scenario.name, settings, scenario.problem, scenario.sources)
+        return Scenario(scenario.name, settings, scenario.problem, scenario.reading)
+
+
+def notes_on(scenario: Scenario) -> list[str]:
+    """What a person should know as a run starts: how its cases were read, and which settings it does not use."""
+    return [*(scenario.reading.notes() if scenario.reading else ()), *idle_notes(scenario)]
 
 
 def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Problem, live: bool) -> dict[str, Any]:

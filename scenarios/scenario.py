@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tomli_w
@@ -14,13 +14,14 @@ from ..engine.evaluation import Evaluator, plain, totals
 from ..engine.evolution import Evolution, Stop
 from ..engine.generation import Generation
 from ..engine.population import Population
-from ..engine.problems.problem import Cases, Output, Problem
+from ..engine.problems.problem import Output, Problem
 from ..engine.randomness import keys
 from ..engine.simplification import Simplification, simplify
 from ..engine.workers import Workers
 from . import plugins
 from .arguments import as_whole
-from .cases.sources import Sources
+from .cases.inputs import cases_for
+from .cases.reading import Reading
 from .formats.files import within
 from .overrides import flattened
 from .schema.common import Settings, check_errors_fit
@@ -43,17 +44,20 @@ def all_cores() -> int:
 class Scenario:
     """Settings, with the problem and the language that they describe. `load` makes one."""
 
-    def __init__(self, name: str, settings: Settings, problem: Problem, sources: Sources | None = None) -> None:
+    def __init__(self, name: str, settings: Settings, problem: Problem, reading: Reading | None = None) -> None:
         check_errors_fit(settings.population, len(problem.training))
         if settings.program.preloaded > problem.input_count:
             raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
         self.name = name
         self.settings = settings
         self.problem = problem
-        self.sources = sources or {}
+        self.reading = reading
+        """How the user's own cases were read, if there are any."""
         self.language, weights = settings.build_language(problem)
         self.evaluator = Evaluator(problem, self.language)
         self.sampling = settings.sampling.build()
+        if settings.sampling.scheme == "all" and settings.measures.compared_rate:
+            self.sampling = replace(self.sampling, rate=settings.measures.compared_rate)
         self.sampling.check(settings.population, len(problem.training))
         self.method = settings.selection.build()
         simplified = settings.simplification.rate
@@ -86,10 +90,12 @@ class Scenario:
         """One generation at a time, lazily, with nothing measured or recorded. All cores are used by default."""
         return self.evolution(seed, threads).run()
 
-    def evaluate(self, programs: Sequence[str | Ints], inputs: Sequence[Sequence[int]] | None = None) -> Results:
-        """Run programs, as evolution does, on the training cases or on other `inputs`."""
+    def evaluate(self, programs: Sequence[str | Ints], inputs: Any = None) -> Results:
+        """Run programs, as evolution does, on the training cases or on `inputs`: rows, an array or a DataFrame."""
         programs = [programs] if isinstance(programs, str) else programs
-        evaluator = self.evaluator if inputs is None else self.evaluator.on(self._cases_for(inputs))
+        evaluator = (
+            self.evaluator if inputs is None else self.evaluator.on(cases_for(self.problem, self.reading, inputs))
+        )
         population = Population.of([self._program(program, number) for number, program in enumerate(programs, 1)])
         cases = evaluator.problem.training_cases
         errors = evaluator.errors(population, cases)
@@ -109,14 +115,3 @@ class Scenario:
     def _program(self, program: str | Ints, number: int) -> Ints:
         with within(f"program {number}"):
             return self.language.parse(program) if isinstance(program, str) else program
-
-    def _cases_for(self, inputs: Sequence[Sequence[int]]) -> Cases:
-        problem = self.problem
-        rows = Cases.of(inputs, [], problem.input_count).inputs
-        if problem.answer is not None:
-            return Cases(rows, [problem.answer(*row) for row in rows.tolist()])
-        known = dict(zip(map(tuple, problem.cases.inputs.tolist()), problem.cases.answers, strict=True))
-        try:
-            return Cases(rows, [known[tuple(row)] for row in rows.tolist()])
-        except KeyError as missing:
-            raise InputError(f"no case has the inputs {missing}, so their right answer is unknown") from None

@@ -11,13 +11,11 @@ from ..arrays import Floats
 from ..jit import inline
 from .instructions import Op
 
-_LEAST_INT32 = -(2.0**31)
-
 
 @inline
-def int32(value: Any) -> Any:
-    """As x86-64 converts: toward zero, with the least integer for NaN and for whatever does not fit."""
-    return np.trunc(value) + 0.0 if (value > _LEAST_INT32 - 1) & (value < -_LEAST_INT32) else _LEAST_INT32
+def whole(value: Any, bound: float) -> Any:
+    """As x86-64 converts: toward zero, with the least integer, -bound, for NaN and for whatever does not fit."""
+    return np.trunc(value) + 0.0 if (value > -bound - 1) & (value < bound) else -bound
 
 
 @inline
@@ -31,7 +29,7 @@ def _remainder(a: Any, b: Any) -> Any:
 
 
 @inline
-def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats) -> None:
+def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats, bound: float) -> None:
     """A loop each, so that they vectorise. One that does nothing gives the value that it would have overwritten."""
     lanes = range(len(new))
     if op == Op.ADD:
@@ -48,7 +46,7 @@ def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats) -> None:
             new[i] = a[i] / b[i] if b[i] != 0 else c[i]
     elif op == Op.MOD:
         for i in lanes:
-            new[i] = _remainder(int32(a[i]), int32(b[i])) if int32(b[i]) else c[i]
+            new[i] = _remainder(whole(a[i], bound), whole(b[i], bound)) if whole(b[i], bound) else c[i]
     elif op == Op.EQUAL:
         for i in lanes:
             new[i] = a[i] == b[i]
@@ -84,7 +82,7 @@ def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats) -> None:
             new[i] = b[i]
     elif op == Op.WHOLE_DIVISOR:
         for i in lanes:
-            new[i] = int32(b[i])
+            new[i] = whole(b[i], bound)
     elif op == Op.HAS_ELEMENT:
         for i in lanes:
             new[i] = _has(a[i], b[i])

@@ -64,7 +64,7 @@ def _apply(memory: Memory, numbers: Floats, value: Any, op: int, a: int, b: int,
     first, second, third, new = numbers[row_a], numbers[row_b], numbers[memory.rows[c]], numbers[row]
     vector = numbers[row_a + 1 : row_a + memory.heights[a]]
     if op <= Op.HAS_ELEMENT:
-        from_numbers(op, first, second, third, new)
+        from_numbers(op, first, second, third, new, memory.integer_bound)
     elif op <= Op.DIFFERENT:
         compare(op, vector, numbers[row_b + 1 : row_b + memory.heights[b]], first, second, new)
     elif op < Op.MAKE_VECTOR:

@@ -41,12 +41,18 @@ class Linear(Language):
     size_unit = "lines"
 
     def __init__(
-        self, problem: Problem, instructions: InstructionSet, max_size: int, step_limit: int, preloaded: int
+        self,
+        problem: Problem,
+        instructions: InstructionSet,
+        max_size: int,
+        step_limit: int,
+        preloaded: int,
+        wide: bool = False,
     ) -> None:
         self.instructions = instructions
         self.max_size = max_size
         self.step_limit = step_limit
-        self.rules = rules_for(instructions, problem.input_count, step_limit, preloaded)
+        self.rules = rules_for(instructions, problem.input_count, step_limit, preloaded, wide)
         self.lanes = lanes_for(instructions, self.rules)
         self._per_thread = _PerThread()
 

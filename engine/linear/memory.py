@@ -12,6 +12,8 @@ from .structure import Layout
 from .tags import REGISTERS, TAG_MASK, packed_preferences
 
 MAX_STEPS = 3000
+NARROW, WIDE = 2.0**31, 2.0**40
+"""Bounds on what `Mod` and a submission take as an integer: the original's, and one above any case's numbers."""
 WORDS = 4
 """A set of lanes has a bit for each, in this many words."""
 MOST_LANES = 64 * WORDS
@@ -48,6 +50,7 @@ class Memory:
     """[node]: its value, or 0 until that is needed."""
     wanted: Annotated[Array, np.uint16, _NODES]
 
+    integer_bound: Annotated[float, np.float64]
     values_used: Annotated[int, np.int64]
     rows_used: Annotated[int, np.int64]
     slots: Annotated[Array, np.uint16, SLOTS]
@@ -86,11 +89,12 @@ class Rules(NamedTuple):
     preloaded: int
     first_shown: int
     """The registers from here to the submission are computed at the end: all of them, for the debugger."""
+    integer_bound: float
 
 
-def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int) -> Rules:
+def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int, wide: bool) -> Rules:
     first_step = 1 + inputs + len(instructions.fixed_values)
-    return Rules(first_step, first_step + step_limit, preloaded, SUBMISSION)
+    return Rules(first_step, first_step + step_limit, preloaded, SUBMISSION, WIDE if wide else NARROW)
 
 
 def _numbers_a_lane(instructions: InstructionSet, rules: Rules) -> int:
@@ -105,7 +109,7 @@ def lanes_for(instructions: InstructionSet, rules: Rules) -> int:
 
 def new_machine(instructions: InstructionSet, rules: Rules, lanes: int, longest_program: int) -> Machine:
     memory, ranked = np.zeros(1, record(Memory)), packed_preferences()
-    memory["nearest"] = ranked & 15
+    memory["nearest"], memory["integer_bound"] = ranked & 15, rules.integer_bound
     return Machine(
         memory=memory,
         numbers=np.empty((KEPT_NUMBERS // lanes + _numbers_a_lane(instructions, rules), lanes)),

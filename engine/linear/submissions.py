@@ -8,7 +8,7 @@ from ..arrays import Floats, Ints
 from ..bits import ONE, lowest_bit
 from ..jit import called, inline, pasted
 from ..problems.scoring import Answers, Outputs, lane_error
-from .effects import int32
+from .effects import whole
 from .instructions import SUBMISSION, Op
 from .lanes import add_value
 from .memory import WORDS, Memory
@@ -53,15 +53,15 @@ def _score(
     word: int,
     lanes: Any,
 ) -> None:
-    count = _list_items(memory, output) if answers.is_list else 0
+    count, bound = _list_items(memory, output) if answers.is_list else 0, memory.integer_bound
     while lanes:
         lane = 64 * word + lowest_bit(lanes)
         for index in range(count):
-            outputs.items[lane, index] = int32(numbers[memory.rows[memory.wanted[count - 1 - index]], lane])
+            outputs.items[lane, index] = whole(numbers[memory.rows[memory.wanted[count - 1 - index]], lane], bound)
         if answers.is_list:
             outputs.values[lane] = count
         else:
-            outputs.values[lane] = int32(numbers[memory.rows[output], lane]) if output else np.nan
+            outputs.values[lane] = whole(numbers[memory.rows[output], lane], bound) if output else np.nan
         kept[lane] = lane_error(outputs, answers, lane, cases[lane])
         lanes &= lanes - ONE
 

@@ -14,6 +14,7 @@ from ..errors import InputError, excerpt
 LARGEST_INTEGER = 10**12
 
 Output = int | bool | str | list[int] | None
+InputType = Literal["integer", "boolean"]
 OutputKind = Literal["integer", "boolean", "label", "list"]
 ErrorFunction = Callable[[Output, Output], float]
 
@@ -28,7 +29,7 @@ class Metric(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """A row of integer inputs and a right answer for each case."""
+    """A row of inputs, with booleans as 0 and 1, and a right answer for each case."""
 
     inputs: Ints
     answers: Sequence[Output]
@@ -38,7 +39,9 @@ class Cases:
         for row in inputs:
             if not isinstance(row, Sized) or len(row) != width:
                 raise InputError(f"the inputs {excerpt(row)} should be {width} integer(s)")
-            if not all(isinstance(value, int | np.integer) and abs(value) <= LARGEST_INTEGER for value in row):
+            if not all(
+                isinstance(value, int | np.integer | np.bool_) and abs(int(value)) <= LARGEST_INTEGER for value in row
+            ):
                 raise InputError(f"the inputs {excerpt(row)} should be integers within ±10^12")
         return cls(np.array(inputs, np.int64).reshape(len(inputs), width), list(answers))
 
@@ -65,6 +68,17 @@ class Problem:
     """The absolute difference given to a run with no output."""
     answer: Callable[..., Output] | None = None
     """The right answer to any inputs, where it is known."""
+    stated_types: tuple[InputType, ...] = ()
+    """By default every input is an integer."""
+
+    @property
+    def input_types(self) -> tuple[InputType, ...]:
+        usual: tuple[InputType, ...] = ("integer",)
+        return self.stated_types or usual * self.input_count
+
+    def inputs_of(self, case: int) -> list[int | bool]:
+        values = zip(self.cases.inputs[case].tolist(), self.input_types, strict=True)
+        return [bool(value) if kind == "boolean" else value for value, kind in values]
 
     @property
     def input_count(self) -> int:
@@ -91,6 +105,11 @@ class Problem:
     def all_cases(self) -> Ints:
         return np.arange(len(self.cases))
 
+    @property
+    def largest_number(self) -> int:
+        numbers = (abs(number) for answer in self.cases.answers for number in self.encode(answer))
+        return max(int(np.abs(self.cases.inputs).max(initial=0)), max(numbers, default=0))
+
     def encode(self, answer: Output) -> list[int]:
         """An answer as the numbers that a program would output."""
         if answer is None:
@@ -101,7 +120,7 @@ class Problem:
 
     def decode(self, value: float) -> Output:
         """A program's single output as a plain value."""
-        if np.isnan(value):
+        if value != value:
             return None
         if self.kind == "label":
             return self.labels[int(value)]

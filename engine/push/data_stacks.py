@@ -24,6 +24,7 @@ class Stacks(NamedTuple):
     slots: Array
     """Lanes get shuffled as cases part ways. This is each lane's first place, by which the arrays below go."""
     inputs: Floats
+    input_ops: Ints
     captured: Floats
     printed: Floats
     printed_counts: Ints
@@ -110,7 +111,7 @@ def apply_data(op: int, value: int, stacks: Stacks, depth: int, flags: int, star
     """Write what a literal or data instruction gives. The caller checks its arguments and moves the stacks' tops."""
     integers, booleans, lanes = stacks.integers, stacks.booleans, unsigned_range(start, stop)
     # Instructions that both stacks have are written once, for `stack`. Its rows are c b a, with a on top.
-    on_booleans = op == Op.BOOLEAN or Op.BOOLEAN_AND <= op <= Op.BOOLEAN_ROT
+    on_booleans = op == Op.BOOLEAN or op == Op.BOOLEAN_INPUT or Op.BOOLEAN_AND <= op <= Op.BOOLEAN_ROT
     stack, size = (booleans, flags) if on_booleans else (integers, depth)
     new, a, b, c = np.uint64(size), np.uint64(size - 1), np.uint64(size - 2), np.uint64(size - 3)
     new_flag = np.uint64(flags)
@@ -119,7 +120,7 @@ def apply_data(op: int, value: int, stacks: Stacks, depth: int, flags: int, star
         constant = float(depth if op == Op.INTEGER_STACKDEPTH else value)
         for lane in lanes:
             stack[new, lane] = constant
-    elif op == Op.IN or op == Op.INPUT or op == Op.CAPTURED:
+    elif op == Op.INPUT or op == Op.BOOLEAN_INPUT or op == Op.CAPTURED:
         source = stacks.captured if op == Op.CAPTURED else stacks.inputs
         for lane in lanes:
             stack[new, lane] = source[np.uint64(value), stacks.slots[lane]]

@@ -79,6 +79,8 @@ class Op(IntEnum):
     EXEC_DO_RANGE = 56
     EXEC_DO_COUNT = 57
     EXEC_DO_TIMES = 58
+    BOOLEAN_INPUT = 59
+    """What INPUT becomes as it runs, if its input is a boolean."""
 
 
 class Question(IntEnum):
@@ -111,6 +113,7 @@ EFFECTS = {
     Op.BOOLEAN: Effect("goes on the boolean stack", booleans=(0, 1)),
     Op.IN: Effect("pushes the input", (0, 1)),
     Op.INPUT: Effect("pushes that input", (0, 1)),
+    Op.BOOLEAN_INPUT: Effect("pushes that input", booleans=(0, 1)),
     Op.INTEGER_ADD: Effect("adds the top two integers", (2, 1)),
     Op.INTEGER_SUB: Effect("takes the top integer from the one under it", (2, 1)),
     Op.INTEGER_MULT: Effect("multiplies the top two integers", (2, 1)),
@@ -163,7 +166,9 @@ EFFECTS = {
     Op.EXEC_DO_TIMES: Effect("runs the next item n times", (1, 0), (0, 0), 1, Question.POSITIVE),
 }
 
-NAMES = {op: op.name.lower().replace("exec_do_", "exec_do*") for op in Op if op >= Op.INTEGER_ADD} | {Op.IN: "in"}
+NAMES = {
+    op: op.name.lower().replace("exec_do_", "exec_do*") for op in Op if Op.INTEGER_ADD <= op < Op.BOOLEAN_INPUT
+} | {Op.IN: "in"}
 OPS = {name: op for op, name in NAMES.items()}
 FAMILIES = {
     family: [name for name, op in OPS.items() if name.startswith(f"{family}_") and op <= Op.EXEC_DO_TIMES]

@@ -4,6 +4,7 @@ Cases share one path, with its exec stack and stack depths, for as long as they 
 differ, those that said no wait as a path of their own. One case alone is the same thing with one lane.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,14 +71,15 @@ class Machine(NamedTuple):
     arrived: Ints
 
     @staticmethod
-    def empty(rules: Rules, inputs: int, lanes: int, tokens: int) -> "Machine":
-        rows = rules.step_limit + inputs + 1
+    def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int) -> "Machine":
+        rows = rules.step_limit + len(input_types) + 1
         outputs = Outputs.empty(lanes, min(rules.step_limit, PRINT_LIMIT))
         stacks = Stacks(
             integers=_aligned(rows, lanes),
             booleans=_aligned(rows, lanes),
             slots=np.empty(lanes, np.uint32),
-            inputs=np.empty((inputs, lanes)),
+            inputs=np.empty((len(input_types), lanes)),
+            input_ops=np.array([Op.BOOLEAN_INPUT if it == "boolean" else Op.INPUT for it in input_types], np.int64),
             captured=np.empty((2 * rows, lanes)),
             printed=outputs.items,
             printed_counts=np.empty(lanes, np.int64),
@@ -187,6 +189,8 @@ def _follow(
         if op == Op.LIST:
             code = open_list(cells, code, value)
             continue
+        if op == Op.INPUT or op == Op.IN:
+            op = stacks.input_ops[np.uint64(value)]
         if (depth < INTEGERS_TAKEN[op]) | (flags < BOOLEANS_TAKEN[op]):
             continue
 

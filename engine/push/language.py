@@ -31,7 +31,7 @@ class Push(Language):
         self, problem: Problem, generators: Sequence[Generator], max_size: int, step_limit: int, preloaded: int
     ) -> None:
         self.atoms = Atoms.of(generators)
-        self.input_count = problem.input_count
+        self.input_count, self.input_types = problem.input_count, problem.input_types
         self.max_size = max_size
         self.step_limit = step_limit
         self.lanes = min(_MOST_LANES, _MOST_STACK_CELLS // step_limit)
@@ -54,7 +54,12 @@ class Push(Language):
             [ops == Op.INTEGER, ops == Op.BOOLEAN, ops == Op.INPUT], [LARGEST_INTEGER, 1, self.input_count - 1]
         )
         return bool(
-            ((ops >= Op.INTEGER) & (ops < len(Op)) & (values <= most) & (values >= -most * (ops == Op.INTEGER))).all()
+            (
+                (ops >= Op.INTEGER)
+                & (ops < Op.BOOLEAN_INPUT)
+                & (values <= most)
+                & (values >= -most * (ops == Op.INTEGER))
+            ).all()
         )
 
     def run(
@@ -63,7 +68,7 @@ class Push(Language):
         machine: Machine | None = getattr(self._per_thread, "machine", None)
         if machine is None or len(machine.pending) < programs.longest:
             tokens = max(programs.longest, 2 * self.max_size)
-            machine = self._per_thread.machine = Machine.empty(self.rules, self.input_count, self.lanes, tokens)
+            machine = self._per_thread.machine = Machine.empty(self.rules, self.input_types, self.lanes, tokens)
         run_programs(machine, self.rules, programs.codes, programs.offsets, rows, inputs, cases, answers, errors)
         return machine.outputs
 

@@ -50,7 +50,8 @@ def state_after(program: Ints, inputs: Sequence[int], rules: Rules) -> PushState
     """The interpreter's own state at `rules.step_limit`, or at the program's end if that comes first."""
     case = Cases.of([inputs], [None], len(inputs))
     problem = Problem(case, Cases.of([], [], len(inputs)), "integer", Metric.OUTPUT)
-    machine, first = Machine.empty(rules, len(inputs), 1, len(program)), np.zeros(1, np.int64)
+    types = ["boolean" if isinstance(value, bool | np.bool_) else "integer" for value in inputs]
+    machine, first = Machine.empty(rules, types, 1, len(program)), np.zeros(1, np.int64)
     offsets, answers = np.array([0, len(program)]), Answers.of(problem, Metric.OUTPUT)
     run_programs(machine, rules, program, offsets, first, problem.input_rows, first, answers, np.empty((1, 1)))
     path, stacks = Path(*machine.paths[0].tolist()), machine.stacks

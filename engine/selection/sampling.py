@@ -4,7 +4,7 @@ Down-sampled, cohort and reduced lexicase follow Ferguson et al. (2020), and inf
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
@@ -116,7 +116,14 @@ class Sampling:
         return Sample([(everybody, np.sort(_farthest_first(probe, size, key)))], probe, probed)
 
     def _custom(self, function: SchemeFunction, generation: int, cases: int, key: int) -> Ints:
-        chosen = np.unique(function(generation, cases, self.rate, np.random.default_rng(key)))
+        given = function(generation, cases, self.rate, np.random.default_rng(key))
+        listed = list(given) if isinstance(given, Iterable) else [given]
+        if any(isinstance(case, Iterable) for case in listed):
+            raise InputError(
+                f"sampling.scheme: {self.scheme!r} must return one flat list of cases, which all the programs run on; "
+                "a sample for each program is not supported"
+            )
+        chosen = np.unique(listed)
         if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= cases:
             raise InputError(f"sampling.scheme: {self.scheme!r} must return case numbers from 0 to {cases - 1}")
         return chosen.astype(np.int64)

@@ -7,41 +7,38 @@ from typing import Any, cast
 
 import numpy as np
 
+from ...engine.arrays import Array, Ints
 from ...engine.errors import InputError
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
 from .. import plugins
 from ..schema.common import METRICS, ProblemSection, check_errors_fit
-from .answers import answers_of, labels_of, output_kind
-from .matching import matched
-from .sheets import Sheet, frame_sheet, read_sheet
-from .sources import SETS, Sources, is_edge_file
+from .labels import labels_in
+from .reading import Reading, Source
+from .roles import Roles
+from .sheets import frame_sheet, matched, read_sheet
+from .sources import SETS, is_edge_file
+from .splitting import Rows
+from .values import input_type, list_from, lists_of, numbers_of, output_kind
 
-MOST_HELD_OUT = 10_000
 _DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
 
 
-def build_problem(section: ProblemSection, frames: Mapping[str, Any], population: int) -> tuple[Problem, Sources]:
-    """`frames` holds the DataFrames that stand in for the training or validation files."""
-    splits = section.name is None and section.holdout and not section.validation
-    most = 2 * (section.training_size + MOST_HELD_OUT) if splits else None
-    trained_by = {} if splits else {"training": population}
-    training, validation = (
-        [frame_sheet(f"problem.{key}", frames[key])]
-        if key in frames
-        else [read_sheet(Path(name), most, trained_by.get(key)) for name in getattr(section, key) or ()]
-        for key in SETS
-    )
+def build_problem(
+    section: ProblemSection, frames: Mapping[str, Any], population: int
+) -> tuple[Problem, Reading | None]:
+    """`frames` holds the tables in memory that stand in for the training or validation files."""
+    splits = bool(section.name is None and section.holdout and not section.validation)
+    training = _sheets("training", section, frames, None if splits else population)
+    validation = _sheets("validation", section, frames, None)
     if not splits:
-        check_errors_fit(population, sum(len(sheet.outputs) for sheet in training))
-    sheets = matched([*training, *validation])
-    training, validation = sheets[: len(training)], sheets[len(training) :]
-    if section.name is not None:
-        problem = _built_in(section, training, validation)
-    elif training:
-        problem = _own(section, training, validation)
-    else:
-        raise InputError(f"problem: give problem.training, or a problem.name from {', '.join(RECIPES)}")
+        check_errors_fit(population, sum(len(sheet.output.cells) for sheet in training))
+    if section.training and not training:
+        raise InputError(f"{section.training[-1]}: there are no cases in this file")
+    sheets, reading = matched([*training, *validation]), None
+    problem = _own(section, sheets) if section.name is None else _built_in(section, section.name)
+    if sheets:
+        problem, reading = _with_cases(problem, section, sheets, len(training), splits)
     if section.error is not None:
         error = METRICS[section.error] if section.error in METRICS else plugins.function("error", section.error)
         if isinstance(error, Metric) and error not in (Metric.MATCH, _DEFAULT_METRICS.get(problem.kind)):
@@ -49,69 +46,91 @@ def build_problem(section: ProblemSection, frames: Mapping[str, Any], population
         problem = replace(problem, error=error)
     # No output must cost more than any near miss, however large the answers are.
     largest = max((abs(answer) for answer in problem.cases.answers if isinstance(answer, int)), default=0)
-    problem = replace(problem, missing_error=section.missing_error or max(10**6, 10 * largest))
-    return problem, {sheet.name: sheet.headings for sheet in sheets if sheet.outputs}
+    return replace(problem, missing_error=section.missing_error or max(10**6, 10 * largest)), reading
 
 
-def _built_in(section: ProblemSection, training: list[Sheet], validation: list[Sheet]) -> Problem:
-    assert section.name is not None
-    recipe = RECIPES[section.name]
+def _sheets(key: str, section: ProblemSection, frames: Mapping[str, Any], population: int | None) -> list[Roles]:
+    if key in frames:
+        return list(filter(None, [frame_sheet(f"problem.{key}", frames[key], section)]))
+    return list(filter(None, (read_sheet(Path(name), section, population) for name in getattr(section, key) or ())))
+
+
+def _built_in(section: ProblemSection, name: str) -> Problem:
+    recipe = RECIPES[name]
     if section.output not in (None, recipe.kind) or section.labels not in (None, recipe.labels):
-        raise InputError(
-            f"problem.output: {section.name} has its own kind of output; leave out problem.name to change it"
-        )
-    own_training, own_validation = recipe.cases()
-    width = own_training.inputs.shape[1]
-    return Problem(
-        _filled(_cases(training, width, recipe.kind, recipe.labels), training) if training else own_training,
-        _cases(validation, width, recipe.kind, recipe.labels) if validation else own_validation,
-        recipe.kind,
-        recipe.metric,
-        recipe.labels,
-        answer=recipe.answer,
+        raise InputError(f"problem.output: {name} has its own kind of output; leave out problem.name to change it")
+    return Problem(*recipe.cases(), recipe.kind, recipe.metric, recipe.labels, answer=recipe.answer)
+
+
+def _own(section: ProblemSection, sheets: list[Roles]) -> Problem:
+    """The problem that some sheets show, still without its cases."""
+    if not section.training:
+        raise InputError(f"problem: give problem.training, or a problem.name from {', '.join(RECIPES)}")
+    outputs = [sheet.output for sheet in sheets]
+    kind = cast(OutputKind, section.output or ("label" if section.labels else output_kind(outputs)))
+    labels = (section.labels or labels_in(outputs)) if kind == "label" else ()
+    types = tuple(map(input_type, sheets[0].inputs))
+    none = Cases.of([], [], len(types))
+    return Problem(none, none, kind, _DEFAULT_METRICS.get(kind, Metric.MATCH), labels, stated_types=types)
+
+
+def _with_cases(
+    problem: Problem, section: ProblemSection, sheets: list[Roles], trained: int, splits: bool
+) -> tuple[Problem, Reading]:
+    """The first `trained` sheets replace the problem's training cases, and the others its validation cases."""
+    stated = section.output is not None or section.name is not None
+    inputs = np.concatenate([inputs_of(problem, sheet) for sheet in sheets])
+    answers = np.concatenate([answers_of(problem, sheet, stated) for sheet in sheets])
+    rows, lengths = Rows(inputs, answers), [len(sheet.output.cells) for sheet in sheets]
+    if splits:
+        edges = np.repeat([is_edge_file(sheet.output.source) for sheet in sheets], lengths)
+        chosen = rows.split(edges, section.holdout, section.training_size)
+    else:
+        chosen = np.split(np.arange(len(inputs)), [sum(lengths[:trained])])
+    sets = {
+        key: cases_of(problem, inputs[own], answers[own]) for key, own in zip(SETS, chosen, strict=True) if len(own)
+    }
+    conflicts, pair = rows.conflicts()
+    reading = Reading(
+        tuple(map(_source, sheets)),
+        problem.kind,
+        problem.labels,
+        len(inputs),
+        len(chosen[0]),
+        len(chosen[1]),
+        repeats=len(inputs) - len(rows.distinct) if splits else 0,
+        conflicts=conflicts,
+        conflict=" and ".join(_place(sheets, row) for row in pair),
+        seen=int(np.isin(rows.groups[chosen[1]], rows.groups[chosen[0]]).sum()),
     )
+    return replace(problem, **cast(Any, sets)), reading
 
 
-def _own(section: ProblemSection, training: list[Sheet], validation: list[Sheet]) -> Problem:
-    sheets = [sheet for sheet in (*training, *validation) if sheet.outputs]
-    if not any(sheet.outputs for sheet in training):
-        raise InputError(f"{training[-1].name}: there are no cases in this file")
-    kind = cast(OutputKind, section.output or ("label" if section.labels else output_kind(sheets)))
-    labels = (section.labels or labels_of(sheets)) if kind == "label" else ()
-    width = sheets[0].width
-    cases, held_out = _cases(training, width, kind, labels), _cases(validation, width, kind, labels)
-    if not validation and section.holdout:
-        edges = np.repeat([is_edge_file(sheet.name) for sheet in training], [len(sheet.outputs) for sheet in training])
-        cases, held_out = (cases.take(rows) for rows in _split(cases, edges, section.holdout, section.training_size))
-    return Problem(cases, held_out, kind, _DEFAULT_METRICS.get(kind, Metric.MATCH), labels)
+def inputs_of(problem: Problem, sheet: Roles) -> Ints:
+    if len(sheet.inputs) != problem.input_count:
+        cause = f"its cases have {len(sheet.inputs)} input(s), but the problem has {problem.input_count}"
+        raise InputError(f"{sheet.output.source}: {cause}")
+    return np.column_stack(list(map(numbers_of, sheet.inputs, problem.input_types)))
 
 
-def _filled(cases: Cases, sheets: Sequence[Sheet]) -> Cases:
-    if not len(cases):
-        raise InputError(f"{sheets[-1].name}: there are no cases in this file")
-    return cases
+def answers_of(problem: Problem, sheet: Roles, stated: bool) -> Array:
+    if problem.kind == "list":
+        return np.array(lists_of(sheet.output), object)
+    return numbers_of(sheet.output, problem.kind, problem.labels, stated)
 
 
-def _cases(sheets: Sequence[Sheet], width: int, kind: OutputKind, labels: Sequence[str]) -> Cases:
-    for sheet in sheets:
-        if sheet.outputs and sheet.width != width:
-            raise InputError(f"{sheet.name}: its cases have {sheet.width} input(s), but the problem has {width}")
-    inputs = np.concatenate([np.empty((0, width), np.int64), *(sheet.inputs for sheet in sheets if sheet.outputs)])
-    return Cases(
-        np.ascontiguousarray(inputs), [answer for sheet in sheets for answer in answers_of(sheet, kind, labels)]
-    )
+def cases_of(problem: Problem, inputs: Ints, answers: Array) -> Cases:
+    return Cases(inputs, list(map(list_from if problem.kind == "list" else problem.decode, answers.tolist())))
 
 
-def _split(cases: Cases, edges: Any, holdout: float, training_size: int) -> tuple[Any, Any]:
-    """The rows to train on and to hold out: the same for every seed, with equal inputs on one side.
+def _source(sheet: Roles) -> Source:
+    names = (tuple(column.name for column in part) for part in (sheet.inputs, [sheet.output], sheet.ignored))
+    return Source(Path(sheet.output.source).name, *names)
 
-    Edge cases are always trained on, as the benchmark suite prescribes.
-    """
-    groups = np.unique(cases.inputs, axis=0, return_inverse=True)[1].ravel()
-    order = np.random.RandomState(2019).permutation(groups.max() + 1)
-    order[groups[edges]] = -1
-    rows = np.argsort(order[groups], kind="stable")
-    wanted = min(len(rows) - int(holdout * len(rows) + 1e-9), training_size)
-    ranks = order[groups[rows]]
-    cut = int(np.searchsorted(ranks, ranks[max(wanted, 1) - 1], side="right"))
-    return np.sort(rows[:cut]), np.sort(rows[cut : cut + MOST_HELD_OUT])
+
+def _place(sheets: Sequence[Roles], row: int) -> str:
+    for output in (sheet.output for sheet in sheets):
+        if row < len(output.lines):
+            break
+        row -= len(output.lines)
+    return f"line {output.lines[row]}" + f" of {Path(output.source).name}" * (len(sheets) > 1)

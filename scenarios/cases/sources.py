@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-SETS = ("training", "validation")
-Sources = Mapping[str, Sequence[str]]
-"""Each source's name, and the columns that were taken as its inputs and then as its output."""
+from ..formats.files import read_text
+from ..formats.objects import is_in_memory
+from ..formats.workbooks import SUFFIXES as WORKBOOK_SUFFIXES
 
-_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
+SETS = ("training", "validation")
+_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", *WORKBOOK_SUFFIXES}
+_TOML_START = re.compile(r"""(?:\s*#.*\n)*\s*(?:\[\[?[\w. "'-]+\]|[\w. "'-]+=|\Z)""")
 _SUITE_FILE = re.compile(r"(.+)-(edge|random)(\.[a-z]+(?:\.gz)?)")
 _COPY = re.compile(r"(run-(training|validation)|[0-9a-f]{16})\.jsonl")
 
@@ -20,8 +22,17 @@ def is_copy(path: Path) -> bool:
     return _COPY.fullmatch(path.name) is not None
 
 
+def is_stored(problem: Mapping[str, Any]) -> bool:
+    """Whether a `[problem]` table is that of a record or a study, which name only their own copies of cases."""
+    return any(isinstance(problem.get(key), str) and is_copy(Path(problem[key])) for key in SETS)
+
+
 def is_case_file(path: Path) -> bool:
-    return Path(path.name.lower().removesuffix(".gz")).suffix in _SUFFIXES
+    """Whether it is a table and not TOML: by its name's ending if that is a usual one, and else by its first line."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix in _SUFFIXES or suffix == ".toml" or not os.path.isfile(path):  # noqa: PTH113 - this never raises
+        return suffix in _SUFFIXES
+    return not _TOML_START.match(read_text(path)[:100_000])
 
 
 def is_edge_file(name: str) -> bool:
@@ -41,7 +52,7 @@ def anchored(document: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """The document with its case files' paths made absolute, from `folder`."""
 
     def absolute(source: Any) -> Any:
-        if isinstance(source, list | tuple):
+        if isinstance(source, list | tuple) and not is_in_memory(source):
             return [absolute(each) for each in source]
         if not isinstance(source, str | Path):
             return source

@@ -3,18 +3,30 @@
 import re
 from collections.abc import Sequence
 
-_UNNAMED = re.compile(r"unnamed: \d+(\.\d+)*", re.IGNORECASE)
-_INDEX = re.compile(r"index|id|row|#", re.IGNORECASE)
+_UNNAMED = re.compile(r"unnamed: \d+(\.\d+)*|\.\.\.\d+", re.IGNORECASE)
+_ITEM = r"(?:case|test|test case|row|sample|record|example|item|instance|observation|obs)"
+_IDENTIFIER = re.compile(rf"(?:.+ )?(?:id|uuid)|{_ITEM} ?(?:id|no|nr|num|number|index|idx|#)|#")
+_COUNTER = re.compile(rf"index|idx|no|nr|{_ITEM}")
 _PROGRAMS = re.compile(r"programs?|name|individual", re.IGNORECASE)
 
 
+def tidy_heading(cell: str) -> str:
+    """What the ways of typing one heading share: caseId, Case ID and case_id are all `case id`."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]|(?<!^)-", " ", cell).casefold().split())
+
+
 def is_unnamed(cell: str) -> bool:
-    """Whether it is what pandas calls a column that had no name, such as an index that was saved and read back."""
+    """Whether it is what pandas or R calls a column that had no name, such as an index that was saved and read back."""
     return _UNNAMED.fullmatch(cell) is not None
 
 
+def heads_counter(cell: str) -> bool:
+    """Whether it is a name such as `row`, which suits an index but also a number that matters."""
+    return _COUNTER.fullmatch(tidy_heading(cell)) is not None
+
+
 def heads_index(cell: str) -> bool:
-    return is_unnamed(cell) or _INDEX.fullmatch(cell) is not None
+    return is_unnamed(cell) or heads_counter(cell) or _IDENTIFIER.fullmatch(tidy_heading(cell)) is not None
 
 
 def heads_programs(cell: str) -> bool:

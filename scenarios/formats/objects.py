@@ -1,80 +1,92 @@
-"""JSON objects and DataFrames as tables of text, so that they are read by the same rules as a CSV file."""
+"""JSON objects, DataFrames and arrays as tables of text, so that they are read by the same rules as a CSV file."""
 
 import json
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...engine.errors import InputError
 from .files import lines_of, read_text
 from .tables import ANY_TABLE, Limit, Table
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_ARRAY_LINE = re.compile(r"\n[ \t]*\[")
-
-Piece = tuple[int, str]
-"""Some JSON, and the line on which it starts."""
-Pick = Callable[[list[Piece]], list[Piece]]
+_LINES_AT_ONCE = 2000
 
 
 def is_json(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
 
 
-def read_json_table(
-    path: Path, most_rows: int | None = None, limit: Limit = ANY_TABLE, pick: Pick | None = None
-) -> Table:
-    """An object on each line, or one array of them. The first one's keys make the header.
-
-    With `pick`, only the lines that it picks are parsed: the benchmark suite's files have a million.
-    """
+def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
+    """An object on each line, or one array of them. The first one's keys make the header."""
     text = read_text(path)
     limit.check(path, cells=text.count(":"), rows=text.count("{"))
-    most_rows = most_rows or limit.room + 1
+    rows: list[Sequence[str]] = []
+    lines, first = [1], None
+    for numbers, cases in _objects(path, text, limit):
+        first = cases[0] if first is None else first
+        for line, case in zip(numbers, cases, strict=True):
+            if not isinstance(case, dict) or not case or case.keys() != first.keys():
+                cause = "each case should be one object, with the same keys as the first"
+                raise InputError(f"{path}: line {line}: {cause}")
+        rows += zip(*(_cells(list(map(itemgetter(name), cases))) for name in first), strict=True)
+        lines += numbers
+    return Table([list(first or ()), *rows], lines)
+
+
+def _objects(path: Path, text: str, limit: Limit) -> Iterator[tuple[Sequence[int], list[Any]]]:
+    """Some line numbers and their objects at a time, as one call for many lines takes half the time of one for each."""
     if text.lstrip().startswith("["):
-        return _parsed(path, [(1, text)], most_rows)
+        yield from _parsed(path, 1, text)
+        return
     limit.check_room(path, text.count("\n{"))
-    pieces = (piece for piece in enumerate(lines_of(text), 1) if not piece[1].isspace())
-    if pick is None or _ARRAY_LINE.search(text):
-        return _parsed(path, pieces, most_rows)
-    listed = list(pieces)
-    return _parsed(path, pick(listed), most_rows, _parsed(path, listed, 1).rows[0])
+    filled = (piece for piece in enumerate(lines_of(text), 1) if not piece[1].isspace())
+    while pieces := dict(islice(filled, _LINES_AT_ONCE)):
+        with suppress(ValueError, RecursionError):
+            cases = json.loads(f"[{','.join(pieces.values())}]")
+            if len(cases) == len(pieces) and list not in map(type, cases):
+                yield list(pieces), cases
+                continue
+        for line, piece in pieces.items():
+            yield from _parsed(path, line, piece)
 
 
-def _parsed(path: Path, pieces: Iterable[Piece], most_rows: int | None, names: Sequence[str] = ()) -> Table:
-    rows: list[tuple[str, ...]] = []
-    keys, lines = set(names), []
-    for line, piece in pieces:
-        try:
-            parsed = json.loads(piece.rstrip())
-        except (ValueError, RecursionError) as error:
-            at = line + getattr(error, "lineno", 1) - 1
-            raise InputError(f"{path}: line {at}: not valid JSON: {getattr(error, 'msg', error)}") from None
-        for case in parsed if isinstance(parsed, list) else [parsed]:
-            if isinstance(case, dict) and not (rows or names):
-                names, keys = list(case), set(case)
-            if not isinstance(case, dict) or case.keys() != keys:
-                raise InputError(
-                    f"{path}: line {line}: each case should be one object, with the same keys as the first"
-                )
-            rows.append(tuple(map(_cell, map(case.get, names))))
-            lines.append(line)
-            if len(rows) == most_rows:
-                return Table([names, *rows], [1, *lines])
-    return Table([names, *rows], [1, *lines])
+def _parsed(path: Path, line: int, piece: str) -> Iterator[tuple[Sequence[int], list[Any]]]:
+    try:
+        parsed = json.loads(piece.rstrip())
+    except (ValueError, RecursionError) as error:
+        at = line + getattr(error, "lineno", 1) - 1
+        raise InputError(f"{path}: line {at}: not valid JSON: {getattr(error, 'msg', error)}") from None
+    if cases := parsed if isinstance(parsed, list) else [parsed]:
+        yield [line] * len(cases), cases
 
 
-def frame_table(frame: "pd.DataFrame") -> Table:
-    rows = [[*map(str, frame.columns)], *([*map(_cell, row)] for row in frame.astype(object).to_numpy().tolist())]
+def is_in_memory(value: Any) -> bool:
+    """Whether it is a DataFrame, an array or a list of rows."""
+    is_listed = isinstance(value, list | tuple) and value and isinstance(value[0], list | tuple | dict)
+    return bool(is_listed) or hasattr(value, "shape")
+
+
+def frame_table(data: Any) -> Table:
+    """Its rows are numbered from 1. Columns without names are named from 0, as pandas names them."""
+    import pandas as pd
+
+    try:
+        frame = pd.DataFrame(data)
+    except ValueError as error:
+        raise InputError(f"this is not a table: {error}") from None
+    columns = (_cells(frame.iloc[:, place].tolist()) for place in range(frame.shape[1]))
+    rows = [list(map(str, frame.columns)), *zip(*columns, strict=True)]
     return Table(rows, list(range(len(rows))))
 
 
+def _cells(values: list[Any]) -> Iterable[str]:
+    return map(str if set(map(type, values)) == {int} else _cell, values)
+
+
 def _cell(value: Any) -> str:
-    if type(value) is int:
-        return str(value)
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
         return f"[{' '.join(map(str, value))}]"

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, chain, compress, filterfalse, islice, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from .files import lines_of, read_text
+from .workbooks import is_workbook, sheet_rows
 
 MAX_CELLS = 15_000_000
 _ROWS_JUDGED = 200
@@ -24,7 +25,7 @@ _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}' ])\d{{3}}(\1\d{{3}})*([{other}]\d+)?")
     for mark, other in (",.", ".,")
 }
-_FRACTION = {mark: re.compile(rf"[-+]?[\d,.' ]*[{mark}]\d+([eE][-+]?\d+)?") for mark in ",."}
+_FRACTION = {mark: re.compile(rf"[-+]?(\d{{1,3}}([,.' ]\d{{3}})+|\d*)[{mark}]\d+([eE][-+]?\d+)?") for mark in ",."}
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．－−’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "0123456789.--'  ")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
@@ -42,17 +43,22 @@ class Table:
     gaps: dict[int, int] = field(default_factory=dict)
     """The same for each line that has only empty cells, and so no row."""
 
-    def number(self, cell: str) -> int | float | None:
-        """A cell's value, or None if it is no number. Refuses one such as 1,234 if the file does not settle it."""
+    def number(self, cell: str, whole: bool = False) -> int | float | None:
+        """A cell's value, or None if it is no number.
+
+        One such as 1,234 is refused, unless the file settles it or it is known to be `whole`.
+        """
         cell = cell if cell.isascii() else cell.translate(_TYPOGRAPHY)
         if len(cell) > 400 or not _NUMBER.fullmatch(cell):
             return None
         for mark, other in (",.", ".,"):
             if not cell.isdigit() and _GROUPED[mark].fullmatch(cell):
                 decimal = self._decimal_mark if _could_be_either(cell, mark) else other
-                if decimal is None:
+                if mark == "." and self.separator in ", ":
+                    decimal = decimal or "."
+                if decimal is None and not whole:
                     raise InputError(f"{excerpt(cell)} could hold thousands or decimals; save it with neither")
-                if decimal == other:
+                if decimal != mark:
                     cell = re.sub(f"[{mark}' ]", "", cell)
                 break
         try:
@@ -62,17 +68,17 @@ class Table:
 
     @cached_property
     def _decimal_mark(self) -> str | None:
-        if self.separator == ",":
-            return "."
-        for cell in (cell for row in self.rows for cell in row):
-            for mark in ",.":
-                if mark in cell and _FRACTION[mark].fullmatch(cell) and not _GROUPED[mark].fullmatch(cell):
-                    return mark
-        return "." if self.separator == " " else None
+        """What a cell such as 0,5 or 1,234,567 shows, unless another contradicts it."""
+        shown = set()
+        for cell in filterfalse(str.isdigit, set(chain.from_iterable(self.rows))):
+            for mark, other in (",.", ".,"):
+                if mark in cell and _FRACTION[mark].fullmatch(cell) and not _could_be_either(cell, mark):
+                    shown.add(other if _GROUPED[mark].fullmatch(cell) else mark)
+        return shown.pop() if len(shown) == 1 else None
 
 
 def _could_be_either(cell: str, mark: str) -> bool:
-    return cell.count(mark) == 1 and cell.lstrip("+-").replace(mark, "").isdigit()
+    return re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}", cell) is not None
 
 
 def looks_numeric(cell: str) -> bool:
@@ -102,38 +108,47 @@ class Limit(NamedTuple):
 ANY_TABLE = Limit()
 
 
-def read_table(path: Path, most_rows: int | None = None, limit: Limit = ANY_TABLE) -> Table:
-    """With `most_rows`, a long table ends soon after that many."""
-    text = read_text(path)
-    separator = _separator(text)
+def read_table(path: Path, only_start: bool = False, limit: Limit = ANY_TABLE) -> Table:
+    """A table of text, or a workbook's one sheet."""
+    if is_workbook(path):
+        text, separator = csv_text(sheet_rows(path, limit.cells)), ","
+    else:
+        separator = _separator(text := read_text(path))
     limit.check(path, cells=text.count(separator) + text.count("\n"))
-    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
-    rows, lines, written, gaps, line = [], [], [], {}, 1
+    if only_start or text.count("\n") > (most := min(limit.rows, limit.room)):
+        start = _parsed(path, text, separator, _ROWS_JUDGED)
+        if only_start:
+            return start
+        limit.check_room(path, _fewest_rows(text, separator, start.lines[:2][-1], most + 1))
+    table = _parsed(path, text, separator)
+    limit.check(path, rows=len(table.rows) - 1)
+    return table
+
+
+def _parsed(path: Path, text: str, separator: str, most: int | None = None) -> Table:
+    """Each pass is over all the rows at once, which for a million takes a third of the time of one loop."""
+    start = len(text) - len(text.lstrip(f"{separator} \t\n"))
+    skipped, start = text.count("\n", 0, start), text.rfind("\n", 0, start) + 1
+    reader = csv.reader(lines_of(text[start:]), delimiter=separator, skipinitialspace=True)
     try:
-        for record in reader:
-            cells = tuple(map(str.strip, record))  # half the memory of a list, and no work for the garbage collector
-            if cells and not cells[-1]:
-                cells = cells[: max((end for end, cell in enumerate(cells, 1) if cell), default=0)]
-            if record and not cells:
-                gaps[line] = len(record)
-            elif cells and not (cells[0].startswith(("#", "sep=")) and _is_remark(cells, separator)):
-                rows.append(cells)
-                lines.append(line)
-                written.append(len(record))
-                if not len(rows) % _ROWS_JUDGED:
-                    if most_rows and len(rows) - _first_after_titles(rows) > most_rows:
-                        break
-                    if len(rows) == _ROWS_JUDGED and text.count("\n") > (most := min(limit.rows, limit.room)):
-                        below_header = lines[min(_first_after_titles(rows) + 1, len(rows) - 1)]
-                        limit.check_room(path, _fewest_rows(text, reader.dialect, below_header, most + 1))
-            line = reader.line_num + 1
+        # Tuples take half the memory of lists, and are no work for the garbage collector.
+        rows: list[tuple[str, ...]] = list(map(tuple, islice(reader, most)))
     except csv.Error as error:
-        raise InputError(f"{path}: line {line}: this is not a table: {error}") from None
+        raise InputError(f"{path}: line {skipped + reader.line_num}: this is not a table: {error}") from None
+    heights = [1] * len(rows) if reader.line_num == len(rows) else [1 + "".join(row).count("\n") for row in rows]
+    lines, written, gaps = list(accumulate(heights, initial=skipped + 1)), list(map(len, rows)), {}
+    if not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator}) or reader.line_num > len(rows):
+        rows = list(map(tuple, map(map, repeat(str.strip), rows)))
+    for at in [at for at, row in enumerate(rows) if not (row and row[-1]) or row[0].startswith(("#", "sep="))]:
+        cells = rows[at][: max((end for end, cell in enumerate(rows[at], 1) if cell), default=0)]
+        if rows[at] and not cells:
+            gaps[lines[at]] = written[at]
+        rows[at] = () if _is_remark(cells, separator) else cells
+    lines, written, rows = list(compress(lines, rows)), list(compress(written, rows)), list(filter(None, rows))
     if not rows:
         raise InputError(f"{path}: the file is empty")
     first = _first_after_titles(rows)
     del rows[:first], lines[:first], written[:first]
-    limit.check(path, rows=len(rows) - 1)
     if not any(row[0] for row in rows):
         margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows)
         rows, written = [row[margin:] for row in rows], [width - margin for width in written]
@@ -141,10 +156,10 @@ def read_table(path: Path, most_rows: int | None = None, limit: Limit = ANY_TABL
     return Table(rows, lines, separator, written, gaps)
 
 
-def _fewest_rows(text: str, dialect: Any, first_line: int, enough: int) -> int:
+def _fewest_rows(text: str, separator: str, first_line: int, enough: int) -> int:
     """How many rows there are at least, up to `enough`. Counting takes a fraction of the time that keeping would."""
     remarks = text.count("#") + text.count("sep=")  # at most so many
-    records = csv.reader(islice(lines_of(text), first_line - 1, None), dialect)
+    records = csv.reader(islice(lines_of(text), first_line - 1, None), delimiter=separator, skipinitialspace=True)
     filled = filter(str.strip, map("".join, records))
     try:
         return sum(map(bool, islice(filled, enough + remarks))) - remarks

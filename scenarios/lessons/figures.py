@@ -46,7 +46,7 @@ class Reading:
 
     def equation(self, scheme: str) -> float:
         settings, cases = self.scenario.settings, self.generation.training_size
-        return specialist_survival(settings.population, cases, 1 / settings.sampling.rate)[scheme]
+        return specialist_survival(settings.population, cases, 1 / self.scenario.sampling.rate)[scheme]
 
     def failures(self, part: str) -> int:
         """How many cases the best program fails: those of the sample, or of the training or validation set."""

@@ -12,7 +12,8 @@ from pydantic import Field, model_validator
 from ...engine.errors import InputError, excerpt, unknown
 from .. import library
 from ..formats.files import read_toml, within
-from ..loading import load
+from ..idle import refuse_idle
+from ..loading import load_among_others
 from ..overrides import flattened
 from ..runs.rivals import same_problem
 from ..scenario import Scenario
@@ -114,7 +115,8 @@ def load_lesson(source: str | Path, overrides: Mapping[str, Any] | None = None) 
         for name, run in file.runs.items():
             scenario = library.scenario_beside(path.parent, run.scenario)
             with within(f"runs.{name}"):
-                scenarios[name] = load(scenario, flattened(run.set) | dict(overrides or {}), live=True)
+                scenarios[name] = load_among_others(scenario, flattened(run.set) | dict(overrides or {}), live=True)
+        refuse_idle(list(scenarios.values()), overrides or {})
         lesson = Lesson(file.title, file.steps, scenarios, read_tallies(path, file.tallies))
         for number, step in enumerate(file.steps, 1):
             with within(f"steps.{number}"):

@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import library
 from ..formats.files import read_toml
-from ..loading import load
+from ..loading import load_among_others
 from ..scenario import Scenario
 
 
@@ -26,6 +26,6 @@ def built_in_rivals(scenario: Scenario) -> list[library.Entry]:
 
 def rival(name: str, scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
     """A built-in scenario with the seed and the problem of the one that it will race."""
-    return load(
+    return load_among_others(
         name, {**overrides, "seed": scenario.settings.seed, "problem": scenario.document()["problem"]}, live=True
     )

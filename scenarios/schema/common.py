@@ -1,9 +1,10 @@
 """The keys that do not depend on the language."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Annotated, Any, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from ...engine.errors import InputError
 from ...engine.language import Language, Operator
@@ -26,8 +27,13 @@ MAX_CODES = 25_000_000
 METRICS = {metric.name.lower(): metric for metric in Metric if metric != Metric.OUTPUT}
 BUILT_IN = {"error": tuple(METRICS), "method": METHODS, "scheme": SCHEMES}
 Files = Annotated[tuple[str, ...], Listed, Field(min_length=1)]
+Columns = Annotated[
+    tuple[Annotated[str, BeforeValidator(lambda name: str(name) if type(name) is int else name)], ...],
+    Listed,
+    Field(min_length=1),
+]
 Labels = Annotated[
-    tuple[Annotated[str, Field(pattern=r"^\S+( \S+)*$")], ...], Listed, Field(min_length=1, max_length=MAX_LABELS)
+    tuple[Annotated[str, Field(pattern=r"^(\S+( \S+)*)?$")], ...], Listed, Field(min_length=1, max_length=MAX_LABELS)
 ]
 
 
@@ -55,6 +61,10 @@ class ProblemSection(Section):
     name: Annotated[str | None, one_of("problem", lambda: RECIPES)] = Field(None, description="A built-in problem.")
     training: Files | None = Field(None, description="Case files, relative to the scenario's file.")
     validation: Files | None = Field(None, description="Case files that selection never sees.")
+    input_columns: Columns | None = Field(
+        None, description="The inputs, in order: names, places counted from 1, or patterns with `*`."
+    )
+    output_columns: Columns | None = Field(None, description="The output, named in the same way.")
     holdout: Share = Field(
         0.2, lt=1, description="Own cases with no validation file: the share held out. 0 trains on every case."
     )
@@ -62,7 +72,9 @@ class ProblemSection(Section):
     output: Annotated[str | None, one_of("kind of output", lambda: get_args(OutputKind))] = Field(
         None, description="integer, boolean, label or list. By default it is read from the cases."
     )
-    labels: Labels | None = Field(None, description="The labels, in order. By default, those of the cases, sorted.")
+    labels: Labels | None = Field(
+        None, description="The labels, in order; one may be empty. By default, those of the cases, sorted."
+    )
     error: Annotated[str | None, _built_in_or_plugin("error")] = Field(
         None, description="difference, match, levenshtein or a plugin. By default it follows the kind of output."
     )
@@ -75,7 +87,9 @@ class SamplingSection(Section):
     scheme: Annotated[str, _built_in_or_plugin("scheme")] = Field(
         "all", description="Which cases each program runs on: all, down-sampled, cohort, reduced or informed."
     )
-    rate: Share = Field(0.1, gt=0, description="The share of the cases that a program runs on; `all` ignores it.")
+    rate: Share = Field(
+        0.1, gt=0, description="The share of the cases that a program runs on, under any scheme but `all`."
+    )
     probe_share: Share = Field(0.01, gt=0, description="Informed: the share of programs run on all the cases.")
     probe_every: Whole = Field(100, ge=1, description="Informed: generations between those probes.")
 
@@ -134,8 +148,14 @@ class MeasuresSection(Section):
     phylogeny: bool = Field(True, description="Keep the family tree.")
     rare_share: Share = Field(0.1, gt=0, description="A case is rare if at most this share of programs is elite on it.")
 
+    compared_rate: Share | None = Field(
+        None,
+        gt=0,
+        description="With the scheme `all`: the rate at which specialists' survival under the others is given.",
+    )
+
     def build(self) -> Schedule:
-        return Schedule(**self.model_dump())
+        return Schedule(**self.model_dump(exclude={"compared_rate"}))
 
 
 class ProgramSection(Section):
@@ -177,8 +197,11 @@ class Settings(Section):
 
     @classmethod
     @abstractmethod
-    def defaults(cls, problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
-        """The defaults that depend on the problem, or on keys that were `given`."""
+    def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
+        """The defaults that depend on the problem, or on keys that were `given`.
+
+        `written` is the file's own `[variation]` table, without overrides.
+        """
 
     @abstractmethod
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:

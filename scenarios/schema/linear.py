@@ -1,5 +1,6 @@
 """The `[program]` and `[variation]` keys of linear GP."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -8,11 +9,12 @@ from ...engine.errors import InputError
 from ...engine.language import Language, Operator
 from ...engine.linear.instruction_set import InstructionSet
 from ...engine.linear.language import Linear
-from ...engine.linear.memory import MAX_STEPS
+from ...engine.linear.memory import MAX_STEPS, NARROW
 from ...engine.linear.mutation import Rates
 from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
+from ..cases.sources import is_stored
 from ..formats.files import within
 from .base import Listed, Section, Share, Whole
 from .common import ProgramSection, Settings
@@ -34,6 +36,11 @@ class LinearProgram(ProgramSection):
     constants: Annotated[tuple[Constant, ...], Listed] = Field(
         (), max_length=256, description="Integers, each with an instruction such as `Load_25`."
     )
+    wide_integers: bool | None = Field(
+        None,
+        description="Whether `Mod` and submissions take integers up to ±2⁴⁰, and not the original's ±2³¹. "
+        "By default, only if a case holds a number that needs it.",
+    )
 
 
 class LinearVariation(Section):
@@ -51,9 +58,13 @@ class LinearSettings(Settings):
     variation: LinearVariation
 
     @classmethod
-    def defaults(cls, problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
+    def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
         loads = [f"LoadNum{number + 1}" for number in range(problem.input_count)]
-        return {"program": {"loads": loads, "preloaded": min(len(loads), REGISTERS)}, "variation": {}}
+        program = {"loads": loads, "preloaded": min(len(loads), REGISTERS)}
+        # A record's own settings say so if its integers were wide.
+        if not is_stored(given.get("problem", {})) and problem.largest_number >= NARROW:
+            program["wide_integers"] = True
+        return {"program": program, "variation": {}}
 
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
         program = self.program
@@ -61,5 +72,6 @@ class LinearSettings(Settings):
             raise InputError(f"program.loads: the problem has {problem.input_count} input(s), and each needs one name")
         with within("program.instructions"):
             instructions = InstructionSet(problem, program.instructions, program.loads, program.constants)
-        linear = Linear(problem, instructions, program.max_size, program.step_limit, program.preloaded)
+        wide = bool(program.wide_integers)
+        linear = Linear(problem, instructions, program.max_size, program.step_limit, program.preloaded, wide)
         return linear, {linear.mutation(Rates(**self.variation.model_dump())): 1.0}

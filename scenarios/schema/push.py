@@ -1,6 +1,7 @@
 """The `[program]` and `[variation]` keys of Push."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -94,15 +95,16 @@ class PushSettings(Settings):
     variation: PushVariation
 
     @classmethod
-    def defaults(cls, problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
+    def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
         # Inputs and printing are listed several times: once each, they would be lost among 49 other instructions.
         families = ["integer", "boolean", "exec", *["inputs"] * max(8 // problem.input_count, 1)]
         families += ["print"] * 3 * (problem.kind == "list")
-        weights = {name: given["variation"][name] for name in OPERATORS if name in given.get("variation", {})}
-        implied = "tree" if any(weights.get(name) for name in GENOMES["tree"]) else "plushy"
+        # A file that weighs operators gives the whole mix. Copying alone is no mix, and `--set` changes one weight.
+        weighed = [name for name in OPERATORS[:-1] if name in written]
+        implied = "tree" if any(written.get(name) for name in GENOMES["tree"]) else "plushy"
         genome = str(tidy_name(given["program"].get("genome", implied)))
         program = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}
-        return {"program": program, "variation": {} if weights else {GENOMES.get(genome, OPERATORS)[0]: 1.0}}
+        return {"program": program, "variation": {} if weighed else {GENOMES.get(genome, OPERATORS)[0]: 1.0}}
 
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
         program, rates = self.program, self.variation
@@ -111,7 +113,7 @@ class PushSettings(Settings):
         for name in OPERATORS[:-1]:
             if getattr(rates, name) and name not in GENOMES[program.genome]:
                 raise InputError(
-                    f"variation.{name}: this operator does not work on program.genome = {program.genome!r}"
+                    f"variation.{name}: this operator needs another program.genome than {program.genome!r}"
                 )
         arguments = problem, generators, program.max_size, program.step_limit, program.preloaded
         if program.genome == "plushy":

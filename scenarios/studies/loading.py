@@ -9,14 +9,14 @@ from .. import library
 from ..arguments import as_overrides, as_path
 from ..cases.sources import SETS, anchored, is_case_file
 from ..formats.files import read_toml, within
+from ..idle import Cause, why_idle
 from ..kinds import is_study
-from ..loading import changed, load
+from ..loading import changed, load_among_others
 from ..overrides import assigned, flattened
 from ..schema.base import tidy_name, validate
 from ..schema.common import MAX_GENERATIONS
 from .evolving import EvolutionTrial, problem_name
 from .grid import Cell, expand, picked
-from .idle import why_idle
 from .schema import StudyFile
 from .specialists import SpecialistTrial
 from .study import Condition, Study, Trial
@@ -62,30 +62,38 @@ def load_study(
         for problem in wanted:
             if problem not in map(tidy_name, known):
                 raise InputError(unknown("problem", problem, sorted(known)))
-        _refuse_idle_axes(cells, trials, lambda cell: _trial(file, cell, passed_on, folder))
+        _refuse_idle_keys(cells, trials, [*file.set, *passed_on], lambda cell: _trial(file, cell, passed_on, folder))
     experiment = file.experiment or name
     return Study(
         name, file.title or name, file.description, experiment, file.kind, file.seed, file.effort, tuple(built)
     )
 
 
-def _refuse_idle_axes(cells: Sequence[Cell], picks: Mapping[Cell, Trial], trial_of: Callable[[Cell], Trial]) -> None:
-    """A varied key must matter in some condition that its list is crossed with, picked or not."""
+def _refuse_idle_keys(
+    cells: Sequence[Cell], picks: Mapping[Cell, Trial], shared: Sequence[str], trial_of: Callable[[Cell], Trial]
+) -> None:
+    """A key that is set or varied must matter in some condition that it applies to, picked or not."""
 
-    def cause(cell: Cell, key: str) -> str | None:
+    def cause(cell: Cell, key: str) -> Cause | None:
         try:
             trial = picks.get(cell) or trial_of(cell)
         except InputError:  # it was not picked, and may lack its cases or its plugin
             return None
-        return why_idle(trial.scenario, key) if isinstance(trial, EvolutionTrial) else None
+        return (
+            why_idle(key, trial.scenario.settings, trial.scenario.problem)
+            if isinstance(trial, EvolutionTrial)
+            else None
+        )
 
-    axes: dict[tuple[str, int | None], list[Cell]] = {}
+    users: dict[tuple[str, int | None], list[Cell]] = {}
     for cell in sorted(cells, key=lambda cell: cell not in picks):
-        for key in cell.varied:
-            axes.setdefault((key, id(cell.entry) if key in cell.entry.vary else None), []).append(cell)
-    for (key, _), (first, *others) in axes.items():
+        for key in dict.fromkeys([*cell.varied, *cell.entry.set, *shared]):
+            is_own = key in cell.entry.vary or key in cell.entry.set
+            users.setdefault((key, id(cell.entry) if is_own else None), []).append(cell)
+    for (key, _), (first, *others) in users.items():
         if first in picks and (reason := cause(first, key)) and all(cause(cell, key) for cell in others):
-            raise InputError(f"vary: {key} changes none of its conditions: in {excerpt(first.name)}, {reason}")
+            table = "vary" if key in first.varied else "set"
+            raise InputError(f"{table}: {key} changes none of its conditions: in {excerpt(first.name)}, {reason}")
 
 
 def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:
@@ -113,10 +121,10 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
 
     base = cell.entry.scenario or file.scenario
     source: Mapping[str, Any] | str | Path = {} if base is None else library.scenario_beside(folder, base)
-    scenario = load(source, keys)
+    scenario = load_among_others(source, keys)
     if file.case_folder is not None:
         stem = folder / file.case_folder / problem_name(scenario)
-        scenario = load(source, keys | {f"problem.{key}": f"{stem}-{key}.csv" for key in SETS})
+        scenario = load_among_others(source, keys | {f"problem.{key}": f"{stem}-{key}.csv" for key in SETS})
     settings = scenario.settings
     if file.equal_evaluations and settings.sampling.scheme != "all":
         generations = min(round(settings.stop.generations / scenario.sampling.rate), MAX_GENERATIONS)

@@ -45,7 +45,7 @@ def evaluate(
         say(f"Program {number}: size {size}, total error {figure(total)}, {passes}")
         for case in failed[:_FAILURES_SHOWN]:
             got = "nothing" if outputs[case] is None else outputs[case]
-            say(f"  case {case}: inputs {cases.inputs[case].tolist()}, expected {cases.answers[case]}, got {got}")
+            say(f"  case {case}: inputs {scenario.problem.inputs_of(case)}, expected {cases.answers[case]}, got {got}")
         if len(failed) > _FAILURES_SHOWN:
             say(f"  and {len(failed) - _FAILURES_SHOWN} more; --json lists every case")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..plain import compact, figure
+from ..plain import compact, figure, single_line
 from .interruption import Interruption, deferred_signals
 from .options import (
     Assignments,
@@ -40,13 +40,13 @@ def run(
     json: Json = False,
 ) -> None:
     """Run a scenario without the app, and record the run."""
+    from ...scenarios.loading import notes_on
     from ...scenarios.records.places import new_folder
     from ...scenarios.runs.run import Run
-    from .case_notes import case_notes
 
     scenario = scenario_from(source, seed, assignments)
-    for line in case_notes(scenario):
-        note(line)
+    for line in notes_on(scenario):
+        note(single_line(line))
     with compile_progress(), deferred_signals() as interruption:
         run = Run(scenario, threads=threads)
         with writing_to(out or _RUNS):

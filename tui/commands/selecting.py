@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .options import Assignments, Json, Plugins, Seed, overrides_from
-from .output import compile_progress, say, say_json
+from .output import compile_progress, note, say, say_json
 
 
 def select(
@@ -14,6 +14,12 @@ def select(
     assignments: Assignments = None,
     header: Annotated[bool | None, typer.Option(help="Whether the first row names the cases.")] = None,
     names: Annotated[bool | None, typer.Option(help="Whether the first column names the programs.")] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="NAME", help="A case's column: a name, a place or a pattern with *. Repeatable."
+        ),
+    ] = None,
     effort: Annotated[float, typer.Option(min=0.01, max=30, help="Scales the time spent; 1 is about a second.")] = 1,
     seed: Seed = None,
     plugins: Plugins = None,
@@ -23,18 +29,25 @@ def select(
     from ...engine.randomness import keys
     from ...engine.selection.probabilities import chances
     from ...scenarios.formats.matrices import read_matrix
+    from ...scenarios.idle import refusal, why_idle
     from ...scenarios.overrides import assigned
     from ...scenarios.schema.base import validate
     from ...scenarios.schema.common import SelectSettings
 
-    settings = validate(SelectSettings, assigned({}, overrides_from(seed, assignments)))
-    matrix, key = read_matrix(file, header, names), keys(settings.seed, 0).measurement
+    settings = validate(SelectSettings, assigned({}, overrides := overrides_from(seed, assignments)))
+    for name in overrides:
+        if cause := why_idle(name, settings):
+            raise refusal(name, cause)
+    matrix, key = read_matrix(file, header, names, columns or ()), keys(settings.seed, 0).measurement
+    if matrix.ignored:
+        note(f"Not counted as cases: {', '.join(matrix.ignored)}.")
     with compile_progress():
         found = chances(matrix.errors, settings.selection.build(), settings.sampling.build(), effort, key)
     if json:
         arrays = {name: getattr(found, name).tolist() for name in ("probability", "survival")}
         errors = {name: getattr(found, name).tolist() for name in ("standard_error", "survival_error")}
-        return say_json(arrays | {"exact": found.exact} | errors | {"programs": matrix.programs})
+        read = {"programs": matrix.programs, "cases": matrix.cases, "ignored": list(matrix.ignored)}
+        return say_json(arrays | {"exact": found.exact} | errors | read)
     rows, cases = matrix.errors.shape
     how = "Exact." if found.exact else "Estimated by simulation; ± is the standard error."
     say(

@@ -16,7 +16,7 @@ def case_name(problem: Problem, case: int) -> str:
 
 
 def case_inputs(problem: Problem, case: int) -> str:
-    return " ".join(map(str, problem.cases.inputs[case].tolist()))
+    return " ".join(map(shown, problem.inputs_of(case)))
 
 
 def cases_named(cases: Ints) -> str:

@@ -86,12 +86,11 @@ class DebuggerScreen(InspectionScreen):
 
     @property
     def _inputs(self) -> list[int]:
-        inputs: list[int] = self._problem.cases.inputs[self._cases.cursor].tolist()
-        return inputs
+        return self._problem.inputs_of(self._cases.cursor)
 
     def prepare(self, inspection: Inspection) -> None:
         """Whatever has to be compiled is compiled here, and not under a key press."""
-        program, inputs = inspection.simplification.original.program, self._problem.cases.inputs[0].tolist()
+        program, inputs = inspection.simplification.original.program, self._problem.inputs_of(0)
         self._view.moment(program, inputs, 0)
 
     def show_inspection(self, inspection: Inspection) -> None:

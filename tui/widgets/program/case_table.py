@@ -32,7 +32,14 @@ class CaseTable(Table):
 
     def on_resize(self) -> None:
         width, problem = self.size.width, self._problem
-        inputs = max(min(problem.input_count * (len(str(abs(problem.cases.inputs).max())) + 2), width // 3), 6)
+        inputs = max(
+            min(
+                problem.input_count
+                * (max(len(str(abs(problem.cases.inputs).max())), 4 * ("boolean" in problem.input_types)) + 2),
+                width // 3,
+            ),
+            6,
+        )
         output = max(min((width - 38 - inputs) // 2, 40 if problem.kind == "list" else 12), 8)
         self.columns = [
             Column("case", 6, True),

@@ -1,0 +1,53 @@
+"""Finds repeated rows, and splits the rest into training and validation cases."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...engine.arrays import Array, Ints, Mask
+
+MOST_HELD_OUT = 10_000
+
+
+def _ranks(values: Ints) -> Ints:
+    return np.unique(values, return_inverse=True)[1]
+
+
+class Rows:
+    def __init__(self, inputs: Ints, answers: Array) -> None:
+        self.groups = np.zeros(len(inputs), np.int64)
+        """Each row's rank among the distinct inputs."""
+        for column in inputs.T:
+            if self.groups.max() + 1 < len(inputs):
+                self.groups = _ranks(self.groups * len(inputs) + _ranks(column))
+        self._answers = answers
+
+    @cached_property
+    def distinct(self) -> Ints:
+        """The rows that repeat no earlier one's inputs and answer."""
+        kept = np.bincount(self.groups)[self.groups] == 1
+        shared = np.flatnonzero(~kept)[::-1]
+        cases = zip(self.groups[shared].tolist(), self._answers[shared].tolist(), strict=True)
+        kept[list(dict(zip(cases, shared.tolist(), strict=True)).values())] = True
+        return np.flatnonzero(kept)
+
+    def conflicts(self) -> tuple[int, list[int]]:
+        """How many inputs have more than one answer, and two rows of the first."""
+        groups = self.groups[self.distinct]
+        torn = np.bincount(groups) > 1
+        first = groups[torn[groups]][:1]
+        return int(torn.sum()), self.distinct[np.isin(groups, first)][:2].tolist()
+
+    def split(self, edges: Mask, holdout: float, training_size: int) -> list[Ints]:
+        """The rows to train on and to hold out: the same for every seed, with equal inputs on one side.
+
+        Edge cases are always trained on, as the benchmark suite prescribes.
+        """
+        order = np.random.RandomState(2019).permutation(self.groups.max() + 1)
+        order[self.groups[edges]] = -1
+        rows = self.distinct[np.argsort(order[self.groups[self.distinct]] * len(self.groups) + self.distinct)]
+        ranks = order[self.groups[rows]]
+        wanted = min(len(rows) - int(holdout * len(rows) + 1e-9), training_size)
+        cut = int(np.searchsorted(ranks, ranks[max(wanted, 1) - 1], side="right"))
+        most = max(training_size, int((ranks < 0).sum()))
+        return [np.sort(rows[: min(cut, most)]), np.sort(rows[cut : cut + MOST_HELD_OUT])]

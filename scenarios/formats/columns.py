@@ -1,0 +1,160 @@
+"""A table by its columns, and what they show of themselves. Case files and error matrices read them alike.
+
+The one rule: a column is left out only where its cells, and not its name alone, show that this is safe.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import filterfalse
+from operator import itemgetter
+from typing import TypeVar
+
+import numpy as np
+
+from ...engine.arrays import Ints
+from ...engine.errors import InputError, excerpt, unknown
+from .headings import counts_from, heads_index, is_unnamed, tidy_heading
+from .tables import Table
+
+Value = TypeVar("Value")
+
+PLAIN_INTEGER = r"-?(?:1000000000000|[0-9]{1,12}+)(?:\.0)?+"
+_NUMBERED = re.compile(r"(.*?) ?(\d{1,9})")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    source: str
+    table: Table
+    place: int
+    heading: str
+    cells: Sequence[str]
+    lines: Sequence[int]
+    _matches: dict[str, bool] = field(default_factory=dict, init=False)
+
+    @property
+    def name(self) -> str:
+        return self.heading or f"column {self.place + 1}"
+
+    @cached_property
+    def key(self) -> str:
+        return tidy_heading(self.name)
+
+    def __str__(self) -> str:
+        return f"column {excerpt(self.heading) if self.heading else self.place + 1}"
+
+    def fault(self, cause: str, cell: str | None = None) -> InputError:
+        """With a `cell`, at the first line that holds it."""
+        if cell is None:
+            return InputError(f"{self.source}: {self} {cause}")
+        return InputError(f"{self.source}: line {self.lines[self.cells.index(cell)]}, {self}: {cause}")
+
+    def read(self, parse: Callable[[str], Value]) -> list[Value]:
+        return self._parsed(self.cells, parse)
+
+    def _parsed(self, cells: Sequence[str], parse: Callable[[str], Value]) -> list[Value]:
+        """Each distinct cell is parsed once."""
+        values = {}
+        for cell in dict.fromkeys(cells):
+            try:
+                values[cell] = parse(cell)
+            except InputError as error:
+                raise self.fault(str(error), cell) from None
+        return list(map(values.__getitem__, cells))
+
+    def respelled(self, pattern: str, parse: Callable[[str], object]) -> "Column":
+        """With each cell that does not match the pattern replaced by its value's text."""
+        if self.all_match(pattern):
+            return self
+        odd = list(filterfalse(re.compile(pattern).fullmatch, self.cells))
+        texts = dict(zip(odd, map(str, self._parsed(odd, parse)), strict=True))
+        return replace(self, cells=list(map(texts.get, self.cells, self.cells)))
+
+    @cached_property
+    def _joined(self) -> str:
+        return "\0".join(self.cells) + "\0"
+
+    def all_match(self, pattern: str) -> bool:
+        """One match for the whole column takes a tenth of the time of `read`."""
+        if pattern not in self._matches:
+            self._matches[pattern] = bool(re.fullmatch(f"(?:{pattern}\0){{{len(self.cells)}}}+", self._joined))
+        return self._matches[pattern]
+
+    @cached_property
+    def plain_integers(self) -> Ints | None:
+        """Its values, if all are written as a program writes integers."""
+        if not self.all_match(PLAIN_INTEGER):
+            return None
+        return np.fromstring(self._joined.replace(".0", "").replace("\0", " "), np.int64, sep=" ")
+
+    @property
+    def is_distinct(self) -> bool:
+        return len(set(self.cells)) == len(self.cells)
+
+    @property
+    def is_named_as_index(self) -> bool:
+        return heads_index(self.heading) or not (self.heading or self.place or len(self.table.rows) == len(self.cells))
+
+    @property
+    def is_index(self) -> bool:
+        """Whether it is named as one, and counts up. Rows that pandas or R filtered leave gaps in their own index."""
+        if not self.is_named_as_index or self.plain_integers is None:
+            return False
+        steps = np.diff(self.plain_integers)
+        return bool((steps > 0).all() if is_unnamed(self.heading) or not self.heading else (steps == 1).all())
+
+
+def columns_of(source: str, table: Table, headed: bool) -> list[Column]:
+    """All but those with neither a heading nor a cell. A short row ends in empty cells."""
+    rows, lines = table.rows[headed:], table.lines[headed:]
+    widths = set(map(len, rows))
+    headings = list(table.rows[0]) if headed else [""] * max(widths)
+    # R leaves the corner out. With commas, the extra cell could as well come of a decimal comma.
+    if widths == {len(headings) + 1} and (table.separator != "," or _are_row_names(headings, rows)):
+        headings.insert(0, "")
+    if max(widths, default=0) > len(headings):
+        line, row = next((line, row) for line, row in zip(lines, rows, strict=True) if len(row) > len(headings))
+        raise InputError(f"{source}: line {line} has {len(row)} cells, but the header has {len(headings)}")
+    if widths != {len(headings)}:
+        rows = [row if len(row) == len(headings) else (*row, *[""] * (len(headings) - len(row))) for row in rows]
+    columns = [
+        Column(source, table, place, heading, list(map(itemgetter(place), rows)), lines)
+        for place, heading in enumerate(headings)
+    ]
+    return [column for column in columns if column.heading or any(column.cells)]
+
+
+def _are_row_names(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    names = [row[0] for row in rows]
+    return not any(name.lstrip("-").isdigit() for name in names) or (headings[0] == "V1" and counts_from(1, names))
+
+
+def numbered_families(columns: Iterable[Column]) -> dict[str, list[Column]]:
+    """The columns whose headings are a stem and a number, such as TC0 and TC1, by stem and in their numbers' order."""
+    numbered = [(match, column) for column in columns if (match := _NUMBERED.fullmatch(tidy_heading(column.heading)))]
+    families: dict[str, list[Column]] = {}
+    for match, column in sorted(numbered, key=lambda pair: int(pair[0][2])):
+        families.setdefault(match[1], []).append(column)
+    return families
+
+
+def picked(columns: Sequence[Column], names: Iterable[str], key: str) -> list[Column]:
+    """The columns that the setting `key` names: by heading in any letter case, by place, or by a pattern with `*`."""
+    chosen: list[Column] = []
+    for name in names:
+        found = [column for column in columns if name == column.name] or [
+            column for column in columns if tidy_heading(name) == column.key
+        ]
+        found = found or [column for column in columns if name in (str(column.place + 1), f"column {column.place + 1}")]
+        if len(found) > 1:
+            raise found[1].fault(f"is there twice; in {key}, give its place, such as {found[1].place + 1}")
+        found = found or [each for each in columns if "*" in name and fnmatchcase(each.name.lower(), name.lower())]
+        if not found:
+            raise InputError(f"{columns[0].source}: {key}: {unknown('column', name, (it.name for it in columns))}")
+        chosen += found
+    if len(set(chosen)) < len(chosen):
+        raise next(column for column in chosen if chosen.count(column) > 1).fault(f"is named twice in {key}")
+    return chosen

@@ -1,0 +1,106 @@
+"""Keys that have no effect, given the other settings. A setting does what it says, or is refused."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from ..engine.errors import InputError
+from ..engine.problems.problem import Metric, Problem
+from .overrides import flattened
+from .scenario import Scenario
+
+_ULTRA_KEYS = ("alternation_rate", "alignment_deviation", "mutation_rate", "padding")
+_NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
+    "sampling.probe_share": ("sampling.scheme", ["informed"]),
+    "sampling.probe_every": ("sampling.scheme", ["informed"]),
+    "selection.depth": ("selection.method", ["truncated"]),
+    "selection.variant": ("selection.method", ["epsilon"]),
+    "selection.size": ("selection.method", ["batch", "tournament"]),
+    "program.initial_genes": ("program.genome", ["plushy"]),
+    "measures.compared_rate": ("sampling.scheme", ["all"]),
+}
+_TURNED_OFF_BY: dict[str, tuple[str, Any]] = {
+    "sampling.rate": ("sampling.scheme", "all"),
+    "simplification.steps": ("simplification.rate", 0),
+    "variation.umad_rate": ("variation.umad", 0),
+    **{f"variation.{key}": ("variation.ultra", 0) for key in _ULTRA_KEYS},
+    "problem.training_size": ("problem.holdout", 0),
+    "measures.rare_share": ("measures.specialists", False),
+    "measures.compared_rate": ("measures.specialists", False),
+    "measures.diversity_every": ("measures.diversity", False),
+}
+
+
+class Cause(NamedTuple):
+    """The setting that leaves a key without effect."""
+
+    key: str
+    state: str
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.state}"
+
+
+def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Cause | None:
+    settings = flattened(model.model_dump(mode="json", exclude_none=True))
+    if key not in settings:
+        return None
+    other, wanted = _NEEDS_ONE_OF.get(key, ("", [None]))
+    if settings.get(other) in wanted:
+        other, unwanted = _TURNED_OFF_BY.get(key, ("", ...))
+        other = other if settings.get(other) == unwanted else ""
+    if other:
+        return Cause(other, f"is {json.dumps(settings[other])}")
+    if key in ("problem.holdout", "problem.training_size") and settings[key]:
+        return next(
+            (Cause(other, "is set") for other in ("problem.name", "problem.validation") if other in settings), None
+        )
+    if problem is None:
+        return None
+    if key.endswith("put_columns") and settings.keys().isdisjoint(["problem.training", "problem.validation"]):
+        return Cause("problem.training", "names no file")
+    if key == "problem.labels" and problem.kind != "label":
+        return Cause("problem.output", 'is not "label"')
+    if key == "problem.missing_error" and problem.error != Metric.DIFFERENCE:
+        return Cause("problem.error", 'is not "difference"')
+    if key == "stop.solution" and not len(problem.validation):
+        return Cause("problem.validation", "gives no cases")
+    return None
+
+
+def _set_keys(document: Mapping[str, Any]) -> list[str]:
+    return [key for key, value in flattened(document).items() if value is not None]
+
+
+def _is_complete(document: Mapping[str, Any]) -> bool:
+    """Whether it is a file from `show` or a record, which list keys whether they matter or not."""
+    return set(_set_keys(document)) >= {"sampling.probe_every", "selection.variant", "problem.training_size"}
+
+
+def refusal(key: str, cause: Cause) -> InputError:
+    return InputError(f"{key}: this would have no effect, as {cause}; change that too, or leave this key out")
+
+
+def refuse_idle(scenarios: Sequence[Scenario], overrides: Mapping[str, Any]) -> None:
+    """Each override must have an effect on at least one of the scenarios."""
+    for key in _set_keys(overrides):
+        causes = [why_idle(key, scenario.settings, scenario.problem) for scenario in scenarios]
+        if causes[0] and all(causes):
+            raise refusal(key, causes[0])
+
+
+def refuse_idle_in_file(scenario: Scenario, document: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
+    """A file is not at fault for what an override has turned off."""
+    for key in [] if _is_complete(document) else _set_keys(document):
+        cause = why_idle(key, scenario.settings, scenario.problem)
+        if cause and flattened(overrides).keys().isdisjoint([key, cause.key]):
+            raise refusal(key, cause)
+
+
+def idle_notes(scenario: Scenario) -> Iterator[str]:
+    """Names the keys without effect that are not at their defaults, which only a complete file may hold."""
+    for key in flattened(scenario.settings.model_dump(exclude_defaults=True)):
+        if key in _NEEDS_ONE_OF | _TURNED_OFF_BY and (cause := why_idle(key, scenario.settings)):
+            yield f"{key} has no effect, as {cause}."

@@ -1,7 +1,8 @@
 """Writes a run folder, in an order that leaves it fit to open after a kill at any moment."""
 
+import logging
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame
 from ..cases.sources import SETS
 from ..formats.files import write_text
+from ..formats.held import stale_note, unless_held
 from ..scenario import Scenario
 from .checkpoints import write_checkpoint
 from .copies import self_contained
@@ -58,7 +60,8 @@ class RecordWriter:
         } | ({"fork": fork} if fork else {})
         self._stored: list[int] = []
         self._unsaved_seconds, self._spacing = 0.0, SPACING_SECONDS
-        self._held = ExitStack()
+        self._held, self._rows_held = ExitStack(), ExitStack()
+        self._stale: set[Path] = set()
         folder.mkdir(parents=True, exist_ok=True)
         try:
             self._held.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
@@ -93,14 +96,18 @@ class RecordWriter:
         self._write_rows(series)
 
     def add(self, frame: Frame) -> None:
-        self._rows.write(row_text(frame.figures, frame.losses, frame.generation.fingerprint).encode())
-        self._rows.flush()
+        if (path := self.folder / ROWS) not in self._stale:
+            with unless_held(path, self._stale):
+                self._rows.write(row_text(frame.figures, frame.losses, frame.generation.fingerprint).encode())
+                self._rows.flush()
         self._unsaved_seconds += frame.figures["seconds"]
         if self._unsaved_seconds >= self._spacing:
             self.save(frame)
 
     def save(self, frame: Frame, summary: dict[str, Any] | None = None) -> None:
         began = time.perf_counter()
+        if self.folder / ROWS in self._stale:
+            self._write_rows(self._series)
         if frame.generation.number not in self._stored:
             self._checkpoint(frame)
         self._write_manifest(frame, summary)
@@ -108,7 +115,10 @@ class RecordWriter:
         self._spacing = max(SPACING_SECONDS, _SPACING_IN_WRITES * (time.perf_counter() - began))
 
     def close(self) -> None:
-        self._held.close()
+        with self._held, suppress(PermissionError):  # it was noted when the row was refused
+            self._rows_held.close()
+        for path in sorted(self._stale):
+            logging.getLogger(__name__).warning(stale_note(path, "`lexiscope resume` completes the record"))
 
     def _holds_a_run(self) -> bool:
         """One that failed or was killed as it began has nothing to lose, and does not count."""
@@ -127,8 +137,12 @@ class RecordWriter:
         write_text(self.folder / SCENARIO, tomli_w.dumps(self._document))
 
     def _write_rows(self, series: Series) -> None:
-        write_text(self.folder / ROWS, series_text(series))
-        self._rows = self._held.enter_context((self.folder / ROWS).open("ab"))
+        """The run goes on adding to `series`, so a file that has fallen behind can be written from it."""
+        self._series, path = series, self.folder / ROWS
+        with unless_held(path, self._stale):
+            self._rows_held.close()
+            write_text(path, series_text(series))
+            self._rows = self._rows_held.enter_context(path.open("ab"))
 
     def _drop_checkpoints(self, first: int) -> None:
         """Those from generation `first` on, and any file that a kill left half written."""
@@ -145,7 +159,8 @@ class RecordWriter:
         stored.append(frame.generation.number)
         while len(stored) > min(max(_BYTES_AIMED_AT // path.stat().st_size, FEWEST_THINNED), MOST_CHECKPOINTS):
             crowded = min(range(1, len(stored) - 1), key=lambda at: stored[at + 1] - stored[at - 1])
-            checkpoint_path(self.folder, stored.pop(crowded)).unlink(missing_ok=True)
+            with suppress(PermissionError):  # another program has it open, and one too many does no harm
+                checkpoint_path(self.folder, stored.pop(crowded)).unlink(missing_ok=True)
 
     def _write_manifest(self, frame: Frame | None, summary: dict[str, Any] | None = None) -> None:
         progress = {}
@@ -153,4 +168,5 @@ class RecordWriter:
             generation = frame.generation
             progress = {"generation": generation.number, "fingerprint": generation.fingerprint}
             progress |= {"solved": generation.solution is not None, "stopped": frame.stopped}
-        write_manifest(self.folder, self._identity | progress | (summary or {}))
+        with unless_held(self.folder / MANIFEST, self._stale):
+            write_manifest(self.folder, self._identity | progress | (summary or {}))

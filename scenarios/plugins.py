@@ -5,11 +5,14 @@ A scenario or a record only ever names one. Code runs only when its user imports
 
 import hashlib
 import inspect
+import logging
+import pickle
 import runpy
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -25,39 +28,81 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Plugin:
     function: Callable[..., Any]
     source_hash: str
+    """Of the function's own text."""
+    hashes: Mapping[str, str] | None = None
+    """As a record stores them. None while its module may still define what it refers to."""
+
+    def settled(self) -> "Plugin":
+        from .hashing.content import content_hash
+
+        hashes = self.hashes or {"source_hash": self.source_hash, "content_hash": content_hash(self.function)}
+        return replace(self, hashes=hashes)
 
 
 Registry = dict[tuple[Kind, str], Plugin]
 _registered: Registry = {}
 _files: list[Path] = []
+_decorated: list[tuple[Kind, str]] = []
+"""What the latest plugin file has registered."""
 
 
 def error_function(function: Function, name: str | None = None) -> Function:
     """Register `function(output, expected) -> float` for `problem.error`. 0 is a pass; `output` may be None."""
-    register("error", function, name)
+    _enter("error", function, name)
     return function
 
 
 def selection_method(function: Function, name: str | None = None) -> Function:
     """Register `function(errors, count, rng) -> rows` for `selection.method`. Draw only from `rng`."""
-    register("method", function, name)
+    _enter("method", function, name)
     return function
 
 
 def sampling_scheme(function: Function, name: str | None = None) -> Function:
     """Register `function(generation, cases, rate, rng) -> case numbers` for `sampling.scheme`. Draw only from `rng`."""
-    register("scheme", function, name)
+    _enter("scheme", function, name)
     return function
 
 
-def register(kind: Kind, function: Callable[..., Any], name: str | None = None) -> str:
+def _enter(kind: Kind, function: Callable[..., Any], name: str | None) -> None:
+    key = kind, _allowed(kind, name or _own_name(function))
+    _registered[key] = Plugin(function, _source_hash(function))
+    _decorated.append(key)
+
+
+def register(kind: Kind, function: Callable[..., Any]) -> str:
+    """Name a function that was given in place of a name. Part of its hash is added if others may share its own."""
+    plugin, name = Plugin(function, _source_hash(function)).settled(), _allowed(kind, _own_name(function))
+    assert plugin.hashes
+    holder = _registered.get((kind, name))
+    if not (holder and _is_one_of_a_kind(holder.function)):
+        _registered[kind, name] = plugin  # a record without a content hash knows it only by this name
+    elif _is_one_of_a_kind(function) and (holder.function is function or _stands_for(holder, plugin.hashes)):
+        _registered[kind, name] = replace(plugin, hashes=holder.hashes and plugin.hashes)
+    if not (_is_one_of_a_kind(function) and _registered[kind, name].function is function):
+        stem = _own_name(function.func if isinstance(function, partial) else function).strip("<>")
+        name = f"{stem}-{plugin.hashes['content_hash'][:8]}"
+        _registered[kind, name] = plugin
+    return name
+
+
+def _own_name(function: Callable[..., Any]) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def _is_one_of_a_kind(function: Callable[..., Any]) -> bool:
+    """Whether it is a plain `def`, decorated or not, and so no lambda, closure, partial, method or object."""
+    plain = inspect.unwrap(function)
+    is_def = inspect.isfunction(plain) and plain.__name__.isidentifier() and not plain.__closure__
+    return is_def and not isinstance(function, partial)
+
+
+def _allowed(kind: Kind, name: str) -> str:
     from .schema.base import tidy_name
     from .schema.common import BUILT_IN
 
-    name = name or getattr(function, "__name__", type(function).__name__)
     if tidy_name(name) in BUILT_IN[kind]:
         raise InputError(f"{KEYS[kind]}: {excerpt(name)} is built in; give your function another name")
-    _registered[kind, name] = Plugin(function, _source_hash(function))
     return name
 
 
@@ -73,12 +118,18 @@ def load_plugin(path: Path) -> None:
     """Run a Python file, which registers its functions with the decorators above."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such plugin file")
+    _decorated.clear()
     try:
         with importing_from(path.resolve().parent):
-            runpy.run_path(str(path))
+            runpy.run_path(str(path.resolve()))
     except Exception as error:
         raise InputError(f"{path}: {_blame(error)}") from error
     _files.append(path)
+    for kind, name in dict.fromkeys(_decorated):
+        _registered[kind, name] = _registered[kind, name].settled()
+        if _decorated.count((kind, name)) > 1:
+            advice = "which stands for the last; give each its own, as the decorator's second argument"
+            logging.getLogger(__name__).warning(f"{path}: several functions have the name {excerpt(name)}, {advice}")
 
 
 def hint(kind: Kind) -> str:
@@ -113,12 +164,40 @@ def function(kind: Kind, name: str) -> Callable[..., Any]:
 
 
 def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
-    """The name and source hash of the plugin behind each of some dotted settings, as a record stores them."""
+    """The name and the hashes of the plugin behind each of some dotted settings, as a record stores them."""
     return {
-        key: {"name": settings[key], "source_hash": _registered[kind, settings[key]].source_hash}
+        key: {"name": settings[key], **(_registered[kind, settings[key]].settled().hashes or {})}
         for kind, key in KEYS.items()
         if (kind, settings.get(key)) in _registered
     }
+
+
+def same_function(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
+    """By their stored hashes. A record may have only that of the function's own text."""
+    field = "content_hash" if "content_hash" in one and "content_hash" in other else "source_hash"
+    return one[field] == other[field]
+
+
+def _stands_for(plugin: Plugin, recorded: Mapping[str, str]) -> bool:
+    return same_function(plugin.settled().hashes or {}, recorded)
+
+
+def present_names(recorded: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
+    """The name that each of a record's plugins has in this process, which may be another."""
+    found = {}
+    for kind, key in KEYS.items():
+        if key in recorded:
+            name = recorded[key]["name"]
+            matches = [it for it in names(kind) if _stands_for(_registered[kind, it], recorded[key])]
+            # Every partial has the same source hash, so that alone identifies nothing under another name.
+            matches = [it for it in matches if name in (it, _own_name(_registered[kind, it].function))] or (
+                matches if "content_hash" in recorded[key] else []
+            )
+            if not matches:
+                fault = "has changed since the run was made" if (kind, name) in _registered else "is not loaded"
+                raise InputError(f"its {key} {excerpt(name)} {fault}; pass the original with --plugin FILE.py")
+            found[key] = name if name in matches else matches[-1]
+    return found
 
 
 @contextmanager
@@ -132,24 +211,25 @@ def standing_in(recorded: Mapping[str, Mapping[str, str]]) -> Iterator[str | Non
 
     for kind, key in KEYS.items():
         if key in recorded:
-            name, source_hash = recorded[key]["name"], recorded[key]["source_hash"]
-            present = _registered.get((kind, name))
-            if present is None or present.source_hash != source_hash:
-                fault = "is not loaded" if present is None else "has changed since the run was made"
-                complaints.append(f"its {key} {excerpt(name)} {fault}; pass the original with --plugin FILE.py")
-                stand_ins[kind, name] = Plugin(refuse, source_hash)
+            hashes = {field: value for field, value in recorded[key].items() if field != "name"}
+            try:
+                found = _registered[kind, present_names({key: recorded[key]})[key]].function
+            except InputError as error:
+                complaints.append(str(error))
+                found = refuse
+            stand_ins[kind, recorded[key]["name"]] = Plugin(found, hashes["source_hash"], hashes)
     with overlaid(stand_ins):
         yield complaints[0] if complaints else None
 
 
 def snapshot() -> Registry:
-    return dict(_registered)
+    return {key: plugin.settled() for key, plugin in _registered.items()}
 
 
 @contextmanager
 def overlaid(functions: Registry) -> Iterator[None]:
     """Let some names stand for other functions for a while."""
-    before = snapshot()
+    before = dict(_registered)
     _registered.update(functions)
     try:
         yield
@@ -159,15 +239,17 @@ def overlaid(functions: Registry) -> Iterator[None]:
             del _registered[key]
 
 
-def exported() -> bytes:
-    """Every registered function, to hand to this process's own workers. It is never stored."""
+def pickled(
+    make: Callable[..., Any], arguments: tuple[Any, ...], functions: Registry, used: Mapping[str, Mapping[str, str]]
+) -> tuple[Any, ...]:
+    """For the `__reduce__` of something that is made with plugins. Those that it uses travel with it."""
     import cloudpickle
 
-    pickled: bytes = cloudpickle.dumps(_registered)
-    return pickled
+    keys = [(kind, used[key]["name"]) for kind, key in KEYS.items() if key in used]
+    return _unpickled, (cloudpickle.dumps((make, arguments, {key: functions[key] for key in keys})),)
 
 
-def adopt(functions: bytes) -> None:
-    import cloudpickle
-
-    _registered.update(cloudpickle.loads(functions))
+def _unpickled(data: bytes) -> Any:
+    make, arguments, functions = pickle.loads(data)
+    with overlaid(functions):
+        return make(*arguments)

@@ -67,6 +67,11 @@ class Scenario:
         self.functions = plugins.snapshot()
         self.plugins = plugins.in_use(flattened(self.document()))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # It holds compiled kernels, which each process loads for itself.
+        parts = self.name, self.settings, self.problem, self.sources
+        return plugins.pickled(Scenario, parts, self.functions, self.plugins)
+
     def document(self) -> dict[str, Any]:
         """Every setting, as nested tables."""
         return self.settings.model_dump(mode="json", exclude_none=True)

@@ -29,10 +29,6 @@ from .study import Outcome
 class EvolutionTrial:
     scenario: Scenario
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A scenario holds compiled kernels, which each worker loads for itself.
-        return _rebuilt, (self.scenario.name, self.scenario.settings, self.scenario.problem)
-
     def plugins(self) -> dict[str, dict[str, str]]:
         return self.scenario.plugins
 
@@ -63,10 +59,6 @@ class EvolutionTrial:
 def _shared_case_file(key: str, text: str) -> str:
     """Named by its contents, so that conditions with the same cases share one copy."""
     return f"../../cases/{hashlib.sha256(text.encode()).hexdigest()[:16]}.jsonl"
-
-
-def _rebuilt(*parts: Any) -> EvolutionTrial:
-    return EvolutionTrial(Scenario(*parts))
 
 
 def problem_name(scenario: Scenario) -> str:

@@ -2,23 +2,28 @@
 
 study.json             versions, the seed and the conditions
 finished.jsonl         a line for each finished replicate; a later line replaces an earlier one
-runs.csv               the same as a table
+runs.csv               the same as a table, from which lines that the journal has lost are recovered
 conditions/NAME/       scenario.toml, and N.csv.gz: the figures of replicate N by generation
 cases/                 copies of any case files
 """
 
 import hashlib
 import json
+import math
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from ...engine.errors import InputError
 from ..formats.files import read_text, within
+from ..formats.tables import read_table
+from ..plugins import same_function
 from ..schema.base import validate
 from .schema import Effort
+from .table import row_of, run_cells
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
@@ -27,16 +32,21 @@ Row = dict[str, Any]
 MANIFEST, JOURNAL, TABLE = "study.json", "finished.jsonl", "runs.csv"
 
 
-class StoredPlugin(BaseModel):
-    name: str
-    source_hash: str
+def _whole_plugin(plugin: dict[str, str]) -> dict[str, str]:
+    if not {"name", "source_hash"} <= plugin.keys():
+        raise ValueError("a plugin needs a name and a source_hash")
+    return plugin
 
 
 class StoredCondition(BaseModel):
     position: int
     replicates: int = Field(ge=1)
     settings_hash: str
-    plugins: dict[str, StoredPlugin] = {}
+    plugins: dict[str, Annotated[dict[str, str], AfterValidator(_whole_plugin)]] = {}
+
+    def has_plugins_of(self, other: "StoredCondition") -> bool:
+        ours, theirs = self.plugins, other.plugins
+        return ours.keys() == theirs.keys() and all(same_function(ours[key], theirs[key]) for key in ours)
 
 
 class Manifest(BaseModel):
@@ -58,16 +68,29 @@ class Manifest(BaseModel):
                 return f"its {key.replace('_', ' ')} is {getattr(self, key)}, not {getattr(other, key)}"
         for name in [name for name in self.conditions if name in other.conditions]:
             ours, theirs = self.conditions[name], other.conditions[name]
-            if (ours.settings_hash, ours.plugins) != (theirs.settings_hash, theirs.plugins):
-                return f"its condition {name} has other {'settings' if ours.plugins == theirs.plugins else 'plugins'}"
+            if not ours.has_plugins_of(theirs):
+                return f"its condition {name} has other plugins; a function, or something that it uses, was changed"
+            if ours.settings_hash != theirs.settings_hash:
+                return f"its condition {name} has other settings"
+        hashes = other.content_hashes()
+        for (key, name), content in self.content_hashes().items():
+            if hashes.get((key, name), content) != content:
+                return f"its {key} {name} is another plugin; the function, or something that it uses, was changed"
         return None
 
+    def content_hashes(self) -> dict[tuple[str, str], str]:
+        """By each plugin's key and name."""
+        plugins = [pair for condition in self.conditions.values() for pair in condition.plugins.items()]
+        return {(key, it["name"]): it["content_hash"] for key, it in plugins if "content_hash" in it}
+
     def joined(self, other: "Manifest") -> "Manifest":
-        """With the other's conditions too, and the larger number of replicates of each."""
+        """With the other's conditions too, the larger number of replicates of each, and either's plugin hashes."""
         conditions = other.conditions | self.conditions
         for name, theirs in other.conditions.items():
-            replicates = max(conditions[name].replicates, theirs.replicates)
-            conditions[name] = conditions[name].model_copy(update={"replicates": replicates})
+            ours = conditions[name]
+            plugins = {key: theirs.plugins[key] | plugin for key, plugin in ours.plugins.items()}
+            replicates = max(ours.replicates, theirs.replicates)
+            conditions[name] = ours.model_copy(update={"replicates": replicates, "plugins": plugins})
         return self.model_copy(update={"conditions": conditions})
 
 
@@ -112,11 +135,35 @@ def read_rows(folder: Path, manifest: Manifest) -> dict[tuple[str, int], Row]:
     for number, line in enumerate(read_text(path).split("\n")[:-1] if path.exists() else [], 1):
         with within(f"{path}: line {number}"):
             row = _parsed(line)
-            run = validate(_Run, row)
-            if run.condition not in manifest.conditions or (manifest.kind == "evolution" and run.solved is None):
-                raise InputError("this is not a run of the study")
-        rows[run.condition, run.replicate] = row
-    return rows
+            rows[_key(row, manifest)] = row
+    return rows | dict(_recovered(folder / TABLE, manifest, rows))
+
+
+def _key(row: Row, manifest: Manifest) -> tuple[str, int]:
+    run = validate(_Run, row)
+    if run.condition not in manifest.conditions or (manifest.kind == "evolution" and run.solved is None):
+        raise InputError("this is not a run of the study")
+    return run.condition, run.replicate
+
+
+def _recovered(
+    path: Path, manifest: Manifest, journal: dict[tuple[str, int], Row]
+) -> Iterator[tuple[tuple[str, int], Row]]:
+    """The table's runs that the journal lacks, or has only from an earlier round."""
+    try:
+        table = read_table(path)
+    except InputError:
+        if journal or not path.exists() or not path.stat().st_size:
+            return
+        raise  # it may be the only copy
+    for line, cells in run_cells(table, manifest.kind, manifest.conditions):
+        known = journal.get((cells["condition"], int(cells["replicate"])))
+        if known is None or "budget" in known:
+            with within(f"{path}: line {line}, which {JOURNAL} lacks"):
+                row = row_of(cells, table, manifest.kind)
+                key = _key(row, manifest)
+            if known is None or known["budget"] < row.get("budget", math.inf):
+                yield key, row
 
 
 def in_order(rows: dict[tuple[str, int], Row], conditions: dict[str, StoredCondition]) -> list[Row]:

@@ -11,6 +11,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ...engine.errors import InputError, excerpt, unknown
+from .. import plugins
 from ..schema.base import tidy_name
 from .schema import ConditionEntry, StudyFile
 
@@ -53,7 +54,14 @@ def _combinations(axes: Mapping[str, Sequence[Any]], overrides: Mapping[str, Any
     for key, values in replaced.items():
         if not values:
             raise InputError(f"{key}: a varied key needs at least one value")
-    return (dict(zip(axes, values, strict=True)) for values in product(*({**axes} | replaced).values()))
+    lists = [[_named(key, value) for value in values] for key, values in ({**axes} | replaced).items()]
+    return (dict(zip(axes, values, strict=True)) for values in product(*lists))
+
+
+def _named(key: str, value: Any) -> Any:
+    """A function may stand where its name would."""
+    kinds = [kind for kind, its_key in plugins.KEYS.items() if its_key == key]
+    return plugins.register(kinds[0], value) if kinds and callable(value) else value
 
 
 def _label(entry: ConditionEntry, file: StudyFile, varied: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Makes finished runs again before a study adds to them, as a plugin's source hash misses what it refers to."""
+"""Makes finished runs again before a study adds to them, as no hash covers a plugin's libraries and data files."""
 
 from collections.abc import Collection
 
@@ -20,9 +20,7 @@ def runs_to_repeat(writer: StudyWriter, growing: Collection[str]) -> list[StudyR
     chosen = {name for name in growing if name in longest and conditions[name].plugins}
     for name in sorted(growing):
         for key, plugin in conditions[name].plugins.items():
-            users = [
-                other for other in longest if (its := conditions[other].plugins.get(key)) and its.name == plugin.name
-            ]
+            users = [it for it in longest if conditions[it].plugins.get(key, {}).get("name") == plugin["name"]]
             if chosen.isdisjoint(users):
                 chosen.update(users[:1])
     return [StudyRow(writer.folder, writer.manifest, longest[name]) for name in sorted(chosen)]

@@ -34,11 +34,9 @@ class StudyRow(NamedTuple):
             version = self.manifest.lexiscope_version
             raise InputError(f"{self.folder}: its runs used other random streams; Lexiscope {version} can repeat them")
         condition = self.values["condition"]
-        recorded = self.manifest.conditions[condition].model_dump()["plugins"]
-        with plugins.standing_in(recorded) as complaint:
-            if complaint:
-                raise InputError(f"{self.folder}: {complaint}")
-        overrides = {"seed": self.values["seed"], "title": f"{condition}, replicate {self.values['replicate']}"[-200:]}
+        with within(self.folder):
+            overrides: dict[str, Any] = {**plugins.present_names(self.manifest.conditions[condition].plugins)}
+        overrides |= {"seed": self.values["seed"], "title": f"{condition}, replicate {self.values['replicate']}"[-200:]}
         overrides["measures"] = None  # they never change a run, and a study turns off those that it does not need
         if "budget" in self.values:
             overrides["stop.evaluations"] = self.values["budget"]

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
@@ -41,6 +42,8 @@ class Progress:
     finished: bool = False
     rows: list[Row] = field(default_factory=list)
     """At the end, all that the folder holds."""
+    stale: list[Path] = field(default_factory=list)
+    """At the end, the files that are out of date because another program has them open."""
 
     @property
     def seconds_left(self) -> float | None:
@@ -67,7 +70,9 @@ def run_study(
     if not callable(submit):
         raise InputError("submit: should come from a pool, as in `with local_pool(jobs=2) as submit`")
     with writing(study, as_path("out", out)) as writer:
-        return _Runner(study, writer, submit, shard).run(go_on)
+        progress = _Runner(study, writer, submit, shard).run(go_on)
+    progress.stale = sorted(writer.stale)
+    return progress
 
 
 class _Runner:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,11 @@ from filelock import FileLock, Timeout
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ..formats.files import read_toml, replacing, write_text
+from ..formats.held import unless_held
 from ..formats.tables import csv_text
 from ..loading import load
-from ..overrides import flattened
+from ..overrides import assigned, flattened
+from ..plugins import standing_in
 from .columns import runs_cells
 from .evolving import EvolutionTrial
 from .folder import (
@@ -36,6 +38,7 @@ from .folder import (
 from .study import Study
 
 _SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")
+_NAME_COLUMNS = {"selection.method": "method", "sampling.scheme": "sampling"}
 _WORDING = ("title", "description")
 
 
@@ -45,13 +48,16 @@ class StudyWriter:
     def __init__(self, study: Study, folder: Path) -> None:
         self.folder = folder
         self.begun = False
+        self.stale: set[Path] = set()
+        """The files that another program kept from being brought up to date."""
+        self._waiting: dict[Path, bytes] = {}
         self._stored = {condition.name: condition.trial.stored() for condition in study.conditions}
         documents = {name: settings for name, (settings, _) in self._stored.items()}
         self.manifest = _manifest(study, documents)
         earlier = read_manifest(folder) if is_study_folder(folder) else None
         self.rows = read_rows(folder, earlier or self.manifest)
         if earlier:
-            self._extend(earlier, documents)
+            self._extend(earlier)
 
     def begin(self) -> None:
         folder = self.folder
@@ -60,37 +66,69 @@ class StudyWriter:
             texts = {folder / path: text for path, text in files.items()}
             for path, text in (texts | {self._settings_path(name): tomli_w.dumps(settings)}).items():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                write_text(path, text)
-        write_text(folder / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
-        write_text(folder / JOURNAL, "".join(map(_line, self.rows.values())))
+                _update(path, text)
+        _update(folder / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
+        self._write_journal()
         self.begun = True
 
     def add(self, row: Row, series: bytes | None) -> None:
         key = row["condition"], row["replicate"]
+        plugins = self.manifest.conditions[row["condition"]].plugins
+        row = row | {_NAME_COLUMNS[it]: plugins[it]["name"] for it in plugins if it in _NAME_COLUMNS}
         if series is not None:
-            with replacing(series_path(self.folder, *key)) as file:
-                file.write(series)
-        with (self.folder / JOURNAL).open("a", encoding="utf-8", newline="") as journal:
-            journal.write(_line(row))
+            self._write_series(series_path(self.folder, *key), series)
+        if (path := self.folder / JOURNAL) not in self.stale:
+            with unless_held(path, self.stale), path.open("a", encoding="utf-8", newline="") as journal:
+                journal.write(_line(row))
         self.rows[key] = row
 
     def write_table(self) -> None:
+        """And any other file that has fallen behind."""
+        for path, series in list(self._waiting.items()):
+            self._write_series(path, series)
+        if self.folder / JOURNAL in self.stale:
+            self._write_journal()
         rows = in_order(self.rows, self.manifest.conditions)
-        write_text(self.folder / TABLE, csv_text(runs_cells(rows, self.manifest.kind)))
+        with unless_held(self.folder / TABLE, self.stale):
+            _update(self.folder / TABLE, csv_text(runs_cells(rows, self.manifest.kind)))
+
+    def _write_series(self, path: Path, series: bytes) -> None:
+        self._waiting[path] = series
+        with unless_held(path, self.stale):
+            with replacing(path) as file:
+                file.write(series)
+            del self._waiting[path]
+
+    def _write_journal(self) -> None:
+        with unless_held(self.folder / JOURNAL, self.stale):
+            _update(self.folder / JOURNAL, "".join(map(_line, self.rows.values())))
 
     def _settings_path(self, condition: str) -> Path:
         name = "scenario.toml" if self.manifest.kind == "evolution" else "settings.toml"
         return condition_folder(self.folder, condition) / name
 
-    def _extend(self, earlier: Manifest, settings: dict[str, dict[str, Any]]) -> None:
+    def _extend(self, earlier: Manifest) -> None:
         difference, started = None, {name for name, _ in self.rows}
-        for name in [name for name in settings if name in earlier.conditions and earlier.kind == self.manifest.kind]:
-            theirs, ours = earlier.conditions[name], self.manifest.conditions[name]
-            if name not in started:  # it has no run to lose, so a plugin or a setting may be mended
+        hashes = self.manifest.content_hashes()
+        for name, theirs in earlier.conditions.items() if earlier.kind == self.manifest.kind else ():
+            ours = self.manifest.conditions.get(name)
+            if name not in started and ours:  # it has no run to lose, so a plugin or a setting may be mended
                 theirs.plugins, theirs.settings_hash = ours.plugins, ours.settings_hash
-            elif theirs.plugins == ours.plugins and theirs.settings_hash != ours.settings_hash:
-                difference = difference or self._difference(name, settings[name])
-                theirs.settings_hash = ours.settings_hash
+            elif name not in started:
+                for key, plugin in theirs.plugins.items():
+                    if (key, plugin["name"]) in hashes:
+                        plugin["content_hash"] = hashes[key, plugin["name"]]
+            elif ours and ours.has_plugins_of(theirs):
+                # Its plugins go on under their stored names and hashes.
+                settings, files = self._stored[name]
+                settings = assigned(settings, {key: plugin["name"] for key, plugin in theirs.plugins.items()})
+                self._stored[name] = settings, files
+                if any(_is_another(plugin, ours.plugins[key]) for key, plugin in theirs.plugins.items()):
+                    difference = difference or f"its condition {name} has other plugins"
+                ours.plugins, ours.settings_hash = theirs.plugins, _hash(settings)
+                if theirs.settings_hash != ours.settings_hash:
+                    difference = difference or self._difference(name, settings)
+                    theirs.settings_hash = ours.settings_hash
         if clash := earlier.clash_with(self.manifest) or difference:
             raise InputError(f"{self.folder}: this folder holds another study ({clash}); choose another with --out")
         self.manifest = self.manifest.joined(earlier)
@@ -98,7 +136,8 @@ class StudyWriter:
     def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:
         """The stored settings are loaded afresh, so that a key which a later version adds is no difference."""
         path = self._settings_path(condition)
-        stored = EvolutionTrial(load(path)).stored()[0] if self.manifest.kind == "evolution" else read_toml(path)
+        with standing_in(self.manifest.conditions[condition].plugins):
+            stored = EvolutionTrial(load(path)).stored()[0] if self.manifest.kind == "evolution" else read_toml(path)
         before, now = _telling(stored), _telling(settings)
         for key in before | now:
             if before.get(key) != now.get(key):
@@ -149,6 +188,20 @@ def _telling(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _hash(settings: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(_telling(settings), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _is_another(stored: dict[str, str], given: dict[str, str]) -> bool:
+    """Every partial has the same source hash, so where there is no other, a name that its user chose must agree."""
+    made_up = given["name"].endswith(f"-{given.get('content_hash', '')[:8]}")
+    return "content_hash" not in stored and stored["name"] != given["name"] and not made_up
+
+
+def _update(path: Path, text: str) -> None:
+    """A file that is up to date is left alone, as another program may have it open."""
+    with suppress(OSError):
+        if path.read_bytes() == text.encode():
+            return
+    write_text(path, text)
 
 
 def _line(row: Row) -> str:

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import numpy as np
@@ -94,6 +95,18 @@ def test_a_fork_keeps_its_function_and_a_resume_notices_another(tmp_path):
     run.finish()
     load("change-no-simp", {"selection.method": always(2)})
     assert set(run.fork(run.frame_at(1), {}).advance().generation.selections) == {1}
+    assert set(Run.open(tmp_path, overrides={"stop.generations": 9}).advance().generation.selections) == {1}
+    plugins._registered.clear()
+    load("change-no-simp", {"selection.method": always(2)})
+    with pytest.raises(InputError, match="is not loaded"):
+        Run.open(tmp_path, overrides={"stop.generations": 9}).advance()
+
+
+def test_a_resume_notices_a_change_that_no_hash_covers(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROW", "1")
+    own = {"selection.method": lambda errors, count, rng: [int(os.environ["ROW"])] * count}
+    Run(load("change-no-simp", SHORT | own), tmp_path).finish()
+    monkeypatch.setenv("ROW", "2")
     with pytest.raises(InputError, match="a plugin may have changed"):
         Run.open(tmp_path, overrides={"stop.generations": 9}).advance()
 

@@ -67,8 +67,41 @@ def test_a_stop_or_a_line_cut_short_loses_nothing_else(path, tmp_path):
     journal = tmp_path / "cut/finished.jsonl"
     journal.write_bytes(journal.read_bytes()[:-20])
     progress = run_here(path, tmp_path / "cut")
-    assert (progress.found, progress.done, progress.finished) == (2, 6, True)
+    assert (progress.found, progress.done, progress.finished) == (3, 6, True)
     assert rows_of(tmp_path / "cut") == rows_of(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("overrides", [{}, EFFORT], ids=["plain", "effort"])
+@pytest.mark.parametrize("kept", [None, 0, 0.4], ids=["deleted", "emptied", "cut"])
+def test_rows_that_the_journal_lost_come_back_from_the_table(path, tmp_path, overrides, kept):
+    out, jobs = tmp_path / "out", []
+    run_here(path, out, overrides)
+    journal, table, last = out / "finished.jsonl", (out / "runs.csv").read_bytes(), study_row(f"{out}@6").values
+    success = make_report(out).tables()["success"]
+    text = journal.read_bytes()
+    journal.unlink() if kept is None else journal.write_bytes(text[: int(kept * len(text))])
+    assert study_row(f"{out}@6").values == pytest.approx(last, rel=1e-6)
+    assert make_report(out).tables()["success"].equals(success)
+    run_here(path, out, overrides, ["standard"], submit=counting(jobs))
+    assert not jobs and (out / "runs.csv").read_bytes() == table
+    (out / "runs.csv").unlink()
+    run_here(path, out, overrides, submit=counting(jobs))
+    assert not jobs and (out / "runs.csv").read_bytes() == table
+
+
+def test_a_table_saved_by_a_spreadsheet_serves_and_a_spoilt_one_is_kept(path, tmp_path):
+    out, table = tmp_path / "out", tmp_path / "out/runs.csv"
+    run_here(path, out)
+    rows, text = rows_of(out), table.read_text()
+    table.write_text(text.replace("False", "perhaps"))
+    assert run_here(path, out).found == 6
+    (out / "finished.jsonl").unlink()
+    table.write_text(text.replace("False", "perhaps"))
+    with pytest.raises(InputError, match=r"runs\.csv: line \d.*perhaps"):
+        run_here(path, out)
+    assert "perhaps" in table.read_text()
+    table.write_text(text.replace(",", ";").replace("False", "FALSE") + "my notes\n", "utf-8-sig", newline="\r\n")
+    assert run_here(path, out).found == 6 and rows_of(out) == rows
 
 
 def test_a_failure_is_reported_and_tried_again_next_time(path, tmp_path):

@@ -1,17 +1,42 @@
 """Parts of a run in the formats that other commands and tools read."""
 
 from itertools import chain
+from pathlib import Path
 
 from ...engine.errors import InputError
 from ...engine.measures.phylogeny import Tree
 from ..formats.matrices import Matrix, matrix_text
 from ..formats.program_files import programs_text
+from ..loading import load
+from ..studies.rows import study_row
 from .run import Frame, Run
 from .summary import all_errors
 from .timeline import Progress
 
 
-def frame_to_export(run: Run, generation: int | None, progress: Progress | None = None) -> Frame:
+def to_export(
+    source: Path, generation: int | None, threads: int | None = None, progress: Progress | None = None
+) -> tuple[Run, Frame]:
+    """From a run's folder, or from STUDY@N. A study stores no programs, so its run is made again."""
+    row = study_row(source)
+    if row is None:
+        run = Run.open(source, threads)
+        return run, _recorded_frame(run, generation, progress)
+    run, last = Run(load(*row.scenario()), threads=threads), row.values.get("last_generation", 0)
+    wanted = last if generation is None else generation
+    if not 0 <= wanted <= last:
+        raise InputError(f"there is no generation {wanted:,}: this run has 0 to {last:,}")
+    frame = latest = run.advance()
+    while not run.finished:  # to the end, as only the last fingerprint is stored
+        if progress:
+            progress(latest.generation.number, last)
+        latest = run.advance()
+        frame = latest if latest.generation.number <= wanted else frame
+    row.confirm(latest.generation.fingerprint)
+    return run, frame
+
+
+def _recorded_frame(run: Run, generation: int | None, progress: Progress | None) -> Frame:
     """One generation of a run that was opened from its folder; by default, the last that it can give."""
     record, rows = run.record, len(run.series)
     assert record is not None

@@ -32,7 +32,7 @@ def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None
 
 
 def export(
-    folder: RunArgument,
+    source: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder, or STUDY@N for a run of a study.")],
     generation: Annotated[int | None, typer.Option(metavar="G", help="By default, the last.")] = None,
     programs: Annotated[Path | None, typer.Option(metavar="FILE", help="Every program, as `eval` reads them.")] = None,
     errors: Annotated[Path | None, typer.Option(metavar="FILE", help="The error matrix, as `select` reads it.")] = None,
@@ -46,7 +46,7 @@ def export(
     from ...scenarios.records.manifest import MANIFEST, ROWS, SCENARIO
     from ...scenarios.records.places import is_run_folder
     from ...scenarios.runs import exports
-    from ...scenarios.runs.run import Run
+    from ...scenarios.studies import folder as study
 
     wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny}
     files = {part: path for part, path in wanted.items() if path}
@@ -55,9 +55,10 @@ def export(
     for path in files.values():
         if (path.name in (MANIFEST, ROWS, SCENARIO) or path.match("run-*.jsonl")) and is_run_folder(path.parent):
             raise InputError(f"{path}: this file is part of a run's record; choose another name")
+        if path.name in (study.MANIFEST, study.JOURNAL, study.TABLE) and study.is_study_folder(path.parent):
+            raise InputError(f"{path}: this file is part of a study; choose another name")
     with compile_progress(), counting("rebuilding generation") as progress:
-        run = Run.open(folder, threads)
-        frame = exports.frame_to_export(run, generation, progress)
+        run, frame = exports.to_export(source, generation, threads, progress)
         texts = {}
         for part, path in files.items():
             if part == "phylogeny":

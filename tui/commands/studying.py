@@ -1,6 +1,5 @@
 """`study` and `report`."""
 
-from collections import Counter
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...engine.errors import InputError
+from ...scenarios.formats.held import stale_note
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
 from .output import complain, note, progress, say, say_json
@@ -72,6 +72,8 @@ def study(
 
 
 def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None:
+    from ...scenarios.studies.counts import counts_of
+
     failures = sorted(state.failures)
     for failure in failures[:_FAILURES_SHOWN]:
         complain(f"{failure.condition}, replicate {failure.replicate} (seed {failure.seed}) failed: {failure.cause}")
@@ -79,9 +81,9 @@ def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None
         note(f"{len(failures):,} replicate(s) failed; the same command tries them again.")
     if not state.finished:
         note(f"Interrupted; the finished runs are in {out}, and the same command goes on from there.")
-    runs = Counter(row["condition"] for row in state.rows)
-    solved = Counter(row["condition"] for row in state.rows if row.get("solved"))
-    evolved = design.kind == "evolution"
+    for path in state.stale:
+        note(stale_note(path, "give the same command again"))
+    counts = counts_of(state.rows)
     if json:
         return say_json(
             {
@@ -90,15 +92,12 @@ def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None
                 "out": str(out),
                 "finished": state.finished,
                 "runs": len(state.rows),
-                "conditions": [
-                    {"condition": name, "runs": count, "solved": solved[name] if evolved else None}
-                    for name, count in runs.items()
-                ],
+                "conditions": [{"condition": name} | count._asdict() for name, count in counts.items()],
                 "failed": [failure._asdict() for failure in failures],
             }
         )
-    for name, count in runs.items() if evolved else ():
-        say(f"{name:{max(map(len, runs))}}  {solved[name]:,} of {count:,} solved")
+    for name, count in counts.items() if design.kind == "evolution" else ():
+        say(f"{name:{max(map(len, counts))}}  {count.in_words(out, name)}")
     return say(f"{len(state.rows):,} run(s) in {out}; for tests and figures: lexiscope report {quote(str(out))}")
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -65,7 +66,10 @@ def test_exports_are_read_by_eval_select_and_phylotrackpy(lexiscope, name):
     assert len(selected["probability"]) == 40 and sum(selected["probability"]) == pytest.approx(1)
     figures, tree = rows_of("run/generations.csv")[12], Systematics(str)
     assert min(entry["total_error"] for entry in evaluated) == pytest.approx(float(figures["best_error"]))
-    tree.load_from_file("tree.csv", "id", False, False)
+    manual = (Path(__file__).parents[3] / "docs/records.md").read_text(encoding="utf-8")
+    exec(re.search(r"^tree\.load_from_file.*", manual, re.M)[0], {"tree": tree})
+    distinctiveness = float(figures["evolutionary_distinctiveness"])
+    assert tree.get_mean_evolutionary_distinctiveness(12) == pytest.approx(distinctiveness)
     assert tree.get_num_active() == int(figures["taxa"])
     assert tree.get_phylogenetic_diversity() == int(figures["phylogenetic_diversity"])
 

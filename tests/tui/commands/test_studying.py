@@ -22,13 +22,40 @@ def test_a_study_and_its_report(lexiscope, tmp_path):
     assert (study["seed"], study["runs"], study["finished"], study["failed"]) == (5, 8, True, [])
     rows = rows_of(tmp_path / "studies/small")
     solved = sum(row["solved"] == "True" for row in rows[4:])
-    assert study["conditions"][1] == {"condition": "down-sampled 25%", "runs": 4, "solved": solved}
+    counts = {"runs": 4, "solved": solved, "generalised": solved}
+    assert study["conditions"][1] == {"condition": "down-sampled 25%"} | counts
     report = lexiscope("report", study["out"], "--json").json
     assert (report["success"][0]["solved"], report["success"][0]["control"]) == (solved, "standard")
     assert (tmp_path / "studies/small/report/report.html").exists()
     printed = lexiscope("report", "studies/small/runs.csv").out
     assert [*["double", "down-sampled", "25%"], str(solved), "4"] in [line.split()[:5] for line in printed.splitlines()]
     assert (tmp_path / "reports/runs/success.csv").exists()
+
+
+def test_the_summary_says_first_whether_solutions_generalise(lexiscope, tmp_path):
+    (tmp_path / "double.csv").write_text("input1,output1\n" + "".join(f"{x},{x}\n" for x in range(1, 9)))
+    (tmp_path / "other.csv").write_text("input1,output1\n20,-77\n21,1234\n")
+    study = "study", "small.toml", "--condition", "standard"
+    held_out = *study, "--set", "problem.validation=other.csv"
+    assert "standard  0 of 3 generalise; 3 fit the training cases\n" in lexiscope(*held_out).out
+    assert [(it["solved"], it["generalised"]) for it in lexiscope(*held_out, "--json").json["conditions"]] == [(3, 0)]
+    assert "0 of 3 generalise\n" in lexiscope(*held_out, "--set", "stop.solution=validation", "--out", "strict").out
+    whole = *study, "--set", "problem.holdout=0", "--out", "whole"
+    assert "standard  3 of 3 solved\n" in lexiscope(*whole).out
+    assert lexiscope(*whole, "--json").json["conditions"][0]["generalised"] is None
+
+
+@pytest.mark.parametrize("generation", [[], ["--generation", 1]])
+def test_a_run_of_a_study_is_exported_as_its_record_would_be(lexiscope, tmp_path, generation):
+    lexiscope("study", "small.toml", "--out", "s", "--set", "stop.on_solution=false")
+    lexiscope("run", "s@5", "--out", "run")
+    parts = "programs", "errors", "phylogeny"
+    for name, source in (("a", "s@5"), ("b", "run")):
+        assert lexiscope("export", source, *generation, *(f"--{part}={name}-{part}" for part in parts)).status == 0
+    assert all((tmp_path / f"a-{part}").read_text() == (tmp_path / f"b-{part}").read_text() for part in parts)
+    lexiscope("export", "s@5", "--generation", 13, "--errors", "c").assert_refused("no generation 13", "0 to 12")
+    lexiscope("export", "s@7", "--errors", "c").assert_refused("6 finished runs")
+    lexiscope("export", "s@5", "--errors", "s/runs.csv", "--overwrite").assert_refused("part of a study")
 
 
 def test_shards_get_folders_of_their_own(lexiscope):

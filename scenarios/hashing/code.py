@@ -49,7 +49,10 @@ def _definition(code: CodeType) -> _Definition | None:
     found = _definitions("".join(linecache.getlines(code.co_filename))).get((code.co_name, code.co_firstlineno), [])
     if len(found) > 1:  # lambdas on one line: the innermost whose body holds all of the code
         steps = [step for step in dis.get_instructions(code) if step.positions and step.positions.end_col_offset]
-        found = [node for node in found if steps and all(_holds(node, step) for step in steps)]
+        found = [node for node in found if all(_holds(node, step) for step in steps)]
+        if not steps:  # Python 3.12 gives no place to a lambda that only returns a constant
+            last = code.co_consts[-1]
+            found = [node for node in found if isinstance(node.body, ast.Constant) and node.body.value == last]
     return found[-1] if found else None
 
 

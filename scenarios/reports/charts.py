@@ -1,6 +1,7 @@
 """Charts with a panel for each problem and a row for each condition."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +14,7 @@ from .parts import Picture
 from .statistics import share_interval
 
 MOST_CONDITIONS, MOST_PROBLEMS = 60, 16
+_LETTER_INCHES = 0.07
 
 Draw = Callable[[Axes, int, Group, drawing.Colour], None]
 
@@ -47,7 +49,9 @@ def boxes(
     samples: Mapping[Group, Floats],
     marks: Mapping[Group, str],
     logarithmic: bool,
+    absent: str,
 ) -> Picture | None:
+    """`absent` stands in the row of a condition that has no values."""
     values = np.concatenate(list(samples.values()))
 
     def draw(axes: Axes, row: int, group: Group, colour: drawing.Colour) -> None:
@@ -56,6 +60,8 @@ def boxes(
             axes.plot([low, high], [row, row], color="#555555", linewidth=0.8, zorder=1)
             axes.barh(row, third - first, 0.66, first, color=colour, zorder=2)
             axes.plot([median, median], [row - 0.33, row + 0.33], color="#111111", linewidth=1.5, zorder=3)
+        else:
+            _write(axes, 0.5, row, absent, ha="center", color="#555555", style="italic")
 
     def finish(axes: Axes) -> None:
         axes.use_sticky_edges = False
@@ -87,8 +93,9 @@ def _chart(
         for group in panel:
             row = labels.index(group.label)
             draw(axes, row, group, colours[group.label])
-            axes.text(1.02, row, notes.get(group, ""), transform=axes.get_yaxis_transform(), va="center", fontsize=8)
+            _write(axes, 0.98, row, notes.get(group, "").strip(), ha="right")
         drawing.title(axes, panel[0].problem)
+        axes.set_facecolor("#f6f6f8")  # shows which panel a note belongs to
         axes.grid(axis="x")
         axes.tick_params(axis="y", length=0)
     for axes in all_axes:
@@ -96,4 +103,18 @@ def _chart(
     all_axes[0].set_yticks(range(len(labels)), [drawing.short(label) for label in labels])
     all_axes[0].set_ylim(len(labels) - 0.4, -0.6)
     figure.supxlabel(axis, fontsize=9)
+    _make_room(all_axes[0], max(map(len, notes.values()), default=0))
     return Picture(name, caption, drawing.svg(figure))
+
+
+def _write(axes: Axes, across: float, row: int, text: str, **style: Any) -> None:
+    axes.text(across, row, text, transform=axes.get_yaxis_transform(), va="center", fontsize=8, **style)
+
+
+def _make_room(axes: Axes, letters: int) -> None:
+    """Lengthen the shared axis, so that notes of so many letters stand inside their panels and clear of the data."""
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    figure.draw_without_rendering()
+    room = min(0.6, _LETTER_INCHES * (letters + 1) * figure.dpi / axes.bbox.width)
+    axes.set_xlim(right=(axes.transScale + axes.transLimits).inverted().transform((1 / (1 - room), 0))[0])

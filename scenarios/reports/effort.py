@@ -38,12 +38,11 @@ def effort(panels: Sequence[Panel], share: float) -> Section | None:
     if not any(map(len, samples.values())):
         return None
     tests, marks = compare("evaluations", panels, samples)
-    marks |= {group: "too few\nsolved" for group, values in samples.items() if not len(values)}
     caption = f"{BOXES} * differs from the control."
     return Section(
         "Effort",
         f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {METHOD}",
-        [charts.boxes("effort", caption, "evaluations", panels, samples, marks, logarithmic=True)],
+        [charts.boxes("effort", caption, "evaluations", panels, samples, marks, logarithmic=True, absent="too few solved")],
         [
             Listing.of("effort", "Median of the cheapest runs", [_summary(group, share) for group in samples]),
             Listing.of("effort-tests", "Tests against the control", tests),

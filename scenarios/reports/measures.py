@@ -54,7 +54,9 @@ def _section(
         if measure in drawn:
             axis, logarithmic = drawn[measure]
             picture = measure.replace("_", "-")
-            pictures.append(charts.boxes(picture, f"{BOXES} {legend}", axis, panels, samples, marks, logarithmic))
+            absent = "no solution measured" if at_solution else "not measured"
+            caption = f"{BOXES} {legend}"
+            pictures.append(charts.boxes(picture, caption, axis, panels, samples, marks, logarithmic, absent))
     listings = [
         Listing.of(name, "Each measure, with a 95% interval for its median", summaries),
         Listing.of(f"{name}-tests", "Tests", tests),

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError
-from lexiscope.scenarios.reports import charts
+from lexiscope.scenarios.reports import charts, drawing
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.statistics import fisher
 from lexiscope.scenarios.studies.rounds import Shard
@@ -150,3 +150,20 @@ def test_the_published_runs_give_the_published_tests(shared, undrawn):
         assert both[f"{name}_y"].tolist() == pytest.approx(both[f"{name}_x"].tolist(), rel=1e-9, abs=0)
     medians = tables["effort"].set_index(["problem", "condition"])["median"]
     assert medians["grade", "down-sampled 10%"] == 8_640_000
+
+
+def test_a_charts_notes_stand_inside_their_own_panel(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr(drawing, "svg", lambda figure: figures.append(figure) or "")
+    rows = counted("a", 0, 120, problem="hard", evaluations=900) + counted("a", 4, 4, problem="easy", evaluations=50)
+    make_report(table(tmp_path / "t.csv", rows))
+    notes = []
+    for figure in figures:
+        figure.draw_without_rendering()
+        for axes in figure.axes:
+            for text in (text for text in axes.texts if text.get_text()):
+                box = text.get_window_extent()
+                assert axes.bbox.x0 < box.x0 < box.x1 < axes.bbox.x1
+                assert not any(box.overlaps(bar.get_window_extent()) for bar in axes.patches)
+                notes.append((axes.get_title(), text.get_text()))
+    assert notes == [("hard", "0/120"), ("easy", "4/4"), ("hard", "too few solved")]

@@ -3,34 +3,33 @@
 from ...engine.errors import InputError
 from . import drawing
 from .effort import effort
+from .generalisation import generalisation
 from .groups import experiments
 from .histories import histories
 from .measures import diversity, endings
 from .parts import Section
 from .reference import against
+from .run_tables import is_specialist_study
 from .sources import Source
 from .success import phases, success
 
 
 def chapters_of(source: Source, control: str | None, other: Source | None) -> dict[str, list[Section]]:
     with drawing.styled():
-        if _is_specialist_study(source):
+        if is_specialist_study(source.runs):
             from .specialists import specialists
 
             if other or control:
                 raise InputError("--against and --control are for studies of runs, and this is a specialist study")
-            return {"": specialists(source.runs)}
-        theirs = {} if other is None or _is_specialist_study(other) else experiments(other.runs)
+            return {str(split): specialists(runs) for split, runs in source.runs.groupby("split", sort=False)}
+        theirs = {} if other is None or is_specialist_study(other.runs) else experiments(other.runs)
         chapters, matched = {}, False
         for experiment, panels in experiments(source.runs, control).items():
             compared = against(panels, theirs, other.title, source.cheapest) if other else None
             matched |= compared is not None
-            sections = success(panels), compared, phases(panels), effort(panels, source.cheapest), diversity(panels)
-            chapters[experiment] = list(filter(None, (*sections, endings(panels), histories(panels))))
+            counts = generalisation(panels), success(panels), compared, phases(panels)
+            measures = effort(panels, source.cheapest), diversity(panels), endings(panels), histories(panels)
+            chapters[experiment] = list(filter(None, (*counts, *measures)))
     if other and not matched:
         raise InputError(f"--against {other.title}: none of its experiments, problems and conditions matches ours")
     return chapters
-
-
-def _is_specialist_study(source: Source) -> bool:
-    return bool(source.runs["solved"].isna().all())

@@ -15,6 +15,7 @@ from .statistics import share_interval
 
 MOST_CONDITIONS, MOST_PROBLEMS = 60, 16
 _LETTER_INCHES = 0.07
+_FAINT = {"ha": "center", "color": "#555555", "style": "italic"}
 
 Draw = Callable[[Axes, int, Group, drawing.Colour], None]
 
@@ -27,18 +28,28 @@ def fits(panels: Sequence[Panel]) -> bool:
     return len(labels_of(panels)) <= MOST_CONDITIONS and len(panels) <= MOST_PROBLEMS
 
 
-def success_bars(name: str, caption: str, panels: Sequence[Panel], marks: Mapping[Group, str]) -> Picture | None:
+def success_bars(
+    name: str, caption: str, axis: str, panels: Sequence[Panel], counts: Mapping[Group, int], marks: Mapping[Group, str]
+) -> Picture | None:
+    """A pale bar shows the solved runs that `counts` leaves out."""
+
     def draw(axes: Axes, row: int, group: Group, colour: drawing.Colour) -> None:
-        axes.barh(row, group.solved / len(group.runs), 0.72, color=colour)
-        axes.plot(share_interval(group.solved, len(group.runs)), [row, row], color="#222222", linewidth=1)
+        runs = len(group.runs)
+        if group not in counts:
+            _write(axes, 0.4, row, "not checked", **_FAINT)
+            return
+        if counts[group] < group.solved:
+            axes.barh(row, group.solved / runs, 0.72, color=colour, alpha=0.2)
+        axes.barh(row, counts[group] / runs, 0.72, color=colour)
+        axes.plot(share_interval(counts[group], runs), [row, row], color="#222222", linewidth=1)
 
     def finish(axes: Axes) -> None:
         axes.set_xlim(0, 1)
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
         axes.xaxis.set_major_formatter(PercentFormatter(1))
 
-    notes = {g: f"{g.solved}/{len(g.runs)} {marks.get(g, '')}" for panel in panels for g in panel}
-    return _chart(name, caption, "runs that found a solution", panels, draw, finish, notes)
+    notes = {group: f"{marks.get(group, '')} {count}/{len(group.runs)}" for group, count in counts.items()}
+    return _chart(name, caption, axis, panels, draw, finish, notes)
 
 
 def boxes(
@@ -61,7 +72,7 @@ def boxes(
             axes.barh(row, third - first, 0.66, first, color=colour, zorder=2)
             axes.plot([median, median], [row - 0.33, row + 0.33], color="#111111", linewidth=1.5, zorder=3)
         else:
-            _write(axes, 0.5, row, absent, ha="center", color="#555555", style="italic")
+            _write(axes, 0.5, row, absent, **_FAINT)
 
     def finish(axes: Axes) -> None:
         axes.use_sticky_edges = False

@@ -13,6 +13,7 @@ from .comparisons import BOXES, METHOD, compare
 from .groups import Group, Panel
 from .parts import Listing, Section
 from .statistics import quantile_interval
+from .validation import validation_of
 
 
 def costs(group: Group) -> Floats:
@@ -39,10 +40,11 @@ def effort(panels: Sequence[Panel], share: float) -> Section | None:
         return None
     tests, marks = compare("evaluations", panels, samples)
     caption = f"{BOXES} * differs from the control."
+    axis = f"evaluations to {validation_of(panels).solution}"
     return Section(
         "Effort",
         f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {METHOD}",
-        [charts.boxes("effort", caption, "evaluations", panels, samples, marks, logarithmic=True, absent="too few solved")],
+        [charts.boxes("effort", caption, axis, panels, samples, marks, logarithmic=True, absent="too few solved")],
         [
             Listing.of("effort", "Median of the cheapest runs", [_summary(group, share) for group in samples]),
             Listing.of("effort-tests", "Tests against the control", tests),

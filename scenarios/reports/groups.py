@@ -26,6 +26,13 @@ class Group:
     sampling: str
     rate: float
     runs: pd.DataFrame
+    split: str
+    """The end of its name: its values in the columns of `--by`."""
+
+    @property
+    def family(self) -> str:
+        """The label that it shares with the other parts of a split condition."""
+        return self.label.removesuffix(self.split).rstrip()
 
     @property
     def solved(self) -> int:
@@ -69,8 +76,10 @@ def _panel(runs: pd.DataFrame) -> Panel:
         condition, method, sampling, rate = rows.iloc[0][_WHAT_DIFFERS]
         if not condition or given.count(condition) > 1:
             condition = f"{condition} {_described(method, sampling, rate)}".strip()
-        label = condition.removeprefix(f"{problem}/")
-        groups.append(Group(experiment, problem, condition, label, method, sampling, rate, rows))
+        for split, its_rows in rows.groupby("split", sort=False):
+            name = f"{condition} {split}".strip()
+            label = name.removeprefix(f"{problem}/")
+            groups.append(Group(experiment, problem, name, label, method, sampling, rate, its_rows, str(split)))
     if not any(given):
         families = list(dict.fromkeys((group.method, group.sampling) for group in groups))
         groups.sort(key=lambda group: (families.index((group.method, group.sampling)), -group.rate))
@@ -87,10 +96,11 @@ def _described(method: str, sampling: str, rate: float) -> str:
 
 
 def _is_named(group: Group, name: str) -> bool:
-    return tidy_name(name) in (tidy_name(group.condition), tidy_name(group.label))
+    names = group.condition, group.label, group.condition.removesuffix(group.split), group.family
+    return tidy_name(name) in map(tidy_name, names)
 
 
 def _is_standard(group: Group) -> bool:
     if not group.method and not group.sampling:
-        return group.label.casefold() in ("standard", "control", "baseline")
+        return group.family.casefold() in ("standard", "control", "baseline")
     return group.method in ("", "lexicase") and group.sampling in ("", "all")

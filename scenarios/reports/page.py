@@ -20,6 +20,7 @@ h1 { line-height: 1.2; margin-bottom: .5rem; }
 h2 { margin-top: 2.5rem; padding-bottom: .2rem; border-bottom: 2px solid var(--accent); }
 p { max-width: 50rem; }
 a { color: var(--accent); }
+.headline { font-weight: 600; padding: .4rem .8rem; border-left: 4px solid var(--accent); background: var(--faint); }
 nav div { margin: .2rem 0; }
 nav a { margin-right: 1rem; white-space: nowrap; }
 figure { margin: 1.2rem 0; }
@@ -37,7 +38,7 @@ th { position: sticky; top: 0; background: Canvas; }
 """
 
 
-def page(source: Source, chapters: Mapping[str, Sequence[Section]]) -> str:
+def page(source: Source, headlines: Sequence[str], chapters: Mapping[str, Sequence[Section]]) -> str:
     """`chapters` has each experiment's sections."""
     links, body = [], []
     for number, (experiment, sections) in enumerate(chapters.items()):
@@ -55,7 +56,9 @@ def page(source: Source, chapters: Mapping[str, Sequence[Section]]) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>{escape(source.title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>",
-        f"<h1>{escape(source.title)}</h1>\n<p>{escape(source.description)}</p>",
+        f"<h1>{escape(source.title)}</h1>",
+        *(f'<p class="headline">{escape(headline)}</p>' for headline in headlines),
+        f"<p>{escape(source.description)}</p>",
         f'<p class="note">{escape(notes)}</p>\n<nav>{"".join(links)}</nav>',
         *body,
         "</body>\n</html>\n",

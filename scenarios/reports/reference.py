@@ -45,14 +45,15 @@ def against(panels: Sequence[Panel], reference: Mapping[str, list[Panel]], name:
 
 def _matches(group: Group, others: Sequence[Group]) -> list[Group]:
     """The same condition on the same problem, by name or else by its settings; in the same experiment first."""
-    same_problem = [other for other in others if other.problem == group.problem]
-    found = [other for other in same_problem if other.label == group.label] or [
+    # A reference that lacks a column of --by is not split.
+    same_problem = [other for other in others if other.problem == group.problem and other.split in ("", group.split)]
+    found = [other for other in same_problem if other.label == group.label or other.family == group.family] or [
         other
         for other in same_problem
         if not other.runs["condition"].iloc[0]
         and (other.method, other.sampling, other.rate) == (group.method, group.sampling, group.rate)
     ]
-    return sorted(found, key=lambda other: other.experiment != group.experiment)
+    return sorted(found, key=lambda other: (other.experiment != group.experiment, other.split != group.split))
 
 
 def _medians(

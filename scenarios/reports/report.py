@@ -7,12 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...engine.errors import InputError
+from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path
 from ..formats.files import read_text, write_text
 from ..formats.tables import as_text, csv_text
+from . import further
 from .parts import Section
+from .run_tables import is_specialist_study
 from .sources import Source, read_source
+from .validation import Validation
 
 PAGE = "report.html"
 _OWN_FILES = ".report-files"
@@ -23,6 +26,17 @@ class Report:
     source: Source
     chapters: dict[str, list[Section]]
     """Each experiment's sections."""
+    warnings: list[str]
+
+    @property
+    def verdict(self) -> str | None:
+        """Whether the solutions generalise."""
+        return None if is_specialist_study(self.source.runs) else Validation.of(self.source.runs).verdict
+
+    @property
+    def headlines(self) -> list[str]:
+        """What a person must read before any table."""
+        return [*filter(None, [self.verdict]), *(f"Warning: {warning}" for warning in self.warnings)]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """By the names of their files, with the rows of all the experiments."""
@@ -60,19 +74,32 @@ class Report:
             prefix = f"{number}-{re.sub('[^a-z0-9]+', '-', experiment.lower())[:40]}-" if len(self.chapters) > 1 else ""
             for picture in filter(None, (picture for section in sections for picture in section.pictures)):
                 yield f"{prefix}{picture.name}.svg", picture.svg
-        yield PAGE, page(self.source, self.chapters)
+        yield PAGE, page(self.source, self.headlines, self.chapters)
 
 
 def make_report(
-    paths: PathName | Iterable[PathName], control: str | None = None, reference: PathName | None = None
+    paths: PathName | Iterable[PathName],
+    control: str | None = None,
+    reference: PathName | None = None,
+    by: str | Iterable[str] = (),
 ) -> Report:
-    """From study folders, a folder of shards, or tables of runs. `reference` is another such source to compare with."""
+    """From study folders, a folder of shards, or tables of runs. `reference` is another such source to compare with.
+
+    `by` names columns whose values split each condition.
+    """
     given = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else list(paths)
     if not given:
         raise InputError("a report needs a study folder or a table of runs")
-    source = read_source([as_path("source", path) for path in given])
+    names = [by] if isinstance(by, str) or not isinstance(by, Iterable) else list(by)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f"by: should be the names of columns, not {excerpt(by)}")
+    source = read_source([as_path("source", path) for path in given]).split_by(names)
+    warnings = [f"{further.pooling(source.runs, column)} {further.remedy(column)}" for column in source.settings]
     other = None if reference is None else read_source([as_path("reference", reference)])
+    if other:
+        other = other.split_by(names if all(further.column_named(other.runs, name) for name in names) else [])
+        warnings += [f"In {other.title}, {further.pooling(other.runs, column)}" for column in other.settings]
     # SciPy and Matplotlib take a second to load, so bad input is refused first.
     from .chapters import chapters_of
 
-    return Report(source, chapters_of(source, control, other))
+    return Report(source, chapters_of(source, control, other), warnings)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +11,18 @@ import pandas as pd
 
 from ...engine.errors import InputError, excerpt
 from ..formats.files import within
-from ..formats.headings import counts_from
+from ..formats.headings import counts_from, is_unnamed
 from ..formats.tables import Table, as_text, read_table
 from ..schema.base import tidy_name
 from ..studies.columns import DIVERSITY, SURVIVAL
+from .column_names import FURTHER, column_names, plain, positions_of, spellings
 
-TEXTS = ("experiment", "problem", "method", "sampling", "condition", "seed")
+TEXTS = ("experiment", "problem", "method", "sampling", "condition", "seed", "fingerprint")
 COUNTS = ("generation", "last_generation", "evaluations", "budget", "replicate", "population", "cases")
 NUMBERS = (*COUNTS, "rate", "pass_rate", "mean_size", "best_error", "seconds", *DIVERSITY, *SURVIVAL.values())
 FLAGS = ("solved", "generalised")
 SPECIALIST_COLUMNS = ("population", "cases", "rate", "pass_rate", *SURVIVAL.values())
 
-_ALIASES = {"treatment": "condition", "success": "solved", "generalized": "generalised", "scheme": "sampling"}
 _SCHEMES = {"standard": "all", "full": "all", "downsampled": "down-sampled"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "–", "—"}
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar"], 1.0) | dict.fromkeys(
@@ -38,11 +39,14 @@ def read_runs(path: Path) -> pd.DataFrame:
 
 
 def runs_from(table: Table) -> pd.DataFrame:
-    """Every known column is there: text is "" and numbers are NaN where the table has none. Flags are 0 or 1."""
+    """Every known column is there: text is "" and numbers are NaN where the table has none. Flags are 0 or 1.
+
+    Any other column that has values is kept as text, under a name that starts with FURTHER.
+    """
     header = next((index for index, row in enumerate(table.rows[:20]) if _is_header(row)), None)
     if header is None:
         raise InputError(f"line {table.lines[0]}: a table of runs needs a header with the column `solved`")
-    names = [_column_name(cell) for cell in table.rows[header]]
+    headings = [_text("", cell, table) for cell in table.rows[header]]
     body = [
         (line, row)
         for line, row in zip(table.lines[header + 1 :], table.rows[header + 1 :], strict=True)
@@ -50,8 +54,10 @@ def runs_from(table: Table) -> pd.DataFrame:
     ]
     if not body:
         raise InputError("the table has no runs")
-    if any(len(row) > len(names) for _, row in body) and counts_from(1, [row[0] for _, row in body]):
-        names.insert(0, "")  # R numbers the rows, under no heading
+    if any(len(row) > len(headings) for _, row in body) and counts_from(1, [row[0] for _, row in body]):
+        headings.insert(0, "")  # R numbers the rows, under no heading
+    with within(f"line {table.lines[header]}"):
+        names = column_names(headings, "evolution" if positions_of("solved", headings) else "specialists")
     needed = SPECIALIST_COLUMNS if "solved" not in names else ("solved",)
     if "solved" in names and not {"condition", "method", "sampling"} & set(names):
         raise InputError("the table needs a column `condition`, `method` or `sampling`, to say what is compared")
@@ -59,46 +65,65 @@ def runs_from(table: Table) -> pd.DataFrame:
         if len(row) > len(names):
             raise InputError(f"line {line}: it has {len(row)} cells, but the header has {len(names)}")
 
-    columns: dict[str, Any] = {}
-    for name in (*TEXTS, *NUMBERS, *FLAGS):
-        if names.count(name) > 1:
-            raise InputError(f"line {table.lines[header]}: the column `{name}` is there twice")
-        position = names.index(name) if name in names else len(names)
+    def read(name: str, position: int) -> list[Any]:
         cells = [row[position] if position < len(row) else "" for _, row in body]
         first_lines = {cell: line for cell, (line, _) in zip(reversed(cells), reversed(body), strict=True)}
         grouping = name in TEXTS[:5] and any(cells)
         values = _parsed(name, first_lines, table, required=name in needed or grouping)
         if name in ("experiment", "problem"):  # one name, in whatever letter case
-            spellings = {value.casefold(): value for value in reversed(values.values())}
-            values = {cell: spellings[value.casefold()] for cell, value in values.items()}
-        columns[name] = [values[cell] for cell in cells]
+            firsts = {value.casefold(): value for value in reversed(values.values())}
+            values = {cell: firsts[value.casefold()] for cell, value in values.items()}
+        return [values[cell] for cell in cells]
+
+    known = (*TEXTS, *NUMBERS, *FLAGS)
+    columns = {name: read(name, names.index(name) if name in names else len(names)) for name in known}
+    for name in FLAGS:
+        for first, other in pairwise(positions_of(name, headings)):
+            if not pd.Series(read(name, other)).equals(pd.Series(columns[name])):
+                both = f"{excerpt(headings[first])} and {excerpt(headings[other])}"
+                raise InputError(f"the columns {both} differ, and either could mean `{name}`; rename one to that")
+    further = {name: read(name, position) for position, name in enumerate(names) if name not in known}
+    for name, heading in zip(names, headings, strict=True):
+        if name in further and any(further[name]) and not _is_row_numbers(heading, further[name]):
+            columns[name] = further[name]
     return pd.DataFrame(columns)
 
 
-def _column_name(cell: str) -> str:
-    name = re.sub(r"[\s-]+", "_", cell.casefold())
-    return _ALIASES.get(name, name)
+def is_specialist_study(runs: pd.DataFrame) -> bool:
+    return bool(runs["solved"].isna().all())
+
+
+def condition_columns(runs: pd.DataFrame) -> list[str]:
+    """Runs that agree in these are of one condition."""
+    return list(SPECIALIST_COLUMNS[:4]) if is_specialist_study(runs) else [*TEXTS[:5], "rate"]
+
+
+def _is_row_numbers(heading: str, cells: Sequence[str]) -> bool:
+    return (not heading or is_unnamed(heading)) and (counts_from(0, cells) or counts_from(1, cells))
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    names = set(map(_column_name, row))
-    return "solved" in names or names >= set(SPECIALIST_COLUMNS)
+    names = set(map(plain, row))
+    return not names.isdisjoint(spellings("solved")) or names >= set(map(plain, SPECIALIST_COLUMNS))
 
 
 def _parsed(name: str, first_lines: Mapping[str, int], table: Table, required: bool) -> dict[str, Any]:
-    parse: Callable[[str, str, Table], Any] = _text if name in TEXTS else _flag if name in FLAGS else _number
+    is_text = name in TEXTS or name.startswith(FURTHER)
+    parse: Callable[[str, str, Table], Any] = _text if is_text else _flag if name in FLAGS else _number
     values: dict[str, Any] = {}
     for cell, line in sorted(first_lines.items(), key=lambda item: item[1]):
         with within(f"line {line}: {name}"):
-            missing = not cell if name in TEXTS else cell.casefold() in _MISSING
+            missing = not cell if is_text else cell.casefold() in _MISSING
             if missing and required:
                 raise InputError("every run needs a value here")
-            values[cell] = ("" if name in TEXTS else math.nan) if missing else parse(name, cell, table)
+            values[cell] = ("" if is_text else math.nan) if missing else parse(name, cell, table)
     return values
 
 
 def _text(name: str, cell: str, table: Table) -> str:
     text = " ".join((cell[1:] if cell == as_text(cell[1:]) else cell).split())
+    if name.startswith(FURTHER):
+        return re.sub(r"^(-?\d+)\.0$", r"\1", text)  # pandas writes 5 as 5.0 in a column with gaps
     if name == "sampling":
         return str(_SCHEMES.get(tidy_name(text), tidy_name(text)))
     return text.casefold() if name == "method" else text

@@ -1,31 +1,57 @@
 """What a report is made from: study folders, which may be shards of one study, or tables of runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
 from ...engine.errors import InputError
-from ..formats.files import within
+from ..formats.files import read_toml, within
 from ..formats.tables import Table
 from ..studies.columns import runs_cells
-from ..studies.folder import Manifest, Row, in_order, is_study_folder, read_manifest, read_rows, series_path
+from ..studies.folder import (
+    Manifest,
+    Row,
+    condition_folder,
+    in_order,
+    is_study_folder,
+    read_manifest,
+    read_rows,
+    series_path,
+)
 from ..studies.schema import Effort
-from .run_tables import read_runs, runs_from
+from . import further
+from .run_tables import condition_columns, read_runs, runs_from
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     title: str
     runs: pd.DataFrame
-    """From study folders, the column `series` has the path of each run's figures by generation."""
+    """The column `held_out` says where a study's settings kept the validation cases out of what counts as solved.
+
+    From study folders, the column `series` has the path of each run's figures by generation.
+    """
     description: str = ""
     notes: list[str] = field(default_factory=list)
     cheapest: float = Effort().cheapest
     """The share of a condition's runs that count towards its effort."""
     merged: list[list[str]] | None = None
     """The cells of one `runs.csv` for several shards."""
+    by: list[str] = field(default_factory=list)
+    """The columns that split the conditions."""
+    unused: list[str] = field(default_factory=list)
+    settings: list[str] = field(default_factory=list)
+    """The unused columns that look like settings, and vary within a condition."""
+
+    def split_by(self, names: Sequence[str]) -> "Source":
+        by = further.columns_named(self.runs, names)
+        runs = further.split(self.runs, by)
+        unused = further.unused(runs, by)
+        settings = [column for column in unused if further.looks_like_setting(runs, column)]
+        notes = [f"Columns not used: {', '.join(map(further.heading, unused))}."] if unused else []
+        return replace(self, runs=runs, notes=self.notes + notes, by=by, unused=unused, settings=settings)
 
 
 def read_source(paths: Sequence[Path]) -> Source:
@@ -48,11 +74,18 @@ def _from_tables(paths: list[Path]) -> Source:
     runs = pd.concat(map(read_runs, paths), ignore_index=True)
     if runs["solved"].isna().nunique() > 1:
         raise InputError(f"{paths[-1]}: a specialist study and a study of runs need a report each")
+    runs = runs.fillna(dict.fromkeys(further.further_columns(runs), "")).assign(held_out=False)
     repeated = (runs["seed"] != "") & runs.drop(columns="seconds").duplicated()
     notes = (
         [f"{repeated.sum():,} rows repeat an earlier one, seed and all, and are left out."] if repeated.any() else []
     )
-    return Source(", ".join(path.name for path in paths), runs[~repeated], notes=notes)
+    runs = runs[~repeated]
+    identity = [*condition_columns(runs), "seed"]
+    alike = (runs["seed"] != "") & runs.duplicated([*identity, "solved", "generation", "evaluations", "fingerprint"])
+    # Runs of two settings may well share a seed and an outcome, but hardly a fingerprint.
+    if count := (alike & (runs["fingerprint"] != "")).sum():
+        notes.append(f"{count:,} rows have an earlier one's seed and fingerprint, but differ elsewhere and are kept.")
+    return Source(", ".join(path.name for path in paths), runs, notes=notes)
 
 
 def _from_folders(folders: list[Path]) -> Source:
@@ -76,6 +109,8 @@ def _from_folders(folders: list[Path]) -> Source:
         runs = runs_from(Table(cells, list(range(1, len(cells) + 1))))
     keys = [(row["condition"], row["replicate"]) for row in ordered]
     runs["series"] = pd.Series([series_path(homes[key], *key) for key in keys])
+    held_out = {name: _holds_out(folder, name) for name, folder in {key[0]: homes[key] for key in keys}.items()}
+    runs["held_out"] = runs["generalised"].notna() & pd.Series([held_out[name] for name, _ in keys])
 
     planned = sum(condition.replicates for condition in study.conditions.values())
     notes = [f"Made by Lexiscope {study.lexiscope_version}, with the study seed {study.seed}."]
@@ -85,3 +120,9 @@ def _from_folders(folders: list[Path]) -> Source:
         )
     cheapest = (study.effort or Effort()).cheapest
     return Source(study.title, runs, study.description, notes, cheapest, cells if len(folders) > 1 else None)
+
+
+def _holds_out(folder: Path, condition: str) -> bool:
+    path = condition_folder(folder, condition) / "scenario.toml"
+    stop = read_toml(path).get("stop") if path.exists() else None
+    return isinstance(stop, dict) and stop.get("solution") == "training"

@@ -19,7 +19,8 @@ _NAMES = {"all": "standard", "down-sampled": "down-sampled", "cohort": "cohort"}
 
 
 def specialists(runs: pd.DataFrame) -> list[Section]:
-    parts = [(dict(zip(_KEYS, key, strict=True)), rows) for key, rows in runs.groupby(_KEYS, sort=True)]
+    split = {"split": name} if (name := runs["split"].iloc[0]) else {}
+    parts = [(dict(zip(_KEYS, key, strict=True)) | split, rows) for key, rows in runs.groupby(_KEYS, sort=True)]
     survival = pd.DataFrame([key | row for key, rows in parts for row in _summaries(rows)])
     differences = pd.DataFrame([key | row for key, rows in parts for row in _differences(rows)])
     counts = sorted(survival["cases"].unique(), reverse=True)

@@ -1,6 +1,6 @@
 """How often each condition found a solution: Ferguson et al.'s Figs. 1.1 and 1.2, and Zhan's Tables 2 and 3."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -12,11 +12,17 @@ from . import charts, drawing
 from .groups import Group, Panel
 from .parts import Listing, Picture, Section
 from .statistics import LEVEL, fisher, holm, share_interval
+from .validation import validation_of
 
 COLUMNS = (
     *("experiment", "problem", "sampling", "rate", "solved", "runs", "control_solved", "control_runs", "p", "p_holm"),
     *("condition", "control"),
 )
+METHOD = (
+    "Each condition is tested against its problem's control with Fisher's exact test. "
+    f"Holm's correction is over the conditions of one problem, and the level is {LEVEL}."
+)
+CAPTION = "Lines are 95% Wilson intervals. * differs from the control, which is the first row."
 _PHASE_ENDS = (0.1, 0.3, 0.5, 1.0)
 
 
@@ -30,43 +36,43 @@ def success(panels: Sequence[Panel]) -> Section:
     if not has_common_budget(panels):
         text = "Each condition ran until enough of its runs had a solution, and the rest were censored at that budget."
         return Section("Runs", text, [], [overview, Listing("success", "", pd.DataFrame(columns=list(COLUMNS)), False)])
-    rows, marks = [], {}
-    for control, *others in panels:
-        p_values = [fisher(group.solved, len(group.runs), control.solved, len(control.runs)) for group in others]
-        for group, p, p_holm in zip(others, p_values, holm(p_values), strict=True):
-            counts = group.solved, len(group.runs), control.solved, len(control.runs)
-            rows.append(
-                (
-                    group.experiment,
-                    group.problem,
-                    group.sampling,
-                    group.rate,
-                    *counts,
-                    p,
-                    p_holm,
-                    group.condition,
-                    control.condition,
-                )
-            )
-            marks[group] = "*" if p_holm < LEVEL else ""
-    caption = "Lines are 95% Wilson intervals. * differs from the control, which is the first row."
-    tests = Listing("success", "Tests against the control", pd.DataFrame(rows, columns=list(COLUMNS)))
+    results = against_control(panels, lambda group: group.solved)
+    rows = [
+        (
+            *(group.experiment, group.problem, group.sampling, group.rate),
+            *(group.solved, len(group.runs), control.solved, len(control.runs)),
+            *(p, p_holm, group.condition, control.condition),
+        )
+        for group, control, p, p_holm in results
+    ]
+    marks = {group: "*" for group, _, _, p_holm in results if p_holm < LEVEL}
+    counts, found = {group: group.solved for panel in panels for group in panel}, validation_of(panels)
     return Section(
-        "Success",
-        "Each condition is tested against its problem's control with Fisher's exact test. "
-        f"Holm's correction is over the conditions of one problem, and the level is {LEVEL}.",
-        [charts.success_bars("success", caption, panels, marks)],
-        [overview, tests],
+        "Success on the training cases" if found.held_out else "Success",
+        METHOD,
+        [charts.success_bars("success", CAPTION, f"runs that found {found.solution}", panels, counts, marks)],
+        [overview, Listing("success", "Tests against the control", pd.DataFrame(rows, columns=list(COLUMNS)))],
     )
+
+
+def against_control(panels: Sequence[Panel], count: Callable[[Group], int]) -> list[tuple[Group, Group, float, float]]:
+    """Each condition and its control, with Fisher's p before and after Holm's correction."""
+    results = []
+    for control, *others in panels:
+        p_values = [fisher(count(group), len(group.runs), count(control), len(control.runs)) for group in others]
+        results += [(g, control, p, p_holm) for g, p, p_holm in zip(others, p_values, holm(p_values), strict=True)]
+    return results
+
+
+def share_of(count: int | None, runs: int) -> dict[str, float]:
+    figures = (count / runs, *share_interval(count, runs)) if runs and count is not None else (np.nan,) * 3
+    return dict(zip(("share", "share_low", "share_high"), figures, strict=True))
 
 
 def _overview(group: Group) -> dict[str, Any]:
     runs = group.runs
-    low, high = share_interval(group.solved, len(runs))
-    row = group.key | {"solved": group.solved, "runs": len(runs), "share": group.solved / len(runs)}
+    row = group.key | {"solved": group.solved, "runs": len(runs)} | share_of(group.solved, len(runs))
     return row | {
-        "share_low": low,
-        "share_high": high,
         "generalised": (runs["generalised"] * runs["solved"]).sum(min_count=1),
         "mean_generations": runs["last_generation"].mean(),
         "mean_size": runs["mean_size"].mean(),
@@ -100,11 +106,8 @@ def _by_phase(group: Group, ends: list[int]) -> list[dict[str, Any]]:
     for after, through in pairwise([-1, *ends]):
         going = len(group.runs) - int((generations <= after).sum())
         solved = int(((after < generations) & (generations <= through)).sum())
-        low, high = share_interval(solved, going) if going else (np.nan, np.nan)
         counts = {"from": after + 1, "to": through, "going": going, "solved": solved}
-        rows.append(
-            group.key | counts | {"share": solved / going if going else np.nan, "share_low": low, "share_high": high}
-        )
+        rows.append(group.key | counts | share_of(solved, going))
     return rows
 
 

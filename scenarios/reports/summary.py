@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from .cells import readable
+from .further import heading
 from .report import Report
 
 _WORDS = ("problem", "condition")
@@ -19,15 +20,19 @@ def summary_document(report: Report) -> dict[str, Any]:
         for name, table in report.tables().items()
         if name != "by-generation"
     }
-    return {"title": report.source.title, "runs": len(report.source.runs), "notes": report.source.notes} | tables
+    source = report.source
+    words = {"verdict": report.verdict, "warnings": report.warnings, "notes": source.notes}
+    columns = {"by": list(map(heading, source.by)), "unused_columns": list(map(heading, source.unused))}
+    return {"title": source.title, "runs": len(source.runs)} | words | columns | tables
 
 
 def summary_text(report: Report) -> str:
-    blocks = ["\n".join([f"{report.source.title}: {len(report.source.runs):,} runs", *report.source.notes])]
+    source = report.source
+    blocks = ["\n".join([f"{source.title}: {len(source.runs):,} runs", *report.headlines, *source.notes])]
     for experiment, sections in report.chapters.items():
         tables = {each.name: each.rows for section in sections for each in section.listings if len(each.rows)}
         prefix = f"{experiment}: " if len(report.chapters) > 1 else ""
-        blocks += (f"{prefix}{heading}\n{_aligned(readable(table))}" for heading, table in _brief(tables))
+        blocks += (f"{prefix}{title}\n{_aligned(readable(table))}" for title, table in _brief(tables))
     return "\n\n".join(blocks)
 
 
@@ -36,8 +41,11 @@ def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]
         medians = tables["specialists"].groupby(["population", "cases", "rate", "sampling"])["median"].median()
         yield "Median survival, over the pass rates", medians.unstack().reset_index()
         return
+    if held_out := "generalisation" in tables:
+        passed = tables["generalisation"][[*_WORDS, "generalised", "runs", "share_low", "share_high"]]
+        yield "Runs whose solution generalises", _with_p(passed, tables.get("generalisation-tests"))
     counts = tables["conditions"][[*_WORDS, "solved", "runs", "share_low", "share_high"]]
-    yield "Success", _with_p(counts, tables.get("success"))
+    yield "Success on the training cases" if held_out else "Success", _with_p(counts, tables.get("success"))
     if "effort" in tables:
         costs = tables["effort"][[*_WORDS, "median"]]
         yield "Evaluations that the cheapest runs needed", _with_p(costs, tables.get("effort-tests"))

@@ -127,13 +127,17 @@ def report(
     against: Annotated[
         Path | None, typer.Option(metavar="SOURCE", help="Other runs, such as a paper's, to compare with.")
     ] = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option("--by", metavar="COLUMN", help="Split each condition by this column's values. Repeatable."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Make tables, tests and figures from a study folder or a table of runs."""
     from ...scenarios.reports.report import make_report
     from ...scenarios.reports.summary import summary_document, summary_text
 
-    made, first = make_report(sources, control, against), sources[0]
+    made, first = make_report(sources, control, against, by or ()), sources[0]
     out = out or (first / "report" if first.is_dir() else Path("reports", first.name.partition(".")[0]))
     with writing_to(out):
         page = made.write(out)

@@ -7,26 +7,12 @@ import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError
-from lexiscope.scenarios.reports import charts, drawing
+from lexiscope.scenarios.reports import drawing
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.statistics import fisher
 from lexiscope.scenarios.studies.rounds import Shard
+from tests.scenarios.reports.helpers import counted, table
 from tests.scenarios.studies.helpers import SMALL, rows_of, run_here, write_study
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    """Tables only, as for a study with too many conditions to draw."""
-    monkeypatch.setattr(charts, "MOST_CONDITIONS", 0)
-
-
-def table(path, rows):
-    pd.DataFrame(rows).to_csv(path, index=False)
-    return path
-
-
-def counted(condition, solved, runs, **columns):
-    return [{"condition": condition, "solved": number < solved} | columns for number in range(runs)]
 
 
 def test_holm_is_over_one_problem(tmp_path, undrawn):

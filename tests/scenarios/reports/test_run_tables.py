@@ -32,7 +32,7 @@ def read(tmp_path, text):
 def test_tables_as_people_save_them(tmp_path, how):
     clean = read(tmp_path, CLEAN)
     assert clean["evaluations"].sum() == 15_500
-    pd.testing.assert_frame_equal(read(tmp_path, SAVED[how]), clean)
+    pd.testing.assert_frame_equal(read(tmp_path, SAVED[how]).drop(columns="+notes", errors="ignore"), clean)
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,26 @@ def test_faults_name_the_line_and_the_column(tmp_path, old, new, message):
         read(tmp_path, CLEAN.replace(old, new))
 
 
+@pytest.mark.parametrize("name", ["Solution found?", "found_solution", "isSolved", "solution.found", "SUCCESS"])
+def test_usual_names_for_the_columns(tmp_path, name):
+    runs = read(tmp_path, f"Benchmark,Treatment,{name},Generalized\np,a,yes,no\np,b,no,\n")
+    assert runs[["problem", "condition", "solved"]].values.tolist() == [["p", "a", 1], ["p", "b", 0]]
+    assert runs["generalised"][0] == 0
+
+
+def test_the_exact_name_wins_and_its_alias_is_a_further_column(tmp_path):
+    runs = read(tmp_path, "success,treatment,condition,solved\n0.4,t,c,1\n")
+    assert runs[["condition", "solved", "+treatment", "+success"]].values.tolist() == [["c", 1, "t", "0.4"]]
+
+
+def test_two_aliases_of_solved_must_agree(tmp_path):
+    assert read(tmp_path, "condition,success,is_solved\na,1,yes\n")["solved"].tolist() == [1]
+    with pytest.raises(InputError, match="'success' and 'is_solved' differ"):
+        read(tmp_path, "condition,success,is_solved\na,1,no\n")
+
+
 def labels(runs, control=None):
-    return [group.label for group in experiments(runs, control)[""][0]]
+    return [group.label for group in experiments(runs.assign(split=""), control)[""][0]]
 
 
 def test_conditions_are_named_by_their_settings_and_the_control_is_first(tmp_path):

@@ -58,6 +58,15 @@ def test_a_run_of_a_study_is_exported_as_its_record_would_be(lexiscope, tmp_path
     lexiscope("export", "s@5", "--errors", "s/runs.csv", "--overwrite").assert_refused("part of a study")
 
 
+def test_a_report_splits_by_several_columns(lexiscope, tmp_path):
+    rows = [f"a,{size},{host},1\n" for size in (1, 2) for host in "xxyy"]
+    (tmp_path / "t.csv").write_text("".join(["condition,pool size,host,solved\n", *rows]))
+    assert "--by 'pool size'" in lexiscope("report", "t.csv", "--by", "host").out
+    report = lexiscope("report", "t.csv", "--by", "pool_size", "--by", "host", "--json").json
+    assert (report["by"], report["unused_columns"], report["warnings"]) == (["pool size", "host"], [], [])
+    assert [row["condition"] for row in report["conditions"]][1:3] == ["a pool size=1 host=y", "a pool size=2 host=x"]
+
+
 def test_shards_get_folders_of_their_own(lexiscope):
     for shard in ("1/2", "2/2"):
         assert (

@@ -1,0 +1,93 @@
+"""Columns that a report has no use of its own for: it names them, and splits conditions by them when asked."""
+
+from collections.abc import Sequence
+from shlex import quote
+
+import pandas as pd
+
+from ...engine.errors import InputError, excerpt, unknown
+from ..schema.common import Settings
+from .column_names import FURTHER, plain, spellings
+from .run_tables import FLAGS, NUMBERS, TEXTS, condition_columns
+
+_FEW_VALUES, _MANY_RUNS, _MOST_STRAYS = 12, 5, 0.2
+_VALUES_SHOWN = 4
+
+
+def further_columns(runs: pd.DataFrame) -> list[str]:
+    return [name for name in runs.columns if name.startswith(FURTHER)]
+
+
+def columns_named(runs: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    """The columns that `--by` means."""
+    for name in names:
+        if column_named(runs, name) is None:
+            raise InputError(f"--by: {unknown('column', name, map(heading, _filled(runs)))}")
+    return list(dict.fromkeys(filter(None, (column_named(runs, name) for name in names))))
+
+
+def column_named(runs: pd.DataFrame, name: str) -> str | None:
+    columns = _filled(runs)
+    found = [column for column in columns if heading(column) == name]
+    found += [column for column in columns if plain(heading(column)) == plain(name)]
+    found += [column for column in columns if plain(name) in spellings(column)]
+    return found[0] if found else None
+
+
+def _filled(runs: pd.DataFrame) -> list[str]:
+    columns = [*further_columns(runs), *TEXTS, *NUMBERS, *FLAGS]
+    return [name for name in columns if (runs[name].notna() & runs[name].ne("")).any()]
+
+
+def heading(column: str) -> str:
+    return column.removeprefix(FURTHER)
+
+
+def split(runs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """With the column `split`, which names each run's values in these columns as a study names varied keys."""
+
+    def words(values: Sequence[str | float]) -> str:
+        texts = [value if isinstance(value, str) else "" if pd.isna(value) else f"{value:.15g}" for value in values]
+        return " ".join(f"{heading(column)}={text}" for column, text in zip(columns, texts, strict=True) if text)
+
+    return runs.assign(split=list(map(words, runs[list(columns)].to_numpy(object).tolist())))
+
+
+def unused(runs: pd.DataFrame, by: Sequence[str]) -> list[str]:
+    """Without a study's varied keys, which its conditions' names already give."""
+    of_a_study = runs["fingerprint"].ne("").all()
+    return [
+        column
+        for column in further_columns(runs)
+        if column not in by and not (of_a_study and _is_key(heading(column)) and _counts(runs, column).empty)
+    ]
+
+
+def _is_key(name: str) -> bool:
+    return plain(name.partition(".")[0]) in Settings.model_fields
+
+
+def _counts(runs: pd.DataFrame, column: str) -> "pd.Series[int]":
+    """The runs of each value in each condition that has several values."""
+    conditions = runs.groupby([*condition_columns(runs), "split"], dropna=False, sort=False).ngroup()
+    counts = runs.groupby([conditions, column], sort=False).size()
+    return counts[counts.groupby(level=0).transform("size") > 1]
+
+
+def looks_like_setting(runs: pd.DataFrame, column: str) -> bool:
+    """Whether a condition has few values, each on several runs. A measure's or an id's values seldom repeat."""
+    counts = _counts(runs, column)
+    repeated = counts[counts > 1]
+    values = repeated.groupby(level=0).size().max()
+    few = values <= _FEW_VALUES or repeated.median() >= _MANY_RUNS
+    return bool(values > 1 and few and repeated.sum() >= (1 - _MOST_STRAYS) * counts.sum())
+
+
+def pooling(runs: pd.DataFrame, column: str) -> str:
+    values = [excerpt(value, 20) for value in _counts(runs, column).index.unique(1)]
+    shown = ", ".join(values[:_VALUES_SHOWN] + ["…"] * (len(values) > _VALUES_SHOWN))
+    return f"`{heading(column)}` looks like a setting ({shown}), but runs that differ in it are pooled."
+
+
+def remedy(column: str) -> str:
+    return f"To split them, add --by {quote(heading(column))}"

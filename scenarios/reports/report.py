@@ -14,6 +14,7 @@ from ..formats.tables import as_text, csv_text
 from . import further
 from .parts import Section
 from .run_tables import is_specialist_study
+from .slips import slips
 from .sources import Source, read_source
 from .validation import Validation
 
@@ -95,6 +96,7 @@ def make_report(
         raise InputError(f"by: should be the names of columns, not {excerpt(by)}")
     source = read_source([as_path("source", path) for path in given]).split_by(names)
     warnings = [f"{further.pooling(source.runs, column)} {further.remedy(column)}" for column in source.settings]
+    warnings += slips(source.runs)
     other = None if reference is None else read_source([as_path("reference", reference)])
     if other:
         other = other.split_by(names if all(further.column_named(other.runs, name) for name in names) else [])

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +18,8 @@ from ..schema.base import tidy_name
 from ..studies.columns import DIVERSITY, SURVIVAL
 from .column_names import FURTHER, column_names, plain, positions_of, spellings
 
-TEXTS = ("experiment", "problem", "method", "sampling", "condition", "seed", "fingerprint")
+NAMING = ("experiment", "problem", "method", "sampling", "condition")
+TEXTS = (*NAMING, "seed", "fingerprint")
 COUNTS = ("generation", "last_generation", "evaluations", "budget", "replicate", "population", "cases")
 NUMBERS = (*COUNTS, "rate", "pass_rate", "mean_size", "best_error", "seconds", *DIVERSITY, *SURVIVAL.values())
 FLAGS = ("solved", "generalised")
@@ -59,8 +61,6 @@ def runs_from(table: Table) -> pd.DataFrame:
     with within(f"line {table.lines[header]}"):
         names = column_names(headings, "evolution" if positions_of("solved", headings) else "specialists")
     needed = SPECIALIST_COLUMNS if "solved" not in names else ("solved",)
-    if "solved" in names and not {"condition", "method", "sampling"} & set(names):
-        raise InputError("the table needs a column `condition`, `method` or `sampling`, to say what is compared")
     for line, row in body:
         if len(row) > len(names):
             raise InputError(f"line {line}: it has {len(row)} cells, but the header has {len(names)}")
@@ -68,7 +68,7 @@ def runs_from(table: Table) -> pd.DataFrame:
     def read(name: str, position: int) -> list[Any]:
         cells = [row[position] if position < len(row) else "" for _, row in body]
         first_lines = {cell: line for cell, (line, _) in zip(reversed(cells), reversed(body), strict=True)}
-        grouping = name in TEXTS[:5] and any(cells)
+        grouping = name in NAMING and any(cells)
         values = _parsed(name, first_lines, table, required=name in needed or grouping)
         if name in ("experiment", "problem"):  # one name, in whatever letter case
             firsts = {value.casefold(): value for value in reversed(values.values())}
@@ -77,6 +77,8 @@ def runs_from(table: Table) -> pd.DataFrame:
 
     known = (*TEXTS, *NUMBERS, *FLAGS)
     columns = {name: read(name, names.index(name) if name in names else len(names)) for name in known}
+    if "solved" in names and not any(columns[name][0] for name in ("condition", "method", "sampling")):
+        raise InputError("the table needs a column `condition`, `method` or `sampling` that says what is compared")
     for name in FLAGS:
         for first, other in pairwise(positions_of(name, headings)):
             if not pd.Series(read(name, other)).equals(pd.Series(columns[name])):
@@ -95,7 +97,7 @@ def is_specialist_study(runs: pd.DataFrame) -> bool:
 
 def condition_columns(runs: pd.DataFrame) -> list[str]:
     """Runs that agree in these are of one condition."""
-    return list(SPECIALIST_COLUMNS[:4]) if is_specialist_study(runs) else [*TEXTS[:5], "rate"]
+    return list(SPECIALIST_COLUMNS[:4]) if is_specialist_study(runs) else [*NAMING, "rate"]
 
 
 def _is_row_numbers(heading: str, cells: Sequence[str]) -> bool:
@@ -121,7 +123,7 @@ def _parsed(name: str, first_lines: Mapping[str, int], table: Table, required: b
 
 
 def _text(name: str, cell: str, table: Table) -> str:
-    text = " ".join((cell[1:] if cell == as_text(cell[1:]) else cell).split())
+    text = unicodedata.normalize("NFC", " ".join((cell[1:] if cell == as_text(cell[1:]) else cell).split()))
     if name.startswith(FURTHER):
         return re.sub(r"^(-?\d+)\.0$", r"\1", text)  # pandas writes 5 as 5.0 in a column with gaps
     if name == "sampling":

@@ -4,6 +4,7 @@ import pytest
 from lexiscope.scenarios import InputError
 from lexiscope.scenarios.reports.groups import experiments
 from lexiscope.scenarios.reports.run_tables import read_runs
+from lexiscope.scenarios.reports.slips import slips
 
 CLEAN = """problem,sampling,rate,solved,evaluations
 median,cohort,0.1,True,12000
@@ -72,6 +73,25 @@ def test_two_aliases_of_solved_must_agree(tmp_path):
     assert read(tmp_path, "condition,success,is_solved\na,1,yes\n")["solved"].tolist() == [1]
     with pytest.raises(InputError, match="'success' and 'is_solved' differ"):
         read(tmp_path, "condition,success,is_solved\na,1,no\n")
+
+
+@pytest.mark.parametrize("other", ["Tiny", "tiny.", "\uff54iny", "\x1b[1mtiny\x1b[0m", "tiny\u200b"])
+def test_names_that_look_alike_are_kept_apart_with_a_warning(tmp_path, other):
+    runs = read(tmp_path, f"condition,solved\ntiny,1\n{other},0\ntiny 2,1\n")
+    (warning,) = slips(runs)
+    assert "`condition`, 'tiny' and" in warning
+    assert len(labels(runs)) == 3
+
+
+def test_an_accent_is_one_letter_however_it_is_stored(tmp_path):
+    assert labels(read(tmp_path, "condition,solved\n\u00e9lite,1\ne\u0301lite,0\n")) == ["\u00e9lite"]
+
+
+def test_gaps_in_what_tells_conditions_apart(tmp_path):
+    assert not list(slips(read(tmp_path, "sampling,rate,solved\nall,1,1\nall,,1\n")))
+    assert "only some runs have a `rate`" in next(slips(read(tmp_path, "condition,rate,solved\na,0.5,1\na,NA,1\n")))
+    with pytest.raises(InputError, match="needs a column `condition`"):
+        read(tmp_path, "condition,rate,solved\n,0.5,1\n")
 
 
 def labels(runs, control=None):

@@ -55,7 +55,7 @@ def split(runs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
 
 def unused(runs: pd.DataFrame, by: Sequence[str]) -> list[str]:
     """Without a study's varied keys, which its conditions' names already give."""
-    of_a_study = runs["fingerprint"].ne("").all()
+    of_a_study = runs["fingerprint"].ne("").any()
     return [
         column
         for column in further_columns(runs)

@@ -30,6 +30,8 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "–", 
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar"], 1.0) | dict.fromkeys(
     ["false", "f", "no", "n", "falsch", "faux", "falso", "onwaar"], 0.0
 )
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
+"""How a spreadsheet saves a long number."""
 _NEVER_NEGATIVE = (*COUNTS, "mrca_depth", "evolutionary_distinctiveness")
 """In these, a negative number stands for "none", as in the published runs."""
 
@@ -124,7 +126,9 @@ def _parsed(name: str, first_lines: Mapping[str, int], table: Table, required: b
 
 def _text(name: str, cell: str, table: Table) -> str:
     text = unicodedata.normalize("NFC", " ".join((cell[1:] if cell == as_text(cell[1:]) else cell).split()))
-    if name.startswith(FURTHER):
+    if name == "seed" and (text.casefold() in _MISSING or _ROUNDED.fullmatch(text)):
+        return ""  # it does not tell runs apart, so it must not make them repeats
+    if name == "seed" or name.startswith(FURTHER):
         return re.sub(r"^(-?\d+)\.0$", r"\1", text)  # pandas writes 5 as 5.0 in a column with gaps
     if name == "sampling":
         return str(_SCHEMES.get(tidy_name(text), tidy_name(text)))

@@ -56,6 +56,12 @@ def test_rows_that_differ_only_in_a_further_column_are_no_repeats(tmp_path):
     assert [name for name, *_ in counts(make_report([first, second], by="k"))] == ["a k=1", "a k=2", "a"]
 
 
+@pytest.mark.parametrize(("seeds", "runs"), [(["7", "7.0"], 1), (["NA"] * 2, 2), (["6.02E+11"] * 2, 2)])
+def test_only_a_real_seed_makes_a_repeat(tmp_path, seeds, runs):
+    path = table(tmp_path / "t.csv", [{"condition": "a", "solved": True, "seed": seed} for seed in seeds])
+    assert len(make_report(path).source.runs) == runs
+
+
 def test_a_studys_own_columns_make_no_noise(tmp_path):
     run_here(write_study(tmp_path, SMALL + "vary.population = [10, 12]\n"), tmp_path / "out", {"replicates": 2})
     for source in ("out", "out/runs.csv"):

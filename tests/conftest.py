@@ -20,9 +20,19 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_folders_for_shared_fixtures(tmp_path_factory):
+    """A fixture that serves several tests is made before any test's own folders are."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEXISCOPE_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.chdir(tmp_path_factory.mktemp("current"))
+        yield
+
+
 @pytest.fixture(autouse=True)
-def private_data_folder(tmp_path_factory, monkeypatch):
+def private_folders(tmp_path_factory, tmp_path, monkeypatch):
     monkeypatch.setenv("LEXISCOPE_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from textual.strip import Strip
 
 from ...engine.arrays import Array
 from ..themes import Inks
@@ -19,6 +20,19 @@ Line = list[Segment]
 def fit(text: str, width: int) -> str:
     """Exactly `width` cells, with an ellipsis where it was cut."""
     return set_cell_size(text, width) if cell_len(text) <= width or width < 1 else set_cell_size(text, width - 1) + "…"
+
+
+def shortened(text: str, width: int) -> str:
+    """Like `fit`, without the padding."""
+    return fit(text, min(width, cell_len(text)))
+
+
+def strip_of(line: Line, width: int, style: Style) -> Strip:
+    """A line in exactly `width` cells. An ellipsis shows any cut, or the start of a number would pass for all of it."""
+    strip = Strip(line)
+    if strip.cell_length > width > 0 and strip.crop(width).text.strip():
+        return Strip.join([strip.crop(0, width - 1), Strip([Segment("…", style)])])
+    return strip.adjust_cell_length(width, style)
 
 
 def bar(share: float, width: int) -> str:

@@ -8,7 +8,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...drawing.lines import Line
+from ...drawing.lines import Line, strip_of
 from ...themes import Inks, inks_of
 
 
@@ -47,7 +47,7 @@ class Drawing(Widget, can_focus=True):
         if (self._subject, width, height, inks) != self._drawn:
             self._drawn = self._subject, width, height, inks
             lines = self.lines(width, height, inks) if self._subject is not None and width and height else []
-            self._strips = [Strip(line).adjust_cell_length(width, inks.text) for line in lines]
+            self._strips = [strip_of(line, width, inks.text) for line in lines]
             self._strips += [Strip.blank(width, inks.text)] * (height + 1)
         return super().render_lines(crop)
 

@@ -6,7 +6,7 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from ...drawing.lines import Line
+from ...drawing.lines import Line, strip_of
 from ...themes import Inks, inks_of
 
 Painter = Callable[[int, int, Inks], list[Line]]
@@ -32,20 +32,21 @@ class Sheet(ScrollView, can_focus=True):
         self.refresh()
 
     def on_resize(self) -> None:
-        self._redraw()
+        self.draw(self._drawing)
 
     def _redraw(self) -> None:
         """The last column is left for the scroll bar."""
-        self._drawn_for = inks = inks_of(self.app)
+        inks = inks_of(self.app)
+        self._drawn_for = inks, self.size
         self.lines = self._drawing(max(self.size.width - 1, 8), self.size.height, inks)
         self.virtual_size = Size(0, len(self.lines))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if inks_of(self.app) is not self._drawn_for:
+        if (inks_of(self.app), self.size) != self._drawn_for:
             self._redraw()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         row = self.scroll_offset.y + y
         line = self.lines[row] if row < len(self.lines) else []
-        return Strip(line).adjust_cell_length(self.size.width, inks_of(self.app).text)
+        return strip_of(line, self.scrollable_content_region.width, inks_of(self.app).text)

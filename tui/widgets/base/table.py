@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from ...drawing.lines import Line, fit
+from ...drawing.lines import Line, fit, strip_of
 from ...themes import Inks, inks_of
 
 
@@ -109,7 +109,7 @@ class Table(ScrollView, can_focus=True):
                     line.append(Segment(fit(text, column.width or self.rest) + "  ", cell[1]))
         elif row == 0:
             line.append(Segment(self.empty, inks.muted))
-        strip = Strip(line).adjust_cell_length(self.size.width, inks.text)
+        strip = strip_of(line, self.scrollable_content_region.width, inks.text)
         return Strip(Segment.apply_style(strip, post_style=inks.cursor)) if chosen and self.has_focus else strip
 
     def move_to(self, row: int) -> None:

@@ -14,7 +14,7 @@ from textual.message import Message
 
 from ....engine.evaluation import totals
 from ....scenarios.formats.matrices import Matrix
-from ...drawing.lines import Line
+from ...drawing.lines import Line, shortened
 from ...models.matrix_edits import with_copy, with_error, without
 from ...plain import compact, single_line
 from ...themes import Inks
@@ -93,7 +93,8 @@ class MatrixEditor(Table):
         self.case = min(max(self.case, 0), len(self._lowest) - 1)
         matrix = self.matrix
         value = self._typed or str(matrix.errors[self.cursor, self.case]).removesuffix(".0")
-        place = f"{single_line(matrix.programs[self.cursor])[:12]}, {single_line(matrix.cases[self.case])[:16]}"
+        program, case = matrix.programs[self.cursor], matrix.cases[self.case]
+        place = f"{shortened(single_line(program), 12)}, {shortened(single_line(case), 16)}"
         self.border_subtitle = Content(f"{place}: {value}")
         self.refresh()
 

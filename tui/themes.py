@@ -9,6 +9,8 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
+from ..scenarios.verdicts import GENERALISES, OVERFITS, Verdict
+
 DARK = Theme(
     "lexiscope-dark",
     primary="#6cb6ff",
@@ -41,6 +43,10 @@ LIGHT = Theme(
 Ink = Literal["text", "muted", "primary", "secondary", "accent", "good", "bad"]
 THEME_COLOURS: dict[Ink, str] = {"text": "foreground", "muted": "text-muted", "good": "success", "bad": "error"}
 """Where an ink's name in a style sheet differs."""
+
+
+def verdict_ink(verdict: Verdict) -> Ink:
+    return "good" if verdict is GENERALISES else "bad" if verdict is OVERFITS else "accent"
 
 
 def css(ink: Ink) -> str:

@@ -40,8 +40,8 @@ class Reading:
         return self.scenario.simplify(self.generation.programs[index])
 
     def outcome(self) -> str:
-        if solution := self.generation.solution:
-            return f"found a solution in generation {solution.generation:,}"
+        if (solution := self.generation.solution) and (verdict := self.run.verdict()):
+            return f"found {verdict.found} in generation {solution.generation:,}"
         return f"has no solution by generation {self.generation.number:,}"
 
     def equation(self, scheme: str) -> float:

@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from ...engine.errors import InputError
+from ..verdicts import Verdict, recorded_verdict
 from .manifest import MANIFEST, ROWS, read_manifest
 
 
@@ -46,7 +47,8 @@ class RecentRun:
     title: str
     seed: int
     generation: int
-    solved: bool
+    verdict: Verdict | None
+    """None if it has no solution."""
     finished: bool
     when: datetime
 
@@ -61,7 +63,7 @@ def recent_runs(most: int = 20) -> list[RecentRun]:
     for written, folder in sorted(set(manifests), reverse=True):
         with suppress(InputError):
             it = read_manifest(folder)
-            facts = it["title"], it["seed"], it.get("generation", 0), bool(it.get("solved")), bool(it.get("stopped"))
+            facts = it["title"], it["seed"], it.get("generation", 0), recorded_verdict(it), bool(it.get("stopped"))
             runs.append(RecentRun(folder, *facts, datetime.fromtimestamp(written)))
         if len(runs) == most:
             break

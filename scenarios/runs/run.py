@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,12 +11,14 @@ from ...engine.errors import InputError, excerpt
 from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
+from ...engine.simplification import assess
 from ..arguments import as_overrides, as_path, as_whole
 from ..loading import changed
 from ..overrides import flattened
 from ..records.reader import Record, read_record
 from ..records.series import Series
 from ..scenario import Scenario
+from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of
 from .recorder import Recorder
 from .summary import SHAPE, is_summary, summarise
 from .timeline import Progress, Timeline
@@ -40,6 +43,7 @@ class Run:
         """What the folder held, if the run was opened from one."""
         self._recorder = Recorder(self.timeline)
         self._summary: dict[str, Any] = {}
+        self._verdict: Verdict | None = None
         self._record_lacks_summary = False
         if out is not None:
             self.record_in(lambda: as_path("out", out))
@@ -118,7 +122,15 @@ class Run:
 
     def examine(self, frame: Frame) -> Frame:
         """The frame with every measure taken. Nothing is recorded or counted."""
-        return frame if self.cannot_recompute else self.monitor.examine(frame)
+        if self.cannot_recompute:
+            return frame
+        if not self.made_with(frame.generation.number):
+            return self.monitor.examine(frame)
+        try:
+            evolution = self._source.evolution(threads=self.evolution.evaluator.workers.threads)
+        except InputError:  # the source had a plugin that is not loaded
+            return frame
+        return Monitor(evolution, self.scenario.settings.measures.build()).examine(frame)
 
     def frame_at(self, number: int, progress: Progress | None = None) -> Frame:
         if self.latest and self.latest.generation.number == number:
@@ -133,8 +145,16 @@ class Run:
 
     def maker_of(self, number: int) -> Scenario:
         """The scenario that made a generation. A fork's first was made by its source."""
+        return self._source if self.made_with(number) else self.scenario
+
+    def made_with(self, number: int) -> dict[str, Any]:
+        """The settings, by dotted key, in which a generation's maker differs from this run."""
         fork = self.timeline.fork
-        return changed(self.scenario, fork["made_with"]) if fork and number <= self.first_generation else self.scenario
+        return fork["made_with"] if fork and number <= self.first_generation else {}
+
+    @cached_property
+    def _source(self) -> Scenario:
+        return changed(self.scenario, self.made_with(self.first_generation))
 
     def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> "Run":
         """A new run that goes on from one of this run's generations with other settings."""
@@ -155,6 +175,17 @@ class Run:
         if out is not None:
             run.record_in(lambda: as_path("out", out))
         return run
+
+    def verdict(self) -> Verdict | None:
+        """Whether the run's solution generalises. None until there is one."""
+        if self._verdict is None and self.latest and (solution := self.latest.generation.solution):
+            if recorded := recorded_verdict(self._summary):
+                self._verdict = recorded
+            elif self.cannot_recompute:
+                self._verdict = UNCHECKED
+            else:
+                self._verdict = verdict_of(assess(self.scenario.evaluator, solution.program).validation_error)
+        return self._verdict
 
     def summary(self) -> dict[str, Any]:
         assert self.latest is not None, "no generation has run yet"

@@ -11,6 +11,7 @@ from ...engine.problems.problem import Output
 from ...engine.simplification import Simplification
 from ...scenarios.runs.summary import best_index
 from ...scenarios.scenario import Scenario
+from ...scenarios.verdicts import GENERALISES, verdict_of
 
 Chosen = tuple[Generation, int]
 """A program, by its place in a generation."""
@@ -42,6 +43,16 @@ class Inspection:
         solves = solution and (solution.generation, solution.index) == (generation.number, self.index)
         rank = ", the solution" if solves else ", the best" if self.is_best else ""
         return f"Program {self.index} of generation {generation.number:,}{rank}"
+
+    @property
+    def verdict(self) -> str | None:
+        """Whether it generalises, if it passes the training cases."""
+        original, simplified = self.simplification.original, self.simplification.simplified
+        if original.total_error != 0:
+            return None
+        verdict = verdict_of(original.validation_error)
+        spoilt = verdict is GENERALISES and simplified.validation_error != 0
+        return verdict.label + ", but not once simplified" * spoilt
 
 
 def inspect(scenario: Scenario, generation: Generation, index: int | None = None) -> Inspection:

@@ -32,7 +32,7 @@ class CompareScreen(LiveScreen):
         Binding("a", "add", "add", tooltip="Add a run to the race"),
         Binding("v", "other_chart", "chart", tooltip="Show another measure in the second chart"),
         Binding("r", "remove", "remove", tooltip="Take the chosen run out of the race"),
-        Binding("n", "nudge", "step", tooltip="Move the race on by one generation"),
+        Binding("n", "nudge", "next gen", tooltip="Move the race on by one generation"),
         *PACE_KEYS,
     ]
 

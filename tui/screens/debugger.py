@@ -43,7 +43,8 @@ class DebuggerScreen(InspectionScreen):
     DebuggerScreen.-short CaseTable { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "move(1)", "back/forward", key_display="←→", priority=True, tooltip="Run or undo one step"),
+        Binding("space", "play_or_pause", "evolve", tooltip="Let evolution run, or pause it"),
+        Binding("right", "move(1)", "step", key_display="←→", priority=True, tooltip="Run or undo one step"),
         Binding("left", "move(-1)", "undo a step", show=False, priority=True),
         Binding("full_stop", "case(1)", "case", tooltip="Run the program on the next case"),
         Binding("comma", "case(-1)", "previous case", show=False, tooltip="Run the program on the case before"),

@@ -73,7 +73,8 @@ class ProgramScreen(InspectionScreen):
     def show_inspection(self, inspection: Inspection) -> None:
         generation, index = inspection.generation, inspection.index
         origin, children = operator_name(generation.brood.origins[index]), generation.children[index]
-        self.title_line.update(f"{inspection.title} · {origin} · {children:,} child{'' if children == 1 else 'ren'}")
+        parts = inspection.verdict, inspection.title, origin, f"{children:,} child{'' if children == 1 else 'ren'}"
+        self.title_line.update(" · ".join(filter(None, parts)))
         self._cases.show(inspection)
         self._steps.show(inspection)
         self._drop_lineage()

@@ -129,7 +129,9 @@ class SelectionScreen(SubjectScreen):
             f"Selection {replay.event + 1:,} of {len(generation.selections):,} in generation {generation.number:,}"
             f" chose a parent for program {replay.child}{', now the best' * is_best}"
         )
-        self._verdict.border_title = f"Why program {replay.trace.winner}?"
+        forked = ", made before the fork" * bool(self.session.run.made_with(generation.number))
+        method = printable(replay.field.method.name)
+        self._verdict.border_title = Content(f"Why program {replay.trace.winner}? · {method} selection{forked}")
         self._verdict.border_subtitle = "" if self._number else "generation 0 is random, and has no parents of its own"
         self._verdict.update(printable(replay.verdict()))
         self._stop_replay()

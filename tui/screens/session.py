@@ -22,11 +22,11 @@ class SessionScreen(LiveScreen):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play_or_pause", "run/pause", tooltip="Run, or pause"),
-        Binding("n", "step", "step", tooltip="Go on by one generation"),
+        Binding("n", "step", "next gen", tooltip="Go on by one generation"),
         Binding("i", "inspect", "inspect", tooltip="Open a program beside its simplified form"),
         Binding("w", "why", "why", tooltip="Replay a selection case by case: why was that parent chosen?"),
         Binding("p", "population", "population", tooltip="List every program of this generation"),
-        Binding("b", "back", "back", tooltip="Rewind by one generation"),
+        Binding("b", "back", "rewind", tooltip="Rewind by one generation"),
         Binding("f", "fork", "fork", tooltip="Start a new run from this generation, with other settings"),
         Binding("c", "compare", "compare", tooltip="Race this run against others on shared charts"),
         Binding("t", "family_tree", "tree", tooltip="Show the family tree of the living programs"),

@@ -1,6 +1,7 @@
 """The first screen: what there is to try. It must not import the engine."""
 
 import asyncio
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import work
@@ -20,6 +21,7 @@ from .base import BaseScreen
 if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
 
+_REFRESH_SECONDS = 1
 _LOGO = """\
 ╷  ╭─╴╲ ╱╷╭─╮╭─╴╭─╮╭─╮╭─╴
 │  ├╴  ╳ │╰─╮│  │ │├─╯├╴
@@ -61,6 +63,7 @@ class StartScreen(BaseScreen):
         lessons = enumerate(library.entries("lessons"), 1)
         self._lessons.fill([_item(entry, (f" {number} ", "bold"), entry.title) for number, entry in lessons])
         self._fill_scenarios()
+        self.set_interval(_REFRESH_SECONDS, self._keep_recent_current)
 
     def on_resize(self) -> None:
         self._fill_scenarios()
@@ -74,8 +77,27 @@ class StartScreen(BaseScreen):
 
     def on_screen_resume(self) -> None:
         if self.is_active:
-            self._recent.fill([_recent_item(run) for run in recent_runs()])
+            self._recent.fill(self._recent_items())
             self._describe()
+
+    def _keep_recent_current(self) -> None:
+        """Runs go on behind this screen, and in other processes."""
+        if self.is_active and (items := self._recent_items()) != self._recent.items:
+            self._recent.fill(items, stay=True)
+            self._describe()
+
+    def _recent_items(self) -> list[Item]:
+        """A record tells of its last checkpoint, so a run that is open here speaks for itself."""
+        runs = {run.folder: run for run in recent_runs()}
+        for session in self.lexiscope.sessions:
+            if session.frame and not session.closing and (latest := session.run.latest) and session.run.out:
+                folder, generation = session.run.out.absolute(), latest.generation
+                if folder in runs:
+                    verdict = session.verdict if generation.solution else None
+                    runs[folder] = replace(
+                        runs[folder], generation=generation.number, verdict=verdict, finished=session.run.finished
+                    )
+        return [_recent_item(run) for run in runs.values()]
 
     def on_descendant_focus(self) -> None:
         self._describe()
@@ -131,7 +153,9 @@ def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
 
 def _recent_item(run: RecentRun) -> Item:
     title = single_line(run.title)
-    mark, state = ("✓", "Solved") if run.solved else ("■", "Finished") if run.finished else ("‖", "Paused")
-    line = Content.assemble((f" {mark} ", "bold"), f"{title} · seed {run.seed} · gen {run.generation:,}")
+    mark, state = ("■", "Finished") if run.finished else ("‖", "Unfinished")
+    if run.verdict:
+        mark, state = f"{run.verdict.label} ·", f"{run.verdict.brief.capitalize()}. {state}"
+    line = Content.assemble((f" {mark} ", "bold"), f"gen {run.generation:,} · {title} · seed {run.seed}")
     about = f"{state} at generation {run.generation:,}, seed {run.seed}, {run.when:%d %b %Y %H:%M}.\n{run.folder}"
     return Item(run.folder, line, title, printable(about))

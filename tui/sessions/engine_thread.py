@@ -88,11 +88,11 @@ class EngineThread(ABC):
             task.cancel()
         self._wake()
 
-    def end(self) -> None:
-        """Close, and wait until the record is complete."""
+    def end(self, seconds: float | None = None) -> None:
+        """Close, and wait until the record is complete, or for so many seconds: a kernel cannot be broken off."""
         self._leaving = True
         self.close()
-        self._thread.join()
+        self._thread.join(seconds)
 
     def _wake(self) -> None:
         self.version += 1

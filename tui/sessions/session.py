@@ -14,6 +14,7 @@ from ...engine.errors import InputError
 from ...scenarios.records.places import app_runs_folder, new_folder
 from ...scenarios.runs.run import Frame, Run
 from ...scenarios.scenario import Scenario
+from ...scenarios.verdicts import UNCHECKED
 from ..plain import explain
 from . import goals
 from .engine_thread import EngineThread
@@ -38,6 +39,8 @@ class Session(EngineThread):
         self.scenario = source.scenario if isinstance(source, Run) else source
         self.frame: Frame | None = None
         """The generation that every screen shows."""
+        self.verdict = UNCHECKED
+        """Whether the run's solution generalises, once it has one."""
         self.goal: goals.Goal | None = None
         self.pace = Pace()
         self.warning: str | None = None
@@ -69,6 +72,17 @@ class Session(EngineThread):
     @property
     def can_advance(self) -> bool:
         return self.can_extend or (self.rewound and not self.failure and not self.closing)
+
+    @property
+    def last_word(self) -> str | None:
+        """What to tell someone who has quit: a failure, or how to go on with a run that was too busy to close."""
+        if self.failure or self.ended or not self._resuming:
+            return self.failure
+        return f"A run was left in the middle of its work; to go on: {self._resuming}"
+
+    @property
+    def _resuming(self) -> str | None:
+        return f"lexiscope resume {quote(str(self.run.out))}" if hasattr(self, "run") and self.run.out else None
 
     def step(self) -> None:
         """Go on by one generation; during a run, only pause."""
@@ -135,7 +149,7 @@ class Session(EngineThread):
             self.run, self.warning = source, source.cannot_recompute
         else:
             self.run = self._recorded(f"seed-{source.settings.seed}", lambda out: Run(source, out, threads))
-        self.frame = self.run.latest or self.run.advance()
+        self._publish(self.run.latest or self.run.advance())
         _freeze_heap()
         self._close_if_finished()
 
@@ -177,9 +191,12 @@ class Session(EngineThread):
 
     def _extend(self, thorough: bool, watch_losses: bool = False) -> None:
         if self.can_extend:
-            self.frame = self.run.advance(thorough, watch_losses)
-            self._examined = self.frame.generation if thorough else None
+            self._publish(self.run.advance(thorough, watch_losses))
+            self._examined = self.frame.generation if thorough and self.frame else None
             self._close_if_finished()
+
+    def _publish(self, latest: Frame) -> None:
+        self.verdict, self.frame = self.run.verdict() or UNCHECKED, latest
 
     def _close_if_finished(self) -> None:
         if self.run.finished:
@@ -208,7 +225,6 @@ class Session(EngineThread):
             self.run.close()
 
     def _blame(self, error: Exception) -> str:
-        if not (isinstance(error, OSError) and hasattr(self, "run") and self.run.out):
+        if not (isinstance(error, OSError) and self._resuming):
             return f"The run cannot go on: {explain(error)}"
-        remedy = f"lexiscope resume {quote(str(self.run.out))}"
-        return f"The record could not be written: {explain(error)}; once that is mended: {remedy}"
+        return f"The record could not be written: {explain(error)}; once that is mended: {self._resuming}"

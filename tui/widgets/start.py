@@ -36,11 +36,13 @@ class Shelf(Options):
     def item(self) -> Item | None:
         return self.items[self.highlighted] if self.items and self.highlighted is not None else None
 
-    def fill(self, items: list[Item]) -> None:
+    def fill(self, items: list[Item], stay: bool = False) -> None:
+        """With `stay`, the cursor keeps to its item."""
         if items != self.items or not items:
+            chosen = self.item.source if stay and self.item else None
             self.items, self.can_focus = items, bool(items)
             self.set_options([item.line for item in items] or [Content.styled(" None yet.", "$text-muted")])
-            self.highlighted = 0 if items else None
+            self.highlighted = next((at for at, it in enumerate(items) if it.source == chosen), 0) if items else None
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()

@@ -8,10 +8,12 @@ from textual.widgets import Static
 
 from ...plain import compact, printable, single_line
 from ...sessions.session import Session
+from ...themes import THEME_COLOURS, verdict_ink
 from .top_line import TopLine, badge
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _LONGEST_SHOWN_LIMIT = 1_000_000
+_NOT_MAKERS = ("title", "description", "stop", "measures")
 
 
 class StatusLine(TopLine):
@@ -56,7 +58,10 @@ class StatusLine(TopLine):
         elif frame is None:
             text, colour = "… starting", "warning"
         elif frame.stopped:
-            text, colour = ("✓ solved", "success") if frame.generation.solution else ("■ finished", "accent")
+            text, colour = "■ finished", "accent"
+            if frame.generation.solution:
+                ink = verdict_ink(session.verdict)
+                text, colour = session.verdict.label, THEME_COLOURS.get(ink, ink)
         else:
             pace = session.pace.suffix
             if session.running:
@@ -69,7 +74,7 @@ class StatusLine(TopLine):
 
 
 class Notice(Static):
-    """A failure, a compile in progress or a warning. It takes no room while there is none."""
+    """A failure, a compile in progress, a warning or who made a generation. It takes no room while there is none."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(markup=False)
@@ -77,7 +82,7 @@ class Notice(Static):
         self.display = False
 
     def show(self) -> None:
-        session, text = self._session, self._session.warning
+        session, text = self._session, self._session.warning or self._maker()
         if session.failure:
             text = session.failure
         elif kernels := session.compiling:
@@ -93,3 +98,15 @@ class Notice(Static):
             self.update(text)
             self.display = bool(text)
             self.set_class(bool(session.failure), "-failure")
+
+    def _maker(self) -> str | None:
+        """A fork's title names settings that did not make its first generation."""
+        if not (frame := self._session.frame):
+            return None
+        number = frame.generation.number
+        settings = [
+            f"{key} = {value}"
+            for key, value in self._session.run.made_with(number).items()
+            if value is not None and key.partition(".")[0] not in _NOT_MAKERS
+        ]
+        return f"Generation {number:,} was made before the fork, with {', '.join(settings)}." if settings else None

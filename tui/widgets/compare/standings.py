@@ -5,7 +5,7 @@ import numpy as np
 from ...plain import compact, figure, single_line
 from ...sessions.race import Race
 from ...sessions.session import Session
-from ...themes import Inks
+from ...themes import Inks, verdict_ink
 from ..base.chart import values_of
 from ..base.table import Cell, Column, Table
 from .chart import LETTERS, RUN_INKS
@@ -21,6 +21,10 @@ class Standings(Table):
     def __init__(self, race: Race) -> None:
         super().__init__()
         self.race, self._horizon = race, 0.0
+
+    def show(self, horizon: float) -> None:
+        self._horizon = horizon
+        sessions = self.race.sessions
         self.columns = [
             Column("", 1),
             Column("seed", 4, True),
@@ -28,23 +32,21 @@ class Standings(Table):
             Column("evals", 5, True),
             Column("best error", 10, True),
             Column("of gen", 6, True),
-            Column("state", 10),
+            Column("state", max(10, *(len(self._figures(session)[-1]) for session in sessions))),
             Column("run"),
         ]
-
-    def show(self, horizon: float) -> None:
-        self._horizon = horizon
-        self.styles.height = len(self.race.sessions) + 3
-        self.set_rows(len(self.race.sessions))
+        self.styles.height = len(sessions) + 3
+        self.set_rows(len(sessions))
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         session = self.race.sessions[min(row, len(self.race.sessions) - 1)]
         settings = session.scenario.settings
         title = single_line(settings.title)
         texts = [str(settings.seed), *self._figures(session), title]
+        judged = getattr(inks, verdict_ink(session.verdict))
         return [
             (LETTERS[row], getattr(inks, RUN_INKS[row])),
-            *((t, inks.good if t[:1] == "✓" else inks.text) for t in texts),
+            *((text, judged if text == session.verdict.label else inks.text) for text in texts),
         ]
 
     def _figures(self, session: Session) -> list[str]:
@@ -55,7 +57,7 @@ class Standings(Table):
         measured = np.flatnonzero(~np.isnan(errors))
         best = [figure(errors[measured[-1]].item()), f"{measured[-1]:,}"] if len(measured) else [figure(None)] * 2
         if solution and solution.generation <= number:
-            state = "✓ solved"
+            state = session.verdict.label
         elif session.failure:
             state = "✗ failed"
         else:

@@ -16,7 +16,7 @@ from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, fit
 from ...plain import figure, printable
 from ...sessions.session import Session
-from ...themes import Ink, Inks
+from ...themes import Ink, Inks, verdict_ink
 from ..base.panel import Panel
 
 _ENDINGS = {"generations": "reached the last generation", "evaluations": "the budget of evaluations is spent"}
@@ -96,8 +96,12 @@ class EventsPanel(Panel):
             text = f"↓ new best: total error {figure(lowest[when])}, down from {figure(lowest[when - 1])}"
             found.append(Event(when, text, "text"))
         if solution := generation.solution:
-            hint = ": i shows it, w why its parent was selected" if solution.generation == number else ""
-            found.append(Event(solution.generation, f"✓ solved by program {solution.index}{hint}", "good"))
+            verdict = self.session.verdict
+            text = (
+                f"{verdict.label}: program {solution.index} {'passes every training case' if brief else verdict.reason}"
+            )
+            text += "; i shows it" * (solution.generation == number)
+            found.append(Event(solution.generation, text, verdict_ink(verdict)))
         if frame.stopped in _ENDINGS:
             found.append(Event(number, f"■ {_ENDINGS[frame.stopped]}; i shows the best program", "accent"))
         found = [*_sweeps_between(found, sweeps_in(series, number)), *found]

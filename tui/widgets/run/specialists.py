@@ -7,7 +7,7 @@ from textual.content import Content
 from ....engine.measures.basics import Figures
 from ....engine.measures.specialists import COMPARED_SCHEMES
 from ....scenarios.runs.run import Frame
-from ...drawing.lines import Line, bar_rows, paragraph
+from ...drawing.lines import Line, bar_rows, paragraph, shortened
 from ...drawing.plot import plot
 from ...drawing.scales import Scale
 from ...plain import percent
@@ -65,17 +65,19 @@ class SpecialistsPanel(Panel):
         return [*lines, legend, *plot(curves, scale, "generation", width, height - 8, inks)]
 
     def _bars(self, figures: Figures, width: int, inks: Inks) -> list[Line]:
-        own, observed = self.session.scenario.sampling.scheme, figures["observed_survival"]
+        sampling, before_fork = self.session.scenario.sampling, self.session.run.made_with(int(figures["generation"]))
+        own = before_fork.get("sampling.scheme") or sampling.scheme
+        rate, observed = before_fork.get("sampling.rate") or sampling.rate, figures["observed_survival"]
         expected = {name: figures.get(f"expected_survival_{name.replace('-', '_')}") for name in COMPARED_SCHEMES}
         shares = {own: 0.0} | expected | {own: figures["expected_survival"]}
         rows = [(f"{figures['specialist_parents']:,.0f} got a child", observed, percent(observed), inks.good)]
         for name, share in shares.items():
             if share is not None:
-                label = f"  {'all cases' if name == 'all' else name[:14]}{' ◂' if name == own else ''}"
+                label = f"  {'all cases' if name == 'all' else shortened(name, 14)}{' ◂' if name == own else ''}"
                 rows.append((label, share, percent(share), inks.primary if name == own else inks.faint))
         first, *others = bar_rows(rows, width, inks)
         return [
             first,
-            [Segment(f" expected, if sampled at {self.session.scenario.sampling.rate * 100:.3g}%:", inks.muted)],
+            [Segment(f" expected, if sampled at {rate * 100:.3g}%:", inks.muted)],
             *others,
         ]

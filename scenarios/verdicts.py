@@ -1,0 +1,51 @@
+"""Whether a solution generalises, in the words that every summary uses. It must not import the engine."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+
+class Verdict(NamedTuple):
+    mark: str
+    brief: str
+    reason: str
+    """Follows "the solution"."""
+    found: str
+    """Follows "found"."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.mark} {self.brief}"
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.brief.capitalize()}: the solution {self.reason}."
+
+
+GENERALISES = Verdict("✓", "generalises", "passes every validation case", "a solution that generalises")
+OVERFITS = Verdict(
+    "✗",
+    "does not generalise",
+    "passes the training cases, but fails validation",
+    "a solution that does not generalise",
+)
+UNTESTED = Verdict(
+    "?", "untested", "passes the training cases, and there are no validation cases", "an untested solution"
+)
+UNCHECKED = Verdict(
+    "?", "not checked", "passes the training cases, and its validation is not on record", "an unchecked solution"
+)
+SIMPLIFIED_FAILS = "Its simplified form fails validation cases that the original passes."
+
+
+def verdict_of(validation_error: float | None) -> Verdict:
+    """For a program that passes the training cases. The error is None where there are no validation cases."""
+    return UNTESTED if validation_error is None else OVERFITS if validation_error else GENERALISES
+
+
+def recorded_verdict(summary: Mapping[str, Any]) -> Verdict | None:
+    """From a summary, or from a `run.json`, which lacks one until its run has closed. None if there is no solution."""
+    if not summary.get("solved"):
+        return None
+    if "generalised" not in summary:
+        return UNCHECKED
+    return UNTESTED if summary["generalised"] is None else GENERALISES if summary["generalised"] else OVERFITS

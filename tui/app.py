@@ -3,6 +3,8 @@
 import asyncio
 import signal
 import threading
+import time
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -20,6 +22,7 @@ from .warm_up import warm_up
 from .workspace import Workspace
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_GRACE_SECONDS = 1.2
 
 
 class Lexiscope(Workspace):
@@ -42,7 +45,10 @@ class Lexiscope(Workspace):
 
     def __init__(self, first: "Opening | None", overrides: dict[str, Any], threads: int | None) -> None:
         super().__init__(overrides, threads)
+        self.earlier_signal: Callable[[], int] = lambda: 0
+        """The exit status for a signal that came before the app could listen, or 0."""
         self._first = first
+        self._deadline = 0.0
         self._handlers: dict[int, Any] = {}
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -60,6 +66,8 @@ class Lexiscope(Workspace):
 
             self._handlers = {number: signal.signal(number, leave) for number in _SIGNALS}
             resume_only_on_a_terminal()
+        if status := self.earlier_signal():
+            return self.exit(return_code=status)
         if self._first:
             self.open(self._first)
         self.call_after_refresh(lambda: self.run_worker(warm_up, thread=True))
@@ -100,9 +108,13 @@ class Lexiscope(Workspace):
 
     async def action_quit(self, status: int = 0) -> None:
         await asyncio.to_thread(self._end_sessions)
-        failures = "\n".join(printable(session.failure) for session in self.sessions if session.failure)
-        self.exit(return_code=status, message=Text(failures) if failures else None)
+        words = "\n".join(printable(word) for session in self.sessions if (word := session.last_word))
+        self.exit(return_code=status, message=Text(words) if words else None)
 
     def _end_sessions(self) -> None:
+        """Wait a moment for them all, once. The record of one that is stuck in a kernel is whole as it stands."""
+        self._deadline = self._deadline or time.monotonic() + _GRACE_SECONDS
         for session in self.sessions:
-            session.end()
+            session.end(0)
+        for session in self.sessions:
+            session.end(max(self._deadline - time.monotonic(), 0))

@@ -61,6 +61,13 @@ def brisk_pilot(monkeypatch):
     monkeypatch.setattr("textual._wait.SLEEP_IDLE", 1 / 4000)
 
 
+@pytest.fixture(autouse=True)
+def patient_leaving(monkeypatch):
+    """A busy machine must not cut a record's closing short, nor a signal end the process that runs the tests."""
+    monkeypatch.setattr("lexiscope.tui.app._GRACE_SECONDS", 120)
+    monkeypatch.setattr("lexiscope.tui.commands.interruption._GRACE_SECONDS", 120)
+
+
 @pytest.fixture
 def snapshot_of(snap_compare):
     """`assert snapshot_of(what, overrides, keys)` compares the screen with its stored picture."""

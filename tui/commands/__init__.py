@@ -8,6 +8,7 @@ import typer
 
 from ...engine.errors import InputError
 from . import browsing, programs, records, running, selecting, studying
+from .interruption import watched_signals
 from .output import complain
 
 cli = typer.Typer(
@@ -48,7 +49,8 @@ def main() -> None:
     # Nothing here does linear algebra, and OpenBLAS's threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        cli(prog_name="lexiscope")
+        with watched_signals():
+            cli(prog_name="lexiscope")
     except InputError as error:
         complain(str(error))
         sys.exit(2)

@@ -8,8 +8,12 @@ import typer
 
 from ...engine.errors import InputError
 from ...scenarios import library
+from .interruption import leave_now, watched_signals
 from .options import Assignments, Json, Plugins, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
 from .output import results, say, say_json
+
+_APP_GRACE_SECONDS = 5
+"""The app stops sooner by itself, and puts the terminal back as it was, unless its own thread is stuck."""
 
 
 def open_app(
@@ -25,15 +29,19 @@ def open_app(
     plugins: Plugins = None,
 ) -> None:
     """Open the app, on its start screen or on WHAT."""
+    import asyncio
+
     from ..launch import app_for
     from ..terminal import closable_terminal
 
     app = app_for(what, overrides_from(seed, assignments), threads)
     if not (sys.stdin.isatty() and results().isatty()):
         raise InputError("the app needs a terminal; `lexiscope run SCENARIO` works without one")
-    with closable_terminal():
-        app.run()
-    raise typer.Exit(app.return_code or 0)
+    with watched_signals(_APP_GRACE_SECONDS) as interruption, closable_terminal():
+        app.earlier_signal = lambda: interruption.status
+        # A loop that Textual made itself would be closed only once its threads had returned from their kernels.
+        app.run(loop=asyncio.new_event_loop())
+    leave_now(app.return_code or 0)
 
 
 def list_library(json: Json = False) -> None:

@@ -6,12 +6,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ..plain import printable
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _PLAIN_LINE_SECONDS = 5
 _results: ContextVar[TextIO] = ContextVar("results")
+_bars: list["Progress"] = []
 
 
 def results() -> TextIO:
@@ -65,6 +69,12 @@ def compile_progress() -> Iterator[None]:
         yield
 
 
+def clear_progress() -> None:
+    """Take down the bar and show the cursor again, for a process that ends in the middle of its work."""
+    while _bars:
+        _bars.pop().stop()
+
+
 @contextmanager
 def counting(what: str) -> Iterator[Callable[[int, int], None]]:
     """`progress`, for work that reports (done, total)."""
@@ -92,5 +102,6 @@ def progress() -> Iterator[Callable[[float, str], None]]:
 
     columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        _bars[:] = [bar]
         task = bar.add_task("starting", total=1)
         yield lambda done, status: bar.update(task, completed=done, description=printable(status))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
 from ..plain import compact, figure, single_line
 from .interruption import Interruption, deferred_signals
 from .options import (
@@ -74,12 +75,11 @@ def resume(
 
 def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
     """Take a run to its end, or as far as a signal lets it go, and print the result."""
-    from ...engine.jit import watch_compiling
-
     assert run.out is not None
     stop, resuming = run.scenario.settings.stop, f"lexiscope resume {quote(str(run.out))}"
+    interruption.advice = f"to go on: {resuming}"
     with writing_to(run.out, resuming), run:
-        with watch_compiling(lambda name: interruption.exit_if_signalled()), progress() as update:
+        with progress() as update:
             shown = 0.0
             while not run.finished and not interruption.status:
                 frame = run.advance()
@@ -88,10 +88,12 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
                     done = frame.generation.number / max(stop.generations, 1)
                     update(max(done, spent / stop.evaluations if stop.evaluations else 0), _status(frame))
         if run.latest is None:
-            interruption.exit_if_signalled()
+            note(f"Interrupted; {interruption.advice}")
+            raise typer.Exit(interruption.status)
+        run.close()  # it saves before it simplifies, which a signal may not wait for
         summary = run.summary()
     if interruption.status:
-        note(f"Interrupted after generation {summary['generation']}; to go on: {resuming}")
+        note(f"Interrupted after generation {summary['generation']}; {interruption.advice}")
     _say_result(summary, run.scenario.language, json)
     raise typer.Exit(interruption.status)
 
@@ -109,8 +111,11 @@ def _status(frame: "Frame") -> str:
 def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> None:
     if json:
         return say_json(summary)
-    counts = summary["evaluations"]
-    outcome = f"Solved in generation {summary['solved_at']}" if summary["solved"] else "Not solved"
+    counts, outcome = summary["evaluations"], "Not solved"
+    if verdict := recorded_verdict(summary):
+        spoilt = summary["generalised"] and summary["simplified"]["validation_error"] != 0
+        say(f"{verdict.sentence} {SIMPLIFIED_FAILS}" if spoilt else verdict.sentence)
+        outcome = f"Found in generation {summary['solved_at']}"
     say(
         f"{outcome}; {summary['generation'] + 1:,} generations and "
         f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."

@@ -134,7 +134,7 @@ def test_errors_say_which_cases_they_rest_on(every, caption):
 def test_the_mouse_works_the_footer_and_rewinds_from_a_chart():
     async def script(pilot):
         app = pilot.app
-        await pilot.click("KeyBar", offset=(screen_text(app).splitlines()[-1].index("n step"), 0))
+        await pilot.click("KeyBar", offset=(screen_text(app).splitlines()[-1].index("n next gen"), 0))
         await settle(pilot)
         assert shown(app).number == 1
         await pilot.click("StatusLine")
@@ -158,7 +158,7 @@ def test_help_zoom_and_the_palette():
         await press(pilot, "ctrl+p")
         keys = {option.prompt.plain.split()[0] for option in app.screen.query_one("Options").options}
         assert keys >= {*"nNbgu+-fcpidwltz?q", "space", "esc", "^t"}
-        await pilot.press(*"step")
+        await pilot.press(*"next gen")
         await press(pilot, "enter")
         assert shown(app).number == 1
 

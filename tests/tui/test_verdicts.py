@@ -18,7 +18,7 @@ def solved_by(monkeypatch, tmp_path):
     def make(program, validated=True):
         source, overrides = absolute_value(tmp_path)
         overrides = overrides if validated else {"problem.holdout": 0}
-        overrides |= found_with(monkeypatch, [program] * 2) | {"program.language": "push"}
+        overrides |= found_with(monkeypatch, [program] * 2) | {"program.genome": "tree"}
         return source, overrides | {"stop.on_solution": True, "stop.solution": "training"}
 
     return make

@@ -1,7 +1,8 @@
 """Keys that have no effect, given the other settings. A setting does what it says, or is refused."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import logging
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -74,33 +75,34 @@ def _set_keys(document: Mapping[str, Any]) -> list[str]:
     return [key for key, value in flattened(document).items() if value is not None]
 
 
-def _is_complete(document: Mapping[str, Any]) -> bool:
-    """Whether it is a file from `show` or a record, which list keys whether they matter or not."""
-    return set(_set_keys(document)) >= {"sampling.probe_every", "selection.variant", "problem.training_size"}
-
-
-def refusal(key: str, cause: Cause) -> InputError:
-    return InputError(f"{key}: this would have no effect, as {cause}; change that too, or leave this key out")
+def check_effect(key: str, cause: Cause, given: Collection[str]) -> None:
+    """Whoever turns a key off in the same breath, as a loop over schemes does, is only told. Others are refused."""
+    is_met_anyway = key == "stop.solution"
+    if not is_met_anyway and (cause.key not in given or cause.state == "is set"):
+        raise InputError(f"{key}: this would have no effect, as {cause}; change that too, or leave this key out")
+    logging.getLogger(__name__).warning(f"{key} has no effect, as {cause}.")
 
 
 def refuse_idle(scenarios: Sequence[Scenario], overrides: Mapping[str, Any]) -> None:
     """Each override must have an effect on at least one of the scenarios."""
-    for key in _set_keys(overrides):
+    for key in (given := _set_keys(overrides)):
         causes = [why_idle(key, scenario.settings, scenario.problem) for scenario in scenarios]
         if causes[0] and all(causes):
-            raise refusal(key, causes[0])
+            check_effect(key, causes[0], given)
 
 
 def refuse_idle_in_file(scenario: Scenario, document: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
-    """A file is not at fault for what an override has turned off."""
-    for key in [] if _is_complete(document) else _set_keys(document):
+    """A file is not at fault for what an override has turned off. One from `show` or a record lists every key."""
+    given = _set_keys(document)
+    is_complete = len(given) > 0.7 * len(_set_keys(scenario.document()))
+    for key in [] if is_complete else given:
         cause = why_idle(key, scenario.settings, scenario.problem)
         if cause and flattened(overrides).keys().isdisjoint([key, cause.key]):
-            raise refusal(key, cause)
+            check_effect(key, cause, given)
 
 
 def idle_notes(scenario: Scenario) -> Iterator[str]:
-    """Names the keys without effect that are not at their defaults, which only a complete file may hold."""
+    """Names the keys without effect that are not at their defaults."""
     for key in flattened(scenario.settings.model_dump(exclude_defaults=True)):
         if key in _NEEDS_ONE_OF | _TURNED_OFF_BY and (cause := why_idle(key, scenario.settings)):
             yield f"{key} has no effect, as {cause}."

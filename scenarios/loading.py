@@ -102,7 +102,7 @@ def resolve(
     section = validate(ProblemSection, given.get("problem", {}), "problem")
     problem, reading = build_problem(section, frames, _population(given))
     model = LANGUAGES[language]
-    written = document["variation"] if isinstance(document.get("variation"), Mapping) else {}
+    written = layered(*(it["variation"] for it in (document, overrides) if isinstance(it.get("variation"), Mapping)))
     defaults = layered(_defaults(given, section, problem, live), model.defaults(problem, given, written))
     scenario = Scenario(name, validate(model, layered({"title": name[:200]}, defaults, given)), problem, reading)
     refuse_idle_in_file(scenario, document, overrides)

@@ -69,7 +69,7 @@ class Scenario:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # It holds compiled kernels, which each process loads for itself.
-        parts = self.name, self.settings, self.problem, self.sources
+        parts = self.name, self.settings, self.problem, self.reading
         return plugins.pickled(Scenario, parts, self.functions, self.plugins)
 
     def document(self) -> dict[str, Any]:

@@ -41,14 +41,16 @@ def test_the_examples_run_in_order(lexiscope, name):  # noqa: F811
 def test_the_examples_of_studies_run_at_a_small_size(lexiscope):  # noqa: F811
     small = shlex.split("--replicates 2 --jobs 1 --set population=30 --set stop.generations=2")
     blocks = [(language, text) for language, _, text in blocks_of("studies") if not re.search("dask|sbatch", text)]
-    assert [language for language, _ in blocks] == ["sh", "toml", "python"]
-    commands, study, script = (text for _, text in blocks)
+    assert [language for language, _ in blocks] == ["sh", "toml", "sh", "python"]
+    commands, study, splitting, script = (text for _, text in blocks)
     Path("mine.toml").write_text(study)
     for line in [*commands.splitlines(), "lexiscope study mine.toml"]:
         # `open` needs a terminal, and `show` loads the same run.
         _, command, *arguments = shlex.split(line.replace("lexiscope open", "lexiscope show"), comments=True)
         outcome = lexiscope(command, *arguments, *(small if command == "study" else ()))
         assert outcome.status == 0, f"{line}\n{outcome.err}"
+    Path("runs.csv").write_text("condition,population,solved\nstandard,200,1\nstandard,1000,0\n")
+    assert lexiscope(*shlex.split(splitting)[1:]).status == 0
     exec(script, {})
 
 

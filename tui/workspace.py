@@ -96,6 +96,8 @@ class Workspace(App[None]):
     def open(self, opening: Opening) -> None:
         from ..scenarios.formats.matrices import Matrix
         from ..scenarios.lessons.lesson import Lesson
+        from ..scenarios.loading import notes_on
+        from ..scenarios.scenario import Scenario
         from .lessons.player import LessonPlayer
 
         self.pause_all()
@@ -107,6 +109,12 @@ class Workspace(App[None]):
             self.lesson.turn_to(0)
         else:
             self.show_run(self.start(opening))
+        if (
+            notes := notes_on(opening)
+            if isinstance(opening, Scenario)
+            else isinstance(opening, Matrix) and opening.notes
+        ):
+            self.notify(printable("\n".join(notes)), timeout=12, markup=False)
 
     def open_lab(self, matrix: "Matrix | None" = None) -> None:
         from .screens.lab import LabScreen

@@ -22,6 +22,7 @@ _BETWEEN_ITEMS = re.compile(r"(?:\\n|\\r|[\s,;|])+")
 _PLAIN = re.compile(PLAIN_INTEGER)
 _PLAIN_LIST = re.compile(r"\[?+(?:-?[0-9]{1,12}+(?:(?:\\n|, |[\n ,])-?[0-9]{1,12}+)*+)?+\]?+")
 _SURELY_LIST = re.compile(r"\[|\n|\\n")
+_WHOLE = re.compile(r"-?\d+,00?")
 _DIGITS = re.compile(r"-?[0-9]+")
 _ONE_NUMBER = re.compile(r"[-+−]?(?:[1-9]\d{0,2}(?:[,.\s]\d{3})+|\d+)(?:[.,]\d+(?:e[-+]?\d+)?)?|\(\d+\)", re.IGNORECASE)
 _ROUNDED = re.compile(r"-?\d[.,]\d{2,5}E\+1[12]")
@@ -60,6 +61,8 @@ def output_kind(columns: Sequence[Column]) -> OutputKind:
     if words:
         return "label"
     lists = [cell for cell in filterfalse(_PLAIN.fullmatch, filled) if cell[0] in "[(" or _BETWEEN_ITEMS.search(cell)]
+    if all(it.table.separator != "," for it in columns) and all(map(_WHOLE.fullmatch, lists)):
+        lists = []
     stray = 3 * len(lists) <= len(filled) and not any(map(_SURELY_LIST.search, lists))
     if lists and (stray or all(map(_ONE_NUMBER.fullmatch, lists))):
         cause = 'could be a number or a list; say which with problem.output = "integer" or "list"'

@@ -39,6 +39,10 @@ class Matrix:
     ignored: Sequence[str] = ()
     """The columns of its file that are neither cases nor the programs' names."""
 
+    @property
+    def notes(self) -> list[str]:
+        return [f"Not counted as cases: {', '.join(self.ignored)}."] if self.ignored else []
+
     @classmethod
     def of(cls, errors: Array) -> "Matrix":
         rows, columns = errors.shape
@@ -124,7 +128,11 @@ def _case_columns(columns: list[Column]) -> list[Column]:
     by_size: list[list[Column]] = sorted(families.values(), key=len, reverse=True)
     members = set((likely or by_size or [[]])[0])
     others = [column for column in columns if column not in members]
-    described = [it for it in others if _BOOKKEEPING.fullmatch(it.key) or heads_index(it.heading) or _is_text(it)]
+    described = [
+        it
+        for it in others
+        if _BOOKKEEPING.fullmatch(it.key) or (heads_index(it.heading) and it.is_distinct) or _is_text(it)
+    ]
     unclear = sorted(set(others).difference(described), key=lambda column: column.place)
     if likely and (stray := next((column for column in unclear if re.search(_CASE_WORD, column.key)), None)):
         raise stray.fault(f"is not numbered like {likely[0][0]}, but may be a case too; {_NAME_THEM}")

@@ -20,10 +20,10 @@ def sheet_rows(path: Path, most_cells: int) -> Iterator[list[object]]:
 
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(read_bytes(path)))
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+        every = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except CalamineError as error:
         raise InputError(f"{path}: this is not a workbook that can be read: {error}") from None
-    if len(sheets) > 1:
+    if len(sheets := [sheet for sheet in every if sheet.height]) > 1:
         names = ", ".join(excerpt(sheet.name) for sheet in sheets[:5])
         raise InputError(f"{path}: several sheets hold data ({names}); save the one that you mean as its own file")
     for sheet in sheets:

@@ -13,6 +13,7 @@ from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
 from ...engine.simplification import assess
 from ..arguments import as_overrides, as_path, as_whole
+from ..idle import refuse_idle
 from ..loading import changed
 from ..overrides import flattened
 from ..records.reader import Record, read_record
@@ -160,6 +161,7 @@ class Run:
         """A new run that goes on from one of this run's generations with other settings."""
         self.timeline.require_recomputable()
         number, scenario = frame.generation.number, changed(self.scenario, overrides)
+        refuse_idle([scenario], as_overrides(overrides))
         scenario.sampling.check(len(frame.generation.offspring.genomes), len(scenario.problem.training))
         before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())
         differing = [key for key in before | after if before.get(key) != after.get(key)]

@@ -200,7 +200,7 @@ class Settings(Section):
     def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults that depend on the problem, or on keys that were `given`.
 
-        `written` is the file's own `[variation]` table, without overrides.
+        `written` is `[variation]` as far as it was given as a table, and not key by key.
         """
 
     @abstractmethod

@@ -28,6 +28,8 @@ from .study import Outcome
 @dataclass(frozen=True, eq=False)
 class EvolutionTrial:
     scenario: Scenario
+    problem: str | None = None
+    """Its name, where the cases are copies that do not tell it."""
 
     def plugins(self) -> dict[str, dict[str, str]]:
         return self.scenario.plugins
@@ -49,6 +51,7 @@ class EvolutionTrial:
         while frame.stopped is None:
             frame = run.advance()
         row, progress = _row(self.scenario, frame, run.series), None
+        row["problem"] = self.problem or problem_name(self.scenario)
         row["seconds"] = round(working_seconds() - began, 3)
         if budget and frame.stopped == "evaluations" and not row["solved"]:
             row["budget"] = budget
@@ -70,7 +73,6 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
     generation, settings = frame.generation, scenario.settings
     solution = generation.solution
     row: Row = {
-        "problem": problem_name(scenario),
         "method": settings.selection.method,
         "sampling": settings.sampling.scheme,
         "rate": 1.0 if settings.sampling.scheme == "all" else settings.sampling.rate,

@@ -1,6 +1,7 @@
 """From a name or a file, and overrides, to a checked study."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,18 @@ from .. import library
 from ..arguments import as_overrides, as_path
 from ..cases.sources import SETS, anchored, is_case_file
 from ..formats.files import read_toml, within
-from ..idle import Cause, why_idle
+from ..idle import Cause, check_effect, why_idle
 from ..kinds import is_study
 from ..loading import changed, load_among_others
 from ..overrides import assigned, flattened
 from ..schema.base import tidy_name, validate
 from ..schema.common import MAX_GENERATIONS
 from .evolving import EvolutionTrial, problem_name
+from .folder import MANIFEST
 from .grid import Cell, expand, picked
 from .schema import StudyFile
 from .specialists import SpecialistTrial
+from .stored import stored_study
 from .study import Condition, Study, Trial
 
 
@@ -28,14 +31,16 @@ def load_study(
     problems: Sequence[str] = (),
     conditions: Sequence[str] = (),
 ) -> Study:
-    """A study from a built-in name or a TOML file. A scenario is a study of one condition.
+    """A study from a built-in name, a TOML file or its own folder. A scenario is a study of one condition.
 
     `overrides` has dotted keys: the study's own, such as `replicates`, or keys for every condition's scenario.
     `problems` and `conditions` pick a part of the grid, which changes no seed.
     """
-    name, folder, document = _read(source if isinstance(source, str) else as_path("study", source))
     problems, conditions = ([picks] if isinstance(picks, str) else picks for picks in (problems, conditions))
     overrides = flattened(as_overrides(overrides))
+    if is_stored_study(source := source if isinstance(source, str) else as_path("study", source)):
+        return stored_study(Path(source), overrides, [*problems, *conditions])
+    name, folder, document = _read(source)
     own = {key: value for key, value in overrides.items() if key.partition(".")[0] in StudyFile.model_fields}
     passed_on = {key: value for key, value in overrides.items() if key not in own}
     if isinstance(own.get("case_folder"), str | Path):
@@ -62,15 +67,24 @@ def load_study(
         for problem in wanted:
             if problem not in map(tidy_name, known):
                 raise InputError(unknown("problem", problem, sorted(known)))
-        _refuse_idle_keys(cells, trials, [*file.set, *passed_on], lambda cell: _trial(file, cell, passed_on, folder))
+        _refuse_idle_keys(cells, trials, file.set, passed_on, lambda cell: _trial(file, cell, passed_on, folder))
     experiment = file.experiment or name
     return Study(
         name, file.title or name, file.description, experiment, file.kind, file.seed, file.effort, tuple(built)
     )
 
 
+def is_stored_study(source: str | Path) -> bool:
+    is_built_in = str(source).casefold() in (*library.names("studies"), *library.names("scenarios"))
+    return not is_built_in and os.path.isfile(Path(source) / MANIFEST)  # noqa: PTH113 - this never raises
+
+
 def _refuse_idle_keys(
-    cells: Sequence[Cell], picks: Mapping[Cell, Trial], shared: Sequence[str], trial_of: Callable[[Cell], Trial]
+    cells: Sequence[Cell],
+    picks: Mapping[Cell, Trial],
+    shared: Collection[str],
+    overridden: Collection[str],
+    trial_of: Callable[[Cell], Trial],
 ) -> None:
     """A key that is set or varied must matter in some condition that it applies to, picked or not."""
 
@@ -87,13 +101,15 @@ def _refuse_idle_keys(
 
     users: dict[tuple[str, int | None], list[Cell]] = {}
     for cell in sorted(cells, key=lambda cell: cell not in picks):
-        for key in dict.fromkeys([*cell.varied, *cell.entry.set, *shared]):
+        for key in dict.fromkeys([*cell.varied, *cell.entry.set, *shared, *overridden]):
             is_own = key in cell.entry.vary or key in cell.entry.set
             users.setdefault((key, id(cell.entry) if is_own else None), []).append(cell)
     for (key, _), (first, *others) in users.items():
         if first in picks and (reason := cause(first, key)) and all(cause(cell, key) for cell in others):
-            table = "vary" if key in first.varied else "set"
-            raise InputError(f"{table}: {key} changes none of its conditions: in {excerpt(first.name)}, {reason}")
+            if key in first.varied:
+                raise InputError(f"vary: {key} changes none of its conditions: in {excerpt(first.name)}, {reason}")
+            if key in overridden or reason.key not in overridden:
+                check_effect(key, reason, overridden if key in overridden else [*first.entry.set, *shared])
 
 
 def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:
@@ -101,7 +117,7 @@ def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:
         return source.casefold(), Path(), {"scenario": source.casefold()}
     path = library.locate("studies", source)
     if path.is_dir():
-        raise InputError(f"{path}: this is a folder; to go on with a study, name the study and give --out {path}")
+        raise InputError(f"{path}: this folder holds no study; to start one there, name it and give --out {path}")
     document = {} if is_case_file(path) else read_toml(path)
     if is_case_file(path) or ("problem" in document and not is_study(document)):
         document = {"scenario": path.name}

@@ -130,7 +130,10 @@ class StudyWriter:
                     difference = difference or self._difference(name, settings)
                     theirs.settings_hash = ours.settings_hash
         if clash := earlier.clash_with(self.manifest) or difference:
-            raise InputError(f"{self.folder}: this folder holds another study ({clash}); choose another with --out")
+            raise InputError(
+                f"{self.folder}: this folder holds another study ({clash}); choose another with --out, "
+                "or give the folder as the study to go on with that one"
+            )
         self.manifest = self.manifest.joined(earlier)
 
     def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:

@@ -42,7 +42,7 @@ def test_a_problem_name_alone_is_a_scenario(problem):
 
 
 def test_a_percentage_is_a_share():
-    assert load("change-simp-1", {"sampling.rate": "10%"}).settings.sampling.rate == 0.1
+    assert load("median-cohort", {"sampling.rate": "20%"}).settings.sampling.rate == 0.2
 
 
 def test_assignments_are_toml_values_or_bare_words():

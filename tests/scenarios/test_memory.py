@@ -25,7 +25,7 @@ def test_a_run_keeps_only_its_figures_and_the_living_tree(tmp_path, generations)
             while not run.finished:
                 run.advance()
             last = held()
-            run.timeline.series = Series()
+            vars(run.series).update(vars(Series()))
             figures = last - held()
         finally:
             tracemalloc.stop()

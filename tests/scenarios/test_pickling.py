@@ -16,7 +16,7 @@ CASES = pd.DataFrame({"x": range(10), "y": range(0, 20, 2)})
 def test_a_scenario_pickles(source):
     scenario = load(source, SHORT)
     copy = pickle.loads(pickle.dumps(scenario))
-    assert (copy.name, copy.toml(), copy.sources) == (scenario.name, scenario.toml(), scenario.sources)
+    assert (copy.name, copy.toml(), copy.reading) == (scenario.name, scenario.toml(), scenario.reading)
     assert [it.fingerprint for it in copy.run()] == [it.fingerprint for it in scenario.run()]
 
 

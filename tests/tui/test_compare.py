@@ -46,10 +46,12 @@ def test_the_form_names_a_bad_value_and_starts_once_it_is_mended():
         assert isinstance(app.screen, SettingsDialog) and not app.sessions
         assert "sampling.rate: a share is from 0 to 1" in screen_text(app)
         await fill(pilot, "sampling.rate", "25%")
+        assert "this would have no effect" in screen_text(app)
+        await fill(pilot, "sampling.rate", "0.1")
         return app.screen.session.scenario.settings
 
     settings = drive(script, None, {"population": 20})
-    assert (settings.sampling.rate, settings.population) == (0.25, 20)
+    assert (settings.sampling.rate, settings.population) == (0.1, 20)
 
 
 def test_a_race_holds_its_axis_equal():

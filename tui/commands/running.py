@@ -94,7 +94,8 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
         summary = run.summary()
     if interruption.status:
         note(f"Interrupted after generation {summary['generation']}; {interruption.advice}")
-    _say_result(summary, run.scenario.language, json)
+    cases = {"cases": reading.document()} if (reading := run.scenario.reading) and not run.record else {}
+    _say_result(summary | cases, run.scenario.language, json)
     raise typer.Exit(interruption.status)
 
 

@@ -29,7 +29,7 @@ def select(
     from ...engine.randomness import keys
     from ...engine.selection.probabilities import chances
     from ...scenarios.formats.matrices import read_matrix
-    from ...scenarios.idle import refusal, why_idle
+    from ...scenarios.idle import check_effect, why_idle
     from ...scenarios.overrides import assigned
     from ...scenarios.schema.base import validate
     from ...scenarios.schema.common import SelectSettings
@@ -37,10 +37,10 @@ def select(
     settings = validate(SelectSettings, assigned({}, overrides := overrides_from(seed, assignments)))
     for name in overrides:
         if cause := why_idle(name, settings):
-            raise refusal(name, cause)
+            check_effect(name, cause, overrides)
     matrix, key = read_matrix(file, header, names, columns or ()), keys(settings.seed, 0).measurement
-    if matrix.ignored:
-        note(f"Not counted as cases: {', '.join(matrix.ignored)}.")
+    for line in matrix.notes:
+        note(line)
     with compile_progress():
         found = chances(matrix.errors, settings.selection.build(), settings.sampling.build(), effort, key)
     if json:

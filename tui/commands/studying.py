@@ -8,6 +8,7 @@ import typer
 
 from ...engine.errors import InputError
 from ...scenarios.formats.held import stale_note
+from ..plain import single_line
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
 from .output import complain, note, progress, say, say_json
@@ -21,7 +22,7 @@ _FAILURES_SHOWN = 20
 
 
 def study(
-    source: Annotated[str, typer.Argument(metavar="STUDY", help="A built-in name or a TOML file.")],
+    source: Annotated[str, typer.Argument(metavar="STUDY", help="A built-in name, a TOML file or a study's folder.")],
     replicates: Annotated[int | None, typer.Option(metavar="N", help="Runs of every condition.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default, studies/STUDY.")] = None,
     jobs: Annotated[
@@ -45,8 +46,10 @@ def study(
     json: Json = False,
 ) -> None:
     """Run a study: conditions times replicates. Run it again to resume or extend it."""
+    from ...scenarios.loading import notes_on
     from ...scenarios.scenario import all_cores
-    from ...scenarios.studies.loading import load_study
+    from ...scenarios.studies.evolving import EvolutionTrial
+    from ...scenarios.studies.loading import is_stored_study, load_study
     from ...scenarios.studies.pools import dask_pool, local_pool
     from ...scenarios.studies.rounds import Shard
     from ...scenarios.studies.runner import run_study
@@ -56,6 +59,10 @@ def study(
     part = Shard() if shard is None else Shard.parse(shard)
     given = {key: value for key, value in (("replicates", replicates), ("case_folder", cases)) if value is not None}
     design = load_study(source, overrides_from(seed, assignments) | given, problems or (), conditions or ())
+    scenarios = [it.trial.scenario for it in design.conditions if isinstance(it.trial, EvolutionTrial)]
+    for line in dict.fromkeys(line for scenario in scenarios for line in notes_on(scenario)):
+        note(single_line(line))
+    out = out or (Path(source) if is_stored_study(source) else None)
     out = out or Path("studies", design.name, "" if shard is None else f"shard-{part.number}-of-{part.of}")
     unit = "solutions" if design.effort else "runs"
     pool = local_pool(jobs or all_cores()) if scheduler is None else dask_pool(scheduler)

@@ -79,12 +79,17 @@ class SettingsDialog(Dialog[Settled]):
     @classmethod
     def for_variation(cls, scenario: "Scenario", heading: str) -> Self:
         """The problem and the language stay as they are."""
+        from ...scenarios.idle import refuse_idle
         from ...scenarios.loading import changed
 
         def wanted(key: str) -> bool:
-            return key == "program.step_limit" or not key.startswith(("problem.", "program."))
+            return not key.startswith(("problem.", "program."))
 
-        return cls(scenario, heading, lambda overrides: changed(scenario, overrides), wanted)
+        def build(overrides: dict[str, Any]) -> "Scenario":
+            refuse_idle([other := changed(scenario, overrides)], overrides)
+            return other
+
+        return cls(scenario, heading, build, wanted)
 
     def compose(self) -> ComposeResult:
         with Vertical(id="form", classes="box dialog") as box:

@@ -54,8 +54,9 @@ def test_cohorts_partition_programs_and_cases(cohorts, more_programs, more_cases
 )
 def test_counters_equal_the_papers_formula(problem, scheme, divisor, cohort_size, last):
     (name, cases), population = problem, divisor * cohort_size
-    overrides = {"population": population, "sampling.rate": 1 / divisor, "stop.generations": last}
-    each = cases if scheme in ("standard", "truncated") else cases // divisor
+    rate = None if scheme in ("standard", "truncated") else 1 / divisor
+    overrides = {"population": population, "sampling.rate": rate, "stop.generations": last}
+    each = cases // divisor if rate else cases
     assert short_run(f"{name}-{scheme}", overrides)[1][-1].evaluations.charged == (last + 1) * population * each
 
 

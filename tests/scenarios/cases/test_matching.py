@@ -38,7 +38,7 @@ def test_other_names_or_none_go_by_position(inputs_of, header):
     ("first", "second", "message"),
     [
         ("a,b,c,y", "b,q,c,y", "'b' is input 1 here, but input 2"),
-        ("a,b,c,y", "y,b,c,a", "'y' is input 1 here, but the output"),
+        ("a,b,c,d", "d,b,c,a", "'d' is input 1 here, but the output"),
         ("a,a,b,y", "a,b,a,y", "'b' is input 2 here, but input 3"),
     ],
 )

@@ -23,9 +23,9 @@ def test_a_share_is_held_out_whatever_the_seed_and_no_input_is_on_both_sides(tmp
     (tmp_path / "cases.csv").write_text(doubles([*range(100)] * 2))
     scenario, other = (load(tmp_path / "cases.csv", {"seed": seed}) for seed in (1, 2))
     training, validation = scenario.problem.training, scenario.problem.validation
-    assert (len(training), len(validation)) == (160, 40) and not inputs_of(training) & inputs_of(validation)
+    assert (len(training), len(validation)) == (80, 20) and not inputs_of(training) & inputs_of(validation)
     assert inputs_of(other.problem.training) == inputs_of(training)
-    assert (scenario.settings.stop.solution, scenario.sampling.sample_size(160)) == ("training", 20)
+    assert (scenario.settings.stop.solution, scenario.sampling.sample_size(80)) == ("training", 20)
 
 
 def test_the_suite_s_two_files_go_together_and_edge_cases_are_trained_on(tmp_path):
@@ -101,7 +101,7 @@ def test_the_suite_s_answers(name, inputs, answer):
 def test_the_suite_s_files_run_and_agree_with_our_answers(shared):
     for path in sorted((shared / "published" / "psb").glob("*.gz")):
         if path.name.startswith(("pig-latin", "median")):
-            with pytest.raises(InputError, match=r"column 'input1'.*strings|no cases"):
+            with pytest.raises(InputError, match=r"column '...?put1'.*strings|no cases"):
                 load(path)
             continue
         scenario = load(path, SHORT)

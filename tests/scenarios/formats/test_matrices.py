@@ -71,16 +71,16 @@ def test_bad_and_large_numbers(read):
         ("", "empty"),
         ("a,b\n", "no program"),
         ("0,5,5\n1,4,4\n2,3,3\n", "could be an index or a case"),
-        ("total_error,a\n1,1\n", "'total_error' would count"),
+        ("total_error,a\n1,1\n", "'total_error' does not look like a case"),
         ("0,about 2,7\n1,2,3\n", "line 1 .* could be a header or a program's errors"),
         ("name,a,b\nx,1,2\nTotal,1,2\n", "'Total' would count"),
-        ("a,b,sum\n1,2,3\n", "'sum' would count"),
+        ("a,b,sum\n1,2,3\n", "'sum' does not look like a case"),
         (pd.DataFrame({"a": [1, None, 3], "b": [2, None, 4]}).to_csv(index=False), "line 3 .* a gap or a program"),
         (pd.DataFrame({"a": [1, None, 3]}).to_csv(index=False), "line 3 .* a gap or a program"),
         ("a,b\n1,2\n3\n", "line 3 has 1 cell"),
         ("1,5\n3,4,5\n4,4\n", "line 1 has 2 cell"),
-        ("a,b\n1,2\n3,four\n", "line 3: 'four' is not a number"),
-        ("a;b\n1,200;2\n", "line 2: '1,200' could hold thousands or decimals"),
+        ("a,b\n1,2\n3,four\n", "line 3, column 'b': 'four' is not a number"),
+        ("a;b\n1,200;2\n", "line 2, column 'a': '1,200' could hold thousands or decimals"),
     ],
 )
 def test_a_bad_matrix_is_refused(read, text, message):
@@ -110,3 +110,46 @@ def test_a_second_index_from_pandas_is_not_taken_for_a_case(tmp_path):
     (tmp_path / "twice.csv").write_text(",Unnamed: 0,a,b\n0,0,1,2\n1,1,2,1\n")
     with pytest.raises(InputError, match="'Unnamed: 0' looks like a second index"):
         read_matrix(tmp_path / "twice.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "ignored"),
+    [
+        ("gen,slot,nodes,test_1,test_2\n4,0,31,0,5\n4,1,12,5,0\n", ["gen", "slot", "nodes"]),
+        ('"","Score","Case 1","Case 2"\n"1",5,0,5\n"2",5,5,0\n', ["Score"]),
+        ("uuid,code,e1,e2,size\nk,(1 2),0,5,9\nm,(3),5,0,7\n", ["code", "size"]),
+        ("a,e1\n0,5\n5,0\n", []),
+    ],
+)
+def test_numbered_columns_are_the_cases_and_the_rest_are_named(read, text, ignored):
+    matrix = read(text)
+    assert (matrix.errors.tolist(), matrix.ignored) == ([[0, 5], [5, 0]], ignored)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "named"),
+    [
+        ("p,score,q\n1,3,2\n4,9,5\n0,7,7\n", "'score' is the sum", ["p", "q"]),
+        ("1,3,2\n4,9,5\n0,7,7\n", "2 is the sum", ["1", "3"]),
+        ("p,m,q\n1,1.5,2\n4,4.5,5\n0,3.5,7\n1,1,1\n", "'m' is the sum or mean", ["p", "q"]),
+        ("p,program size,q\n1,30,2\n4,11,5\n", "'program size' does not look like a case", ["p", "q"]),
+        ("p,kind,q\n1,x,2\n4,y,5\n", "'kind' does not look like a case", ["P", "Q"]),
+        ("tc1,edge case,tc2\n1,0,2\n4,1,5\n", "'edge case' is not numbered", ["tc*"]),
+        ("tc1,test1,tc2,test2\n1,0,2,0\n4,1,5,0\n", "'test1' and column 'tc1' each start", ["tc*"]),
+    ],
+)
+def test_a_column_that_may_be_no_case_is_refused_until_the_cases_are_named(read, text, column, named):
+    with pytest.raises(InputError, match=f"column {column}.*--column"):
+        read(text)
+    assert read(text, cases=named).errors.tolist()[:2] == [[1, 2], [4, 5]]
+
+
+def test_a_row_of_sums_is_refused_whatever_its_name(read):
+    with pytest.raises(InputError, match="line 5 is the sum"):
+        read("name,p,q\nu,1,2\nv,4,7\nw,2,1\nall,7,10\n")
+
+
+def test_a_name_alone_does_not_make_a_column_the_programs_names(read):
+    with pytest.raises(InputError, match=r"'row' could be an index or a case.*--no-names"):
+        read("row,col\n0,1\n0,2\n")
+    assert read("row,col\n0,1\n0,2\n", names=False).errors.shape == (2, 2)

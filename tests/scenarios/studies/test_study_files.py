@@ -141,7 +141,8 @@ def test_the_manual_has_a_working_example_and_every_key(tmp_path):
 def test_a_varied_key_with_no_effect_is_refused(tmp_path, scenario, axis, reason):
     with pytest.raises(InputError, match=f"vary: {axis.split()[0]} changes none .*{reason}"):
         load_study(write_study(tmp_path, f'scenario = "{scenario}"\n[vary]\n{axis}'))
-    load_study(write_study(tmp_path, f'scenario = "{scenario}"\n[set]\n{axis.split(",")[0].replace("[", "")}'))
+    with pytest.raises(InputError, match=f"{axis.split()[0]}: this would have no effect, as {reason}"):
+        load_study(write_study(tmp_path, f'scenario = "{scenario}"\n[set]\n{axis.split(",")[0].replace("[", "")}'))
 
 
 def test_a_varied_key_needs_an_effect_in_only_one_of_its_conditions(tmp_path):

@@ -39,7 +39,7 @@ def test_a_title_stays_text(lexiscope, title):
         (b'problem.name = "change"\npopulaton = 5', ["'populaton'", "'population'"]),
         (b'problem.name = "change"\n[sampling]\nrate = 10', ["sampling.rate", "0.1"]),
         (b"", ["problem"]),
-        (b"\xff\xfe\x00", ["UTF-8"]),
+        (b"\xff\x81\x00", ["UTF-8"]),
     ],
 )
 def test_a_bad_scenario_file_is_refused_and_nothing_is_written(lexiscope, command, content, words):

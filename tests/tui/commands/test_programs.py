@@ -61,7 +61,7 @@ def test_simplify_reports_both_sizes(lexiscope, programs, options, program, size
         (b"(1 2\n\n7", ["line 1", "never closed"]),
         (b"(in2)", ["line 1", "in2"]),
         (b" \n", ["no program"]),
-        (b"(\xff)", ["UTF-8"]),
+        (b"(\x81)", ["UTF-8"]),
         (None, ["No such file"]),
     ],
 )

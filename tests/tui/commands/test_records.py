@@ -115,6 +115,8 @@ def test_select_takes_settings_and_says_whether_it_is_exact(lexiscope):
         "standard_error": [0, 0, 0],
         "survival_error": [0, 0, 0],
         "programs": ["[b]x", "y", "z"],
+        "cases": ["a", "b"],
+        "ignored": [],
     }
     batch = lexiscope("select", "errors.csv", "--set", "selection.method=batch").out
     assert "Exact" in batch and batch.splitlines()[-1].split() == ["z", "1.000000", "1.000000"]

@@ -128,14 +128,9 @@ def test_what_a_plugin_prints_goes_to_standard_error(lexiscope):
 @pytest.mark.parametrize(
     ("name", "text", "line"),
     [
-        ("c.csv", "y,a,b\n3,1,2\n", "c.csv: the inputs are columns y, a; the output is column b."),
-        (
-            "c.csv",
-            "out,in2,in1,z\n3,1,2,x\n",
-            "c.csv: the inputs are columns in1, in2; the output is column out.",
-        ),
-        ("c.csv", "3,5\n", "c.csv: the input is column 1; the output is column 2."),
-        ("c.jsonl", '{"x": 1, "y": 2}\n', "c.jsonl: the input is column x; the output is column y."),
+        ("c.csv", "out,in2,in1\n3,1,2\n", "c.csv: inputs in1, in2; output out."),
+        ("c.csv", "3,5\n", "c.csv: input column 1; output column 2."),
+        ("c.jsonl", '{"x": 1, "y": 2}\n', "c.jsonl: input x; output y."),
     ],
 )
 def test_a_run_on_a_case_file_names_the_columns_that_it_took(lexiscope, name, text, line):
@@ -152,3 +147,12 @@ def test_a_simplified_linear_program_is_printed_as_a_listing(lexiscope, monkeypa
     assert summary["best"]["program"] in best
     assert "if r9 is not 0\n" in simplified and "   swap r0 and r1\n" in simplified
     assert not re.search("[01]{16}\\s", simplified) and re.search("[01]{16}", summary["simplified"]["program"])
+
+
+def test_a_run_says_what_it_took_from_a_case_file_and_what_it_left(lexiscope, tmp_path):
+    (tmp_path / "a.csv").write_text("p,id,q\n" + "".join(f"{n % 10},{n},{'ab'[n % 2]}\n" for n in range(12)))
+    outcome = lexiscope("run", "a.csv", "--set", "population=5", "--set", "stop.generations=0", "--json")
+    names = {"inputs": ["p"], "outputs": ["q"], "ignored": ["id"], "labels": ["a", "b"]}
+    counts = {"rows": 12, "training": 8, "validation": 2, "unused": 2, "repeats": 2, "conflicts": 0}
+    assert outcome.json["cases"] == names | counts
+    assert "a.csv: input p; output q; ignored id." in outcome.err and "2 left out as repeats" in outcome.err

@@ -114,4 +114,14 @@ def test_an_unreachable_scheduler_is_bad_input(lexiscope, monkeypatch):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
-        lexiscope("study", "small.toml", "--scheduler", address).assert_refused(address, "cannot reach")
+        lexiscope("study", "change-simp-1", "--scheduler", address).assert_refused(address, "cannot reach")
+
+
+def test_a_study_goes_on_from_its_folder_whatever_became_of_its_files(lexiscope, tmp_path):
+    lexiscope("study", "small.toml", "--out", "whole")
+    lexiscope("study", "small.toml", "--out", "part", "--replicates", 1)
+    (tmp_path / "double.csv").write_text("x,y\n1,2\n2,9\n3,1\n4,4\n")
+    assert "give the folder as the study" in lexiscope("study", "small.toml", "--out", "part").err
+    lexiscope("study", "part", "--seed", 2).assert_refused("takes only --replicates")
+    assert lexiscope("study", "part", "--replicates", 3).status == 0
+    assert rows_of(tmp_path / "part") == rows_of(tmp_path / "whole")

@@ -11,14 +11,15 @@ from ..formats.columns import Column
 from ..schema.common import MAX_LABELS
 
 _GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
-_FULL_STOP = re.compile(r"(?<=\w)\.$")
+_UNTELLING = re.compile(r"(?<=\w)\.$|\x1b\[[\d;]*m|[\0\u200b\ufeff]")
+"""A closing full stop, and what cannot be seen."""
 _MISSING = re.compile(r"(?i:#?n/a|n\.a\.|<na>|-?nan|null|missing|#[a-z/0]+[!?]|err:\d+)|NA|na|None|[?.]|[-–—]+")
 _LIST_THEM = "list the labels in problem.labels"
 
 
 def typing_key(label: str) -> str:
     """What the ways of typing one label share."""
-    return _FULL_STOP.sub("", normalize("NFKC", label)).casefold()
+    return _UNTELLING.sub("", normalize("NFKC", label)).casefold()
 
 
 def is_missing(cell: str) -> bool:

@@ -20,6 +20,7 @@ _TARGET = re.compile(rf"{_SET}(?:expected|target) ?\d*")
 _PERHAPS_OUTPUT = re.compile(
     r"(?:.* )?(?:class|label|target|expected|outcome|answer|result|response|category)(?: (?:value|name|variable))?"
 )
+_REMARK = re.compile(r"notes?|comments?|remarks?|description|source|split|fold|set")
 
 
 class Roles(NamedTuple):
@@ -103,6 +104,9 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
         # In `price,x1,x2,x3` the last column belongs with its neighbours, and the odd one out may be the output.
         family = next((each for each in numbered_families(others).values() if last in each and len(each) > 1), others)
         rivals = rivals or [column for column in others if column not in family]
+        is_constant = len(last.cells) > 2 and len(set(last.cells)) == 1
+        if last not in hinted and len(others) > 2 and (is_constant or _REMARK.fullmatch(last.key)):
+            raise last.fault(f"is last, but does not look like an output; name the output in {OUTPUTS}")
     if rivals and rivals != [last]:
         raise rivals[0].fault(f"could be the output, and so could {last}; say which with {OUTPUTS}")
     return [last]
@@ -115,9 +119,14 @@ def _inputs(columns: list[Column]) -> list[Column]:
             raise column.fault(
                 f"is not named like {next(iter(numbered))}, but may be an input too; list them in {INPUTS}"
             )
-        if len(columns) > 1 and column.is_named_as_index and column.is_distinct:
+        if len(columns) > 1 and column.is_named_as_index and column.is_distinct and not _has_stray(column):
             raise column.fault(f"is named like an index, but does not count up; list the inputs in {INPUTS}")
     return sorted(numbered, key=numbered.__getitem__) or columns
+
+
+def _has_stray(column: Column) -> bool:
+    """Whether it mixes numbers and words, as with a row of totals, which is better refused by its line."""
+    return column.plain_integers is None and any(map(looks_numeric, column.cells))
 
 
 def _refuse_telling_counters(indices: list[Column], inputs: list[Column], output: Column) -> None:

@@ -23,6 +23,7 @@ _PLAIN = re.compile(PLAIN_INTEGER)
 _PLAIN_LIST = re.compile(r"\[?+(?:-?[0-9]{1,12}+(?:(?:\\n|, |[\n ,])-?[0-9]{1,12}+)*+)?+\]?+")
 _SURELY_LIST = re.compile(r"\[|\n|\\n")
 _WHOLE = re.compile(r"-?\d+,00?")
+_OTHER_COLUMNS = "problem.input_columns and problem.output_columns choose other columns"
 _DIGITS = re.compile(r"-?[0-9]+")
 _ONE_NUMBER = re.compile(r"[-+−]?(?:[1-9]\d{0,2}(?:[,.\s]\d{3})+|\d+)(?:[.,]\d+(?:e[-+]?\d+)?)?|\(\d+\)", re.IGNORECASE)
 _ROUNDED = re.compile(r"-?\d[.,]\d{2,5}E\+1[12]")
@@ -108,7 +109,7 @@ def _integer(table: Table, cell: str, whole: bool = False) -> int:
         if is_missing(cell):
             raise InputError(f"{excerpt(cell)} stands for a missing value; fill it in, or take the row out")
         needs = "lists as inputs" if cell.startswith("[") else "strings"
-        raise InputError(f"{excerpt(cell)} is not an integer, and {needs} are not supported")
+        raise InputError(f"{excerpt(cell)} is not an integer, and {needs} are not supported; {_OTHER_COLUMNS}")
     if abs(value) > LARGEST_INTEGER:
         raise InputError(f"{excerpt(cell)} is beyond the limit of ±10^12")
     if value % 1:

@@ -139,7 +139,7 @@ def _parsed(path: Path, text: str, separator: str, most: int | None = None) -> T
     lines, written, gaps = list(accumulate(heights, initial=skipped + 1)), list(map(len, rows)), {}
     if not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator}) or reader.line_num > len(rows):
         rows = list(map(tuple, map(map, repeat(str.strip), rows)))
-    for at in [at for at, row in enumerate(rows) if not (row and row[-1]) or row[0].startswith(("#", "sep="))]:
+    for at in [at for at, row in enumerate(rows) if not (row and row[-1]) or row[0].startswith(("#", "sep=", "```"))]:
         cells = rows[at][: max((end for end, cell in enumerate(rows[at], 1) if cell), default=0)]
         if rows[at] and not cells:
             gaps[lines[at]] = written[at]
@@ -158,7 +158,7 @@ def _parsed(path: Path, text: str, separator: str, most: int | None = None) -> T
 
 def _fewest_rows(text: str, separator: str, first_line: int, enough: int) -> int:
     """How many rows there are at least, up to `enough`. Counting takes a fraction of the time that keeping would."""
-    remarks = text.count("#") + text.count("sep=")  # at most so many
+    remarks = text.count("#") + text.count("sep=") + text.count("```")  # at most so many
     records = csv.reader(islice(lines_of(text), first_line - 1, None), delimiter=separator, skipinitialspace=True)
     filled = filter(str.strip, map("".join, records))
     try:
@@ -168,7 +168,7 @@ def _fewest_rows(text: str, separator: str, first_line: int, enough: int) -> int
 
 
 def _is_remark(cells: Sequence[str], separator: str) -> bool:
-    return separator.join(cells[:2]).startswith(("# ", "sep="))
+    return separator.join(cells[:2]).startswith(("# ", "sep=", "```"))
 
 
 def _separator(text: str) -> str:

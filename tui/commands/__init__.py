@@ -1,5 +1,6 @@
 """The `lexiscope` command. Each command imports what it needs when it runs, to keep start-up short."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -48,6 +49,8 @@ def start(
 def main() -> None:
     # Nothing here does linear algebra, and OpenBLAS's threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with watched_signals():
             cli(prog_name="lexiscope")

@@ -64,6 +64,7 @@ def test_an_index_is_ignored_wherever_it_stands(loaded, header):
         ("y,p,q", "y", "output"),
         ("price,f1,f2", "price", "output"),
         ("p,target,q", "target", "output"),
+        ("p,q,Notes", "Notes", "output"),
         ("in1,p,q", "p", "output"),
         ("input1,k,output1", "k", "input"),
         ("p,q,id,r", "id", "input"),
@@ -76,6 +77,11 @@ def test_a_doubtful_column_is_refused_with_the_key_that_settles_it(loaded, heade
     scenario = loaded(*under(header), input_columns=others[::-1], output_columns=first.upper())
     assert roles(scenario) == (" ".join(others[::-1]), first, "")
     assert sorted(scenario.problem.cases.answers) == [1, 2, 3, 4]
+
+
+def test_a_last_column_that_never_changes_is_not_taken_for_the_output(loaded):
+    with pytest.raises(InputError, match="'state' is last, but does not look like an output"):
+        loaded("p,q,state", "1,2,done", "2,4,done", "3,6,done")
 
 
 def test_a_row_number_on_which_the_answers_depend_is_not_dropped(loaded):

@@ -43,5 +43,5 @@ def _holds_matrix(path: Path) -> bool:
 
     if is_json(path):
         return False
-    first = read_table(path, only_start=True).rows[0]
+    first = read_table(path, only_start=True).start[0]
     return starts_matrix(first) and not names_cases(first)

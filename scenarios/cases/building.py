@@ -32,7 +32,7 @@ def build_problem(
     training = _sheets("training", section, frames, None if splits else population)
     validation = _sheets("validation", section, frames, None)
     if not splits:
-        check_errors_fit(population, sum(len(sheet.output.cells) for sheet in training))
+        check_errors_fit(population, sum(len(sheet.output.lines) for sheet in training))
     if section.training and not training:
         raise InputError(f"{section.training[-1]}: there are no cases in this file")
     sheets, reading = matched([*training, *validation]), None
@@ -81,7 +81,7 @@ def _with_cases(
     stated = section.output is not None or section.name is not None
     inputs = np.concatenate([inputs_of(problem, sheet) for sheet in sheets])
     answers = np.concatenate([answers_of(problem, sheet, stated) for sheet in sheets])
-    rows, lengths = Rows(inputs, answers), [len(sheet.output.cells) for sheet in sheets]
+    rows, lengths = Rows(inputs, answers), [len(sheet.output.lines) for sheet in sheets]
     if splits:
         edges = np.repeat([is_edge_file(sheet.output.source) for sheet in sheets], lengths)
         chosen = rows.split(edges, section.holdout, section.training_size)

@@ -36,7 +36,7 @@ def names_cases(header: Sequence[str]) -> bool:
 
 def has_header(table: Table, named: Sequence[str] = ()) -> bool:
     """Whether the first row holds names. `named` are those that the settings give."""
-    first, *others = table.rows[:200]
+    first, *others = table.start[:200]
     numbers = [cell for cell in first if looks_numeric(cell)]
     counts = bool(numbers) and (counts_from(0, numbers) or counts_from(1, numbers))
     if len(numbers) == len(first):
@@ -104,7 +104,7 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
         # In `price,x1,x2,x3` the last column belongs with its neighbours, and the odd one out may be the output.
         family = next((each for each in numbered_families(others).values() if last in each and len(each) > 1), others)
         rivals = rivals or [column for column in others if column not in family]
-        is_constant = len(last.cells) > 2 and len(set(last.cells)) == 1
+        is_constant = len(last.lines) > 2 and len(set(last.start)) == 1 and len(set(last.cells)) == 1
         if last not in hinted and len(others) > 2 and (is_constant or _REMARK.fullmatch(last.key)):
             raise last.fault(f"is last, but does not look like an output; name the output in {OUTPUTS}")
     if rivals and rivals != [last]:

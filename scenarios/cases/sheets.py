@@ -37,9 +37,9 @@ def frame_sheet(name: str, frame: Any, section: ProblemSection) -> Roles | None:
 
 
 def _sheet(name: str, table: Table, headed: bool, section: ProblemSection) -> Roles | None:
-    if len(table.rows) == headed:
+    if len(table.lines) == headed:
         return None
-    if len(table.rows[0]) > _MOST_COLUMNS:
+    if len(table.start[0]) > _MOST_COLUMNS:
         raise InputError(f"{name}: the table is over the limit of {_MOST_COLUMNS:,} columns")
     return roles_of(columns_of(name, table, headed), section.input_columns, section.output_columns)
 

@@ -35,13 +35,13 @@ def is_boolean(cell: str) -> bool:
 
 
 def input_type(column: Column) -> InputType:
-    return "boolean" if is_boolean(column.cells[0]) else "integer"
+    return "boolean" if is_boolean(column.start[0]) else "integer"
 
 
 def output_kind(columns: Sequence[Column]) -> OutputKind:
     if all(column.plain_integers is not None for column in columns):
         return "integer"
-    if any(_SURELY_LIST.search("|".join(it.cells[:1000])) for it in columns) and all(
+    if any(_SURELY_LIST.search("|".join(it.start)) for it in columns) and all(
         it.all_match(_PLAIN_LIST.pattern) for it in columns
     ):
         return "list"
@@ -57,7 +57,7 @@ def output_kind(columns: Sequence[Column]) -> OutputKind:
         raise fault(words[0], f"{excerpt(words[0])} {'is a missing answer' if is_missing(words[0]) else cause}")
     if words and all(is_boolean(word) or is_missing(word) for word in words) and any(map(is_boolean, words)):
         return "boolean"
-    if words and len({*map(typing_key, words)}) > max(sum(len(column.cells) for column in columns) / 2, 5):
+    if words and len({*map(typing_key, words)}) > max(sum(len(column.lines) for column in columns) / 2, 5):
         raise fault(words[0], "this is free text, not a few labels, and strings are not supported")
     if words:
         return "label"

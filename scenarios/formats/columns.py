@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import filterfalse
-from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +16,7 @@ import numpy as np
 from ...engine.arrays import Ints
 from ...engine.errors import InputError, excerpt, unknown
 from .headings import counts_from, heads_index, is_unnamed, tidy_heading
+from .rows import END
 from .tables import Table
 
 Value = TypeVar("Value")
@@ -31,9 +31,19 @@ class Column:
     table: Table
     place: int
     heading: str
-    cells: Sequence[str]
+    text: str
+    """Its cells, each followed by `END`."""
     lines: Sequence[int]
     _matches: dict[str, bool] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.text.split(END)[:-1]
+
+    @property
+    def start(self) -> list[str]:
+        """Its first cells, which cost nothing to look at."""
+        return self.text.split(END, 1000)[:-1]
 
     @property
     def name(self) -> str:
@@ -71,16 +81,12 @@ class Column:
             return self
         odd = list(filterfalse(re.compile(pattern).fullmatch, self.cells))
         texts = dict(zip(odd, map(str, self._parsed(odd, parse)), strict=True))
-        return replace(self, cells=list(map(texts.get, self.cells, self.cells)))
-
-    @cached_property
-    def _joined(self) -> str:
-        return "\0".join(self.cells) + "\0"
+        return replace(self, text=END.join(map(texts.get, self.cells, self.cells)) + END)
 
     def all_match(self, pattern: str) -> bool:
         """One match for the whole column takes a tenth of the time of `read`."""
         if pattern not in self._matches:
-            self._matches[pattern] = bool(re.fullmatch(f"(?:{pattern}\0){{{len(self.cells)}}}+", self._joined))
+            self._matches[pattern] = bool(re.fullmatch(f"(?:{pattern}{END})*+", self.text))
         return self._matches[pattern]
 
     @cached_property
@@ -88,7 +94,7 @@ class Column:
         """Its values, if all are written as a program writes integers."""
         if not self.all_match(PLAIN_INTEGER):
             return None
-        return np.fromstring(self._joined.replace(".0", "").replace("\0", " "), np.int64, sep=" ")
+        return np.fromstring(self.text.replace(".0", "").replace(END, " "), np.int64, sep=" ")
 
     @property
     def is_distinct(self) -> bool:
@@ -96,7 +102,7 @@ class Column:
 
     @property
     def is_named_as_index(self) -> bool:
-        return heads_index(self.heading) or not (self.heading or self.place or len(self.table.rows) == len(self.cells))
+        return heads_index(self.heading) or not (self.heading or self.place or len(self.table.lines) == len(self.lines))
 
     @property
     def is_index(self) -> bool:
@@ -109,22 +115,20 @@ class Column:
 
 def columns_of(source: str, table: Table, headed: bool) -> list[Column]:
     """All but those with neither a heading nor a cell. A short row ends in empty cells."""
-    rows, lines = table.rows[headed:], table.lines[headed:]
-    widths = set(map(len, rows))
-    headings = list(table.rows[0]) if headed else [""] * max(widths)
+    widths, lines = table.packed.widths(headed), table.lines[headed:]
+    headings = list(table.start[0]) if headed else [""] * max(widths)
     # R leaves the corner out. With commas, the extra cell could as well come of a decimal comma.
-    if widths == {len(headings) + 1} and (table.separator != "," or _are_row_names(headings, rows)):
+    if widths == {len(headings) + 1} and (table.separator != "," or _are_row_names(headings, table.start[1:])):
         headings.insert(0, "")
     if max(widths, default=0) > len(headings):
-        line, row = next((line, row) for line, row in zip(lines, rows, strict=True) if len(row) > len(headings))
+        line, row = next(pair for pair in zip(table.lines, table.packed, strict=True) if len(pair[1]) > len(headings))
         raise InputError(f"{source}: line {line} has {len(row)} cells, but the header has {len(headings)}")
-    if widths != {len(headings)}:
-        rows = [row if len(row) == len(headings) else (*row, *[""] * (len(headings) - len(row))) for row in rows]
-    columns = [
-        Column(source, table, place, heading, list(map(itemgetter(place), rows)), lines)
-        for place, heading in enumerate(headings)
+    texts = enumerate(table.packed.columns(headed, len(headings)))
+    return [
+        Column(source, table, place, headings[place], text, lines)
+        for place, text in texts
+        if headings[place] or len(text) > len(lines)
     ]
-    return [column for column in columns if column.heading or any(column.cells)]
 
 
 def _are_row_names(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:

@@ -93,7 +93,7 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
 
 
 def _has_header(table: Table) -> bool:
-    (corner, *cells), *others = table.rows
+    (corner, *cells), *others = table.start
     if heads_index(corner) or heads_programs(corner) or (not corner and _counts_up(cells, least=1)):
         return True
     if not any(map(_is_value, filter(None, cells or [corner]))) and any(cells or [corner]):

@@ -1,6 +1,7 @@
 """JSON objects, DataFrames and arrays as tables of text, so that they are read by the same rules as a CSV file."""
 
 import json
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,9 +11,8 @@ from typing import Any
 
 from ...engine.errors import InputError
 from .files import lines_of, read_text
+from .rows import END, ROWS_AT_ONCE, Row, Rows
 from .tables import ANY_TABLE, Limit, Table
-
-_LINES_AT_ONCE = 2000
 
 
 def is_json(path: Path) -> bool:
@@ -23,17 +23,21 @@ def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
     """An object on each line, or one array of them. The first one's keys make the header."""
     text = read_text(path)
     limit.check(path, cells=text.count(":"), rows=text.count("{"))
-    rows: list[Sequence[str]] = []
-    lines, first = [1], None
-    for numbers, cases in _objects(path, text, limit):
-        first = cases[0] if first is None else first
-        for line, case in zip(numbers, cases, strict=True):
-            if not isinstance(case, dict) or not case or case.keys() != first.keys():
-                cause = "each case should be one object, with the same keys as the first"
-                raise InputError(f"{path}: line {line}: {cause}")
-        rows += zip(*(_cells(list(map(itemgetter(name), cases))) for name in first), strict=True)
-        lines += numbers
-    return Table([list(first or ()), *rows], lines)
+    lines = array("q", [1])
+
+    def blocks() -> Iterator[list[Row]]:
+        first = None
+        for numbers, cases in _objects(path, text, limit):
+            header, first = ([], first) if first else ([cases[0]], cases[0])
+            for line, case in zip(numbers, cases, strict=True):
+                if not isinstance(case, dict) or not case or case.keys() != first.keys():
+                    cause = "each case should be one object, with the same keys as the first"
+                    raise InputError(f"{path}: line {line}: {cause}")
+            lines.extend(numbers)
+            columns = (_cells(list(map(itemgetter(name), cases))) for name in first)
+            yield [*map(list, header), *zip(*columns, strict=True)]
+
+    return Table(Rows(blocks()), lines)
 
 
 def _objects(path: Path, text: str, limit: Limit) -> Iterator[tuple[Sequence[int], list[Any]]]:
@@ -43,7 +47,7 @@ def _objects(path: Path, text: str, limit: Limit) -> Iterator[tuple[Sequence[int
         return
     limit.check_room(path, text.count("\n{"))
     filled = (piece for piece in enumerate(lines_of(text), 1) if not piece[1].isspace())
-    while pieces := dict(islice(filled, _LINES_AT_ONCE)):
+    while pieces := dict(islice(filled, ROWS_AT_ONCE)):
         with suppress(ValueError, RecursionError):
             cases = json.loads(f"[{','.join(pieces.values())}]")
             if len(cases) == len(pieces) and list not in map(type, cases):
@@ -78,8 +82,7 @@ def frame_table(data: Any) -> Table:
     except ValueError as error:
         raise InputError(f"this is not a table: {error}") from None
     columns = (_cells(frame.iloc[:, place].tolist()) for place in range(frame.shape[1]))
-    rows = [list(map(str, frame.columns)), *zip(*columns, strict=True)]
-    return Table(rows, list(range(len(rows))))
+    return Table.of([list(map(str, frame.columns)), *zip(*columns, strict=True)], first_line=0)
 
 
 def _cells(values: list[Any]) -> Iterable[str]:
@@ -90,4 +93,8 @@ def _cell(value: Any) -> str:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
         return f"[{' '.join(map(str, value))}]"
-    return "" if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>") else str(value).strip()
+    return (
+        ""
+        if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
+        else str(value).replace(END, "").strip()
+    )

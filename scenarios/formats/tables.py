@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain, compress, filterfalse, islice, repeat
@@ -13,12 +14,14 @@ from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from .files import lines_of, read_text
+from .rows import END, ROWS_AT_ONCE, Row, Rows
 from .workbooks import is_workbook, sheet_rows
 
 MAX_CELLS = 15_000_000
 _ROWS_JUDGED = 200
 """How many settle a table's separator and its width."""
 
+_REMARKS = ("#", "sep=", "```")
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _GROUPED = {
@@ -34,14 +37,27 @@ _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 class Table:
     """Trimmed cells, from the header (if there is one) on. A row ends at its last filled cell."""
 
-    rows: Sequence[Sequence[str]]
-    lines: list[int]
+    packed: Rows
+    lines: Sequence[int]
     """The line of the file on which each row starts."""
     separator: str = ","
-    written: list[int] = field(default_factory=list)
+    written: Sequence[int] = ()
     """How many cells each row had with the empty ones at its end."""
     gaps: dict[int, int] = field(default_factory=dict)
     """The same for each line that has only empty cells, and so no row."""
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], first_line: int = 1) -> "Table":
+        return cls(Rows([rows]), range(first_line, first_line + len(rows)))
+
+    @property
+    def start(self) -> Sequence[Row]:
+        """The first rows, which cost nothing to look at."""
+        return self.packed.start
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return list(self.packed)
 
     def number(self, cell: str, whole: bool = False) -> int | float | None:
         """A cell's value, or None if it is no number.
@@ -70,7 +86,7 @@ class Table:
     def _decimal_mark(self) -> str | None:
         """What a cell such as 0,5 or 1,234,567 shows, unless another contradicts it."""
         shown = set()
-        for cell in filterfalse(str.isdigit, set(chain.from_iterable(self.rows))):
+        for cell in filterfalse(str.isdigit, set(chain.from_iterable(self.packed))):
             for mark, other in (",.", ".,"):
                 if mark in cell and _FRACTION[mark].fullmatch(cell) and not _could_be_either(cell, mark):
                     shown.add(other if _GROUPED[mark].fullmatch(cell) else mark)
@@ -114,51 +130,75 @@ def read_table(path: Path, only_start: bool = False, limit: Limit = ANY_TABLE) -
         text, separator = csv_text(sheet_rows(path, limit.cells)), ","
     else:
         separator = _separator(text := read_text(path))
+    text = text.replace(END, "")
     limit.check(path, cells=text.count(separator) + text.count("\n"))
     if only_start or text.count("\n") > (most := min(limit.rows, limit.room)):
-        start = _parsed(path, text, separator, _ROWS_JUDGED)
+        start = _parsed(path, text, separator, only_start=True)
         if only_start:
             return start
         limit.check_room(path, _fewest_rows(text, separator, start.lines[:2][-1], most + 1))
     table = _parsed(path, text, separator)
-    limit.check(path, rows=len(table.rows) - 1)
+    limit.check(path, rows=len(table.lines) - 1)
     return table
 
 
-def _parsed(path: Path, text: str, separator: str, most: int | None = None) -> Table:
-    """Each pass is over all the rows at once, which for a million takes a third of the time of one loop."""
-    start = len(text) - len(text.lstrip(f"{separator} \t\n"))
-    skipped, start = text.count("\n", 0, start), text.rfind("\n", 0, start) + 1
-    reader = csv.reader(lines_of(text[start:]), delimiter=separator, skipinitialspace=True)
-    try:
-        # Tuples take half the memory of lists, and are no work for the garbage collector.
-        rows: list[tuple[str, ...]] = list(map(tuple, islice(reader, most)))
-    except csv.Error as error:
-        raise InputError(f"{path}: line {skipped + reader.line_num}: this is not a table: {error}") from None
-    heights = [1] * len(rows) if reader.line_num == len(rows) else [1 + "".join(row).count("\n") for row in rows]
-    lines, written, gaps = list(accumulate(heights, initial=skipped + 1)), list(map(len, rows)), {}
-    if not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator}) or reader.line_num > len(rows):
-        rows = list(map(tuple, map(map, repeat(str.strip), rows)))
-    for at in [at for at, row in enumerate(rows) if not (row and row[-1]) or row[0].startswith(("#", "sep=", "```"))]:
-        cells = rows[at][: max((end for end, cell in enumerate(rows[at], 1) if cell), default=0)]
-        if rows[at] and not cells:
-            gaps[lines[at]] = written[at]
-        rows[at] = () if _is_remark(cells, separator) else cells
-    lines, written, rows = list(compress(lines, rows)), list(compress(written, rows)), list(filter(None, rows))
-    if not rows:
+class _Block(NamedTuple):
+    rows: list[Row]
+    lines: list[int]
+    written: list[int]
+
+
+def _parsed(path: Path, text: str, separator: str, only_start: bool = False) -> Table:
+    """The first block of rows shows where the table starts: below any titles, and beside any empty margin."""
+    lines, written, gaps = array("q"), array("q"), dict[int, int]()
+    blocks = _blocks(path, text, separator, gaps)
+    if (start := next(blocks, None)) is None:
         raise InputError(f"{path}: the file is empty")
-    first = _first_after_titles(rows)
-    del rows[:first], lines[:first], written[:first]
-    if not any(row[0] for row in rows):
-        margin = min(next(column for column, cell in enumerate(row) if cell) for row in rows)
-        rows, written = [row[margin:] for row in rows], [width - margin for width in written]
-        gaps = {line: width - margin for line, width in gaps.items()}
-    return Table(rows, lines, separator, written, gaps)
+    first = _first_after_titles(start.rows)
+    start = _Block(start.rows[first:], start.lines[first:], start.written[first:])
+    margin = min(next(column for column, cell in enumerate(row) if cell) for row in start.rows)
+
+    def noted(block: _Block) -> list[Row]:
+        lines.extend(block.lines)
+        written.extend([width - margin for width in block.written])
+        for row, line in zip(block.rows, block.lines, strict=True) if margin else ():
+            if any(row[:margin]):
+                raise InputError(f"{path}: line {line} has a cell to the left of the table")
+        return [row[margin:] for row in block.rows] if margin else block.rows
+
+    rows = Rows(map(noted, chain([start], () if only_start else blocks)))
+    return Table(rows, lines, separator, written, {line: width - margin for line, width in gaps.items()})
+
+
+def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int]) -> Iterator[_Block]:
+    """The rows that hold something, trimmed. Lines that have only empty cells are noted in `gaps`."""
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
+    has_blanks = not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator})
+    while True:
+        before = reader.line_num
+        try:
+            rows: list[Row] = list(map(tuple, islice(reader, ROWS_AT_ONCE)))
+        except csv.Error as error:
+            raise InputError(f"{path}: line {reader.line_num}: this is not a table: {error}") from None
+        if not rows:
+            return
+        has_breaks = reader.line_num - before > len(rows)
+        heights = [1 + "".join(row).count("\n") for row in rows] if has_breaks else [1] * len(rows)
+        lines, written = list(accumulate(heights, initial=before + 1)), list(map(len, rows))
+        if has_blanks or has_breaks:
+            rows = list(map(tuple, map(map, repeat(str.strip), rows)))
+        for at in [at for at, row in enumerate(rows) if not (row and row[-1]) or row[0].startswith(_REMARKS)]:
+            cells = rows[at][: max((end for end, cell in enumerate(rows[at], 1) if cell), default=0)]
+            if rows[at] and not cells:
+                gaps[lines[at]] = written[at]
+            rows[at] = () if _is_remark(cells, separator) else cells
+        if any(rows):
+            yield _Block(list(filter(None, rows)), list(compress(lines, rows)), list(compress(written, rows)))
 
 
 def _fewest_rows(text: str, separator: str, first_line: int, enough: int) -> int:
     """How many rows there are at least, up to `enough`. Counting takes a fraction of the time that keeping would."""
-    remarks = text.count("#") + text.count("sep=") + text.count("```")  # at most so many
+    remarks = sum(map(text.count, _REMARKS))  # at most so many
     records = csv.reader(islice(lines_of(text), first_line - 1, None), delimiter=separator, skipinitialspace=True)
     filled = filter(str.strip, map("".join, records))
     try:

@@ -106,7 +106,7 @@ def _from_folders(folders: list[Path]) -> Source:
     ordered = in_order(rows, study.conditions)
     cells = runs_cells(ordered, study.kind)
     with within(folders[0]):
-        runs = runs_from(Table(cells, list(range(1, len(cells) + 1))))
+        runs = runs_from(Table.of(cells))
     keys = [(row["condition"], row["replicate"]) for row in ordered]
     runs["series"] = pd.Series([series_path(homes[key], *key) for key in keys])
     held_out = {name: _holds_out(folder, name) for name, folder in {key[0]: homes[key] for key in keys}.items()}

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("peers", "selecting", "scaling", "commands", "threads", "app", "studies")
+PARTS = ("peers", "selecting", "scaling", "commands", "reading", "threads", "app", "studies")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default, all")

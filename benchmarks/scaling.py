@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lexiscope.engine.measures.diversity import phenotype_figures
+from lexiscope.engine.measures.figures import phenotype_figures
 from lexiscope.engine.measures.specialists import survey_specialists
 from lexiscope.engine.selection.methods import METHODS, Method
 from lexiscope.engine.selection.sampling import SCHEMES, Sampling
@@ -49,7 +49,7 @@ def features(name, overrides, scratch):
     keys = count()  # a processor learns the branches of a short call that is repeated exactly
     work = {
         "evaluation": lambda: evaluator.errors(programs, scenario.problem.training_cases),
-        "variation": lambda: scenario.breeder.operators[0].vary(generation.brood.genomes, parents, next(keys), 0),
+        "variation": lambda: scenario.variation.operators[0].vary(generation.brood.genomes, parents, next(keys), 0),
         "a generation, all simplified": lambda: simplifying.step(state),
         "simplifying one program": lambda: scenario.simplify(programs[int(generation.sizes.argmax())]),
         "phenotypes": lambda: phenotype_figures(evaluator, programs),

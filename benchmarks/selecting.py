@@ -8,7 +8,7 @@ import numpy as np
 from deap import base, tools
 
 from lexiscope.engine import selection
-from lexiscope.engine.selection.probabilities import chances
+from lexiscope.engine.selection.probabilities.chances import chances
 from lexiscope.scenarios import load
 
 from .timing import SEEDS, cpu_seconds, table

@@ -6,13 +6,13 @@ from numbers import Real
 
 import numpy as np
 
-from .arrays import Array, Floats, Ints
 from .errors import InputError, excerpt
+from .kernels.arrays import Array, Floats, Ints
+from .kernels.threads import Threads
 from .language import Language
 from .population import Population
 from .problems.problem import Cases, ErrorFunction, Metric, Output, Problem
 from .problems.scoring import Answers
-from .workers import Workers
 
 
 def totals(errors: Floats) -> Array:
@@ -23,7 +23,7 @@ def totals(errors: Floats) -> Array:
     return sums
 
 
-def plain(error: float) -> int | float:
+def as_number(error: float) -> int | float:
     """An error as a Python number, whole where it can be."""
     return int(error) if float(error).is_integer() else float(error)
 
@@ -40,7 +40,7 @@ class Evaluator:
 
     problem: Problem
     language: Language
-    workers: Workers = field(default_factory=Workers)
+    threads: Threads = field(default_factory=Threads)
 
     def on(self, cases: Cases) -> "Evaluator":
         """The same, with other training cases."""
@@ -97,7 +97,7 @@ class Evaluator:
         def run_piece(start: int, stop: int) -> None:
             self.language.run(programs, rows[start:stop], inputs, cases, answers, results[start:stop])
 
-        self.workers.spread(run_piece, len(rows), self.cost(cases))
+        self.threads.spread(run_piece, len(rows), self.cost(cases))
         return results
 
     def _custom_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:

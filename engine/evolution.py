@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask
-from .breeding import Breeder
 from .errors import InputError
 from .evaluation import Evaluator
-from .generation import Brood, Evaluations, Generation, Group, Origin, Solution, State
+from .generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
+from .kernels.arrays import Floats, Ints, Mask
+from .kernels.rng import keys
 from .population import Population
-from .randomness import keys
 from .selection.methods import Method
 from .selection.sampling import Sample, Sampling
 from .selections import Selections
 from .solutions import find_solution
 from .trials import Known, Trial
+from .variation.operators import Variation
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Evolution:
     evaluator: Evaluator
     sampling: Sampling
     method: Method
-    breeder: Breeder
+    variation: Variation
     stop: Stop
     population: int
     seed: int
@@ -46,7 +46,7 @@ class Evolution:
     def start(self) -> State:
         genomes = self.evaluator.language.random(self.population, keys(self.seed, 0).founding)
         nobody = np.full((self.population, 2), -1)
-        state = State(0, Brood(genomes, np.full(self.population, Origin.RANDOM, np.int8), nobody, nobody))
+        state = State(0, Offspring(genomes, np.full(self.population, Origin.RANDOM, np.int8), nobody, nobody))
         if not self._affordable(state):
             raise InputError(f"stop.evaluations: {self.stop.evaluations:,} is too few for one generation")
         return state
@@ -76,14 +76,14 @@ class Evolution:
         programs, sample, scores = trial.programs, trial.sample, trial.scores
 
         # What does not need the errors comes first, as helpers may be at work on them already.
-        plan = self.breeder.plan([len(members) for members, _ in sample.groups], self.population, key.operators)
+        plan = self.variation.plan([len(members) for members, _ in sample.groups], self.population, key.operators)
         sizes, cost = evaluator.language.sizes(programs), self._cost(state, sample)
         digest = hashlib.sha256(state.fingerprint.encode() + programs.hashes.astype("<i8", copy=False).data)
         ahead = self._look_ahead(number + 1, trial)
         trial.finish()
 
-        selections = Selections(self.method, sample, scores, plan.events_by_group, key.selection, evaluator.workers)
-        offspring = self.breeder.breed(evaluator, brood.genomes, selections, plan, key.variation, ahead)
+        selections = Selections(self.method, sample, scores, plan.events_by_group, key.selection, evaluator.threads)
+        offspring = self.variation.breed(evaluator, brood.genomes, selections, plan, key.variation, ahead)
         if ahead:
             ahead.start(offspring.genomes)
 
@@ -106,7 +106,7 @@ class Evolution:
 
     def _look_ahead(self, number: int, before: Trial) -> Trial | None:
         """The next generation's trial, for helpers to work on while this one is checked, measured and recorded."""
-        if self.evaluator.workers.threads == 1 or number > self.stop.generations or self.sampling.probes_in(number):
+        if self.evaluator.threads.count == 1 or number > self.stop.generations or self.sampling.probes_in(number):
             return None
         if self.sampling.function or callable(self.evaluator.problem.error):
             return None  # a user's function is not called for a generation that may never be
@@ -142,7 +142,7 @@ class Evolution:
         origins = np.bincount(state.brood.origins, minlength=len(Origin)).tolist()
         population, cases = len(state.brood.genomes), len(self.evaluator.problem.training)
         search = sum(len(members) * len(sampled) for members, sampled in sample.groups)
-        steps = self.breeder.simplification_steps
+        steps = self.variation.simplification_steps
         if search == population * cases:
             search -= (origins[Origin.SIMPLIFICATION] + origins[Origin.REPRODUCTION] + origins[Origin.OVERSIZE]) * cases
         else:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Floats, Ints, Mask
 from .evaluation import totals
+from .kernels.arrays import Array, Floats, Ints, Mask
 from .population import Population
 
 STREAM_VERSION = 1
@@ -46,7 +46,7 @@ class Evaluations(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Brood:
+class Offspring:
     """A population before it is evaluated, and where each member came from."""
 
     genomes: Population
@@ -84,7 +84,7 @@ class State:
     """All that generation `number` depends on, besides the scenario and the seed."""
 
     number: int
-    brood: Brood
+    brood: Offspring
     evaluations: Evaluations = field(default_factory=Evaluations)
     fingerprint: str = ""
     solution: Solution | None = None
@@ -97,7 +97,7 @@ class Generation:
     """One evaluated generation, with the selections and the offspring made from it."""
 
     number: int
-    brood: Brood
+    brood: Offspring
     programs: Population
     sizes: Ints
     groups: tuple[Group, ...]
@@ -105,7 +105,7 @@ class Generation:
     next: State
 
     @property
-    def offspring(self) -> Brood:
+    def offspring(self) -> Offspring:
         return self.next.brood
 
     @property

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask
+from .kernels.arrays import Floats, Ints, Mask
 from .population import Population
 from .problems.problem import Output
 from .problems.scoring import Answers, Outputs
 
 Children = tuple[Population, Mask]
 """Genomes, and which were oversize. An oversize child comes back as a copy of its first parent."""
-Variation = Callable[[Population, Ints, int, int], Children]
+Vary = Callable[[Population, Ints, int, int], Children]
 """(genomes, a row of parents for each child, key, index of the first child) -> the children."""
 
 
@@ -21,7 +21,7 @@ Variation = Callable[[Population, Ints, int, int], Children]
 class Operator:
     name: str
     parents: int
-    vary: Variation
+    vary: Vary
     cost_a_code: float = 15
     """Rough nanoseconds for each code of a parent."""
 

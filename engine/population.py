@@ -7,10 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array, Ints, Mask
-from .bits import unsigned_range
-from .distinct import classes, hash_spans
-from .jit import inline, kernel
+from .kernels.arrays import Array, Ints, Mask
+from .kernels.bits import classes, hash_spans, unsigned_range
+from .kernels.jit import inline, kernel
 
 
 @dataclass(frozen=True, eq=False)

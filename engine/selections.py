@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from .arrays import Ints
 from .generation import Group
-from .randomness import subkey
+from .kernels.arrays import Ints
+from .kernels.rng import subkey
+from .kernels.threads import Threads
 from .selection.methods import Method
 from .selection.sampling import Sample
 from .trials import Scores
-from .workers import Workers
 
 
 class Selections:
     """Events are numbered on through the groups. Those of cohorts are all drawn at once, as each has only a few."""
 
     def __init__(
-        self, method: Method, sample: Sample, scores: list[Scores], counts: list[int], key: int, workers: Workers
+        self, method: Method, sample: Sample, scores: list[Scores], counts: list[int], key: int, threads: Threads
     ) -> None:
         selectors = [
             method.selector(errors, count, subkey(key, index), hashes)
@@ -23,7 +23,7 @@ class Selections:
         ]
         self._selector = selectors[0] if len(selectors) == 1 else None
         self.cost_each = self._selector.cost_each if self._selector else 0
-        rows = [np.zeros(counts[0], np.int64)] if self._selector else [each.all(workers) for each in selectors]
+        rows = [np.zeros(counts[0], np.int64)] if self._selector else [each.all(threads) for each in selectors]
         self.groups = tuple(
             Group(members, cases, own.errors, selected)
             for (members, cases), own, selected in zip(sample.groups, scores, rows, strict=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Ints, Mask
 from .evaluation import Evaluator
+from .kernels.arrays import Ints, Mask
 from .population import Population
 
 _PROBES = 4

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .distinct import classes, hash_rows
 from .evaluation import Evaluator
+from .kernels.arrays import Floats, Ints
+from .kernels.bits import classes, hash_rows
+from .kernels.threads import Job
 from .language import Children
 from .population import Population
 from .selection.sampling import Sample
-from .workers import Job
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
@@ -74,34 +74,34 @@ class Trial:
 
     def relay(self, make: Callable[[int, int], Children], count: int, cost_each: float) -> list[Children]:
         """Spread the making of the first `count` programs, with each helper going straight on to run its own."""
-        workers, cases = self._evaluator.workers, self.sample.groups[0][1]
-        *others, own = workers.pieces(count, cost_each + self._evaluator.cost(cases), _CALLERS_SHARE)
-        if len(self.scores) > 1 or len(others) >= workers.threads:  # cohorts, or too long for one piece a thread
-            return workers.spread(make, count, cost_each)
+        threads, cases = self._evaluator.threads, self.sample.groups[0][1]
+        *others, own = threads.pieces(count, cost_each + self._evaluator.cost(cases), _CALLERS_SHARE)
+        if len(self.scores) > 1 or len(others) >= threads.count:  # cohorts, or too long for one piece a thread
+            return threads.spread(make, count, cost_each)
 
         def score(made: Future[Children], scores: Scores) -> None:
             programs = self._evaluator.language.express(made.result()[0])
             self._score(programs, np.arange(len(programs)), cases, scores)
 
         # The helpers take work in order, so a part is always under way before anything waits for it.
-        parts = [workers.submit(make, *piece) for piece in others]
+        parts = [threads.submit(make, *piece) for piece in others]
         for part, piece in zip(parts, others, strict=True):
-            self._early.append(workers.submit(score, part, self.scores[0].between(*piece)))
+            self._early.append(threads.submit(score, part, self.scores[0].between(*piece)))
         self._relayed, last = own[0], make(*own)
         return [*(part.result() for part in parts), last]
 
     def start(self, genomes: Population) -> None:
         self.programs = self._evaluator.language.express(genomes)
-        workers, tasks, cost = self._evaluator.workers, [], 0.0
+        threads, tasks, cost = self._evaluator.threads, [], 0.0
         for (members, cases), whole in zip(self.sample.groups, self.scores, strict=True):
             rows, scores = members[self._relayed :], whole.between(self._relayed, len(members))
             # What costs nothing stays in one piece, on the caller's thread. A user's error function must: it is slow,
             # and is asked once for each distinct output of a piece.
             cost_each = 0 if callable(self._evaluator.problem.error) else self._evaluator.cost(cases)
             cost += cost_each * len(rows)
-            for start, stop in workers.pieces(len(rows), cost_each, _TAPER if self._relayed else (1,)):
+            for start, stop in threads.pieces(len(rows), cost_each, _TAPER if self._relayed else (1,)):
                 tasks.append(partial(self._score, self.programs, rows[start:stop], cases, scores.between(start, stop)))
-        self._job = workers.job(tasks, cost)
+        self._job = threads.job(tasks, cost)
         self._job.start()
 
     def finish(self) -> None:

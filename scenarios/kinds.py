@@ -12,10 +12,10 @@ from .formats.objects import is_json
 from .formats.tables import read_table
 from .records.places import is_run_folder
 
-Kind = Literal["scenario", "run", "lesson", "matrix", "study"]
+SourceKind = Literal["scenario", "run", "lesson", "matrix", "study"]
 
 
-def kind_of(what: str) -> Kind:
+def kind_of(what: str) -> SourceKind:
     """A table counts as cases, and so as a scenario, unless its header is missing or like a matrix's."""
     if what.casefold() in library.names("lessons"):
         return "lesson"

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..engine.arrays import Array
 from ..engine.errors import InputError, excerpt, unknown
+from ..engine.kernels.arrays import Array
 from ..engine.problems.problem import Problem
 from . import library, plugins
 from .arguments import as_overrides

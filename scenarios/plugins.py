@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..engine.errors import InputError, excerpt
-from .neighbours import importing_from
+from .plugin_imports import importing_from
 
-Kind = Literal["error", "method", "scheme"]
-KEYS: dict[Kind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
+PluginKind = Literal["error", "method", "scheme"]
+KEYS: dict[PluginKind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -39,10 +39,10 @@ class Plugin:
         return replace(self, hashes=hashes)
 
 
-Registry = dict[tuple[Kind, str], Plugin]
+Registry = dict[tuple[PluginKind, str], Plugin]
 _registered: Registry = {}
 _files: list[Path] = []
-_decorated: list[tuple[Kind, str]] = []
+_decorated: list[tuple[PluginKind, str]] = []
 """What the latest plugin file has registered."""
 
 
@@ -64,13 +64,13 @@ def sampling_scheme(function: Function, name: str | None = None) -> Function:
     return function
 
 
-def _enter(kind: Kind, function: Callable[..., Any], name: str | None) -> None:
+def _enter(kind: PluginKind, function: Callable[..., Any], name: str | None) -> None:
     key = kind, _allowed(kind, name or _own_name(function))
     _registered[key] = Plugin(function, _source_hash(function))
     _decorated.append(key)
 
 
-def register(kind: Kind, function: Callable[..., Any]) -> str:
+def register(kind: PluginKind, function: Callable[..., Any]) -> str:
     """Name a function that was given in place of a name. Part of its hash is added if others may share its own."""
     plugin, name = Plugin(function, _source_hash(function)).settled(), _allowed(kind, _own_name(function))
     assert plugin.hashes
@@ -97,7 +97,7 @@ def _is_one_of_a_kind(function: Callable[..., Any]) -> bool:
     return is_def and not isinstance(function, partial)
 
 
-def _allowed(kind: Kind, name: str) -> str:
+def _allowed(kind: PluginKind, name: str) -> str:
     from .schema.base import tidy_name
     from .schema.common import BUILT_IN
 
@@ -132,7 +132,7 @@ def load_plugin(path: Path) -> None:
             logging.getLogger(__name__).warning(f"{path}: several functions have the name {excerpt(name)}, {advice}")
 
 
-def hint(kind: Kind) -> str:
+def hint(kind: PluginKind) -> str:
     """To follow a complaint about an unknown name, which after a plugin most often means a missing decorator."""
     decorator = {"error": error_function, "method": selection_method, "scheme": sampling_scheme}[kind]
     return f" (a plugin's function needs @{decorator.__name__} above it)" if _files else ""
@@ -144,11 +144,11 @@ def _blame(error: Exception) -> str:
     return (f"line {own[0].lineno}: " if own else "") + f"{type(error).__name__}: {error}"
 
 
-def names(kind: Kind) -> list[str]:
+def names(kind: PluginKind) -> list[str]:
     return [name for its_kind, name in _registered if its_kind == kind]
 
 
-def function(kind: Kind, name: str) -> Callable[..., Any]:
+def function(kind: PluginKind, name: str) -> Callable[..., Any]:
     """The registered function, with whatever it raises turned into a message that names it."""
     registered = _registered[kind, name].function
 

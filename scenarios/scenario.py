@@ -7,17 +7,17 @@ from typing import Any
 
 import tomli_w
 
-from ..engine.arrays import Ints
-from ..engine.breeding import SIMPLIFICATION, Breeder
 from ..engine.errors import InputError
-from ..engine.evaluation import Evaluator, plain, totals
+from ..engine.evaluation import Evaluator, as_number, totals
 from ..engine.evolution import Evolution, Stop
 from ..engine.generation import Generation
+from ..engine.kernels.arrays import Ints
+from ..engine.kernels.rng import keys
+from ..engine.kernels.threads import Threads
 from ..engine.population import Population
 from ..engine.problems.problem import Output, Problem
-from ..engine.randomness import keys
-from ..engine.simplification import Simplification, simplify
-from ..engine.workers import Workers
+from ..engine.variation.operators import SIMPLIFICATION, Variation
+from ..engine.variation.simplification import Simplification, simplify
 from . import plugins
 from .arguments import as_whole
 from .cases.inputs import cases_for
@@ -63,7 +63,7 @@ class Scenario:
         simplified = settings.simplification.rate
         shares = {operator: weight / sum(weights.values()) * (1 - simplified) for operator, weight in weights.items()}
         shares = {operator: share for operator, share in (shares | {SIMPLIFICATION: simplified}).items() if share}
-        self.breeder = Breeder(list(shares), list(shares.values()), settings.simplification.steps)
+        self.variation = Variation(list(shares), list(shares.values()), settings.simplification.steps)
         self.functions = plugins.snapshot()
         self.plugins = plugins.in_use(flattened(self.document()))
 
@@ -82,10 +82,10 @@ class Scenario:
     def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
         stop = self.settings.stop
         return Evolution(
-            Evaluator(self.problem, self.language, Workers(as_whole("threads", threads or all_cores(), 1))),
+            Evaluator(self.problem, self.language, Threads(as_whole("threads", threads or all_cores(), 1))),
             self.sampling,
             self.method,
-            self.breeder,
+            self.variation,
             Stop(stop.generations, stop.evaluations, stop.on_solution, stop.solution == "validation"),
             self.settings.population,
             self.settings.seed if seed is None else as_whole("seed", seed),
@@ -107,8 +107,8 @@ class Scenario:
         return Results(
             self.language.sizes(population).tolist(),
             [evaluator.outputs(population[row], cases) for row in range(len(population))],
-            [[plain(error) for error in row] for row in errors.tolist()],
-            [plain(total) for total in totals(errors)],
+            [[as_number(error) for error in row] for row in errors.tolist()],
+            [as_number(total) for total in totals(errors)],
         )
 
     def simplify(self, program: str | Ints, steps: int | None = None) -> Simplification:

@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..jit import inline
+from ..kernels.jit import inline
 from .instructions import GLOBAL, INPUT, OUTPUT
-from .memory import Memory
-from .nodes import UNSET, ZERO, is_vector
+from .memory import UNSET, ZERO, Memory, is_vector
 from .tags import REGISTERS
 
 # A row's columns. A block keeps its opener in CURSOR, and in END whether it is a loop.

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..jit import inline
+from ..kernels.arrays import Floats
+from ..kernels.jit import inline
 from .instructions import Op
 
 

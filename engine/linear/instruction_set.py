@@ -6,8 +6,8 @@ from typing import Annotated
 
 import numpy as np
 
-from ..arrays import record
 from ..errors import InputError, unknown
+from ..kernels.arrays import record
 from ..problems.problem import Problem
 from .instructions import FAMILIES, FIRST_OWN, FIXED, GENERAL, GUARDS, SUBMISSION, Instruction, Op
 from .tags import REGISTERS
@@ -15,7 +15,7 @@ from .tags import REGISTERS
 NEW_NUMBER, NEW_VECTOR, MOVED = 0, 3, 4
 
 
-class Kind:
+class Encoding:
     """All that the machine needs to run a plain instruction without asking which one it is."""
 
     typed: Annotated[int, np.uint16]
@@ -64,7 +64,7 @@ class InstructionSet:
         self.numbers = {self.instructions[number].name: int(number) for number in self.drawn}
         if len({each.name for each in self.instructions}) < len(self.instructions):
             raise InputError("two instructions have one name; check program.loads and program.constants")
-        self.kinds = np.array([_kind(each) for each in self.instructions], record(Kind))
+        self.encodings = np.array([_encoding(each) for each in self.instructions], record(Encoding))
 
 
 def _braces(label: str) -> str:
@@ -76,7 +76,7 @@ def _submit_names(labels: Sequence[str]) -> list[str]:
     return [name if names.count(name) == 1 else f"{name}_{index}" for index, name in enumerate(names)]
 
 
-def _kind(instruction: Instruction) -> tuple[int, ...]:
+def _encoding(instruction: Instruction) -> tuple[int, ...]:
     op, tags = instruction.op, instruction.tags
     makes_vector = Op.MAKE_VECTOR <= op <= Op.SWAP_IF_LESS and op != Op.POP
     fields = {
@@ -93,4 +93,4 @@ def _kind(instruction: Instruction) -> tuple[int, ...]:
         "plain": op <= Op.MOVE and op not in (Op.MAKE_VECTOR, Op.POP),
         "guarded": GUARDS[op] > 0,
     }
-    return tuple(fields[name] for name in Kind.__annotations__)
+    return tuple(fields[name] for name in Encoding.__annotations__)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
-from ..flat_cuts import random_flat_cuts
+from ..kernels.arrays import Floats, Ints, Mask
 from ..language import Children, Language, Operator
 from ..population import Population
 from ..problems.problem import Output, Problem
 from ..problems.scoring import Answers, Outputs
+from ..variation.simplification import random_flat_cuts
 from .instruction_set import InstructionSet
 from .machine import run_programs
 from .memory import Machine, lanes_for, new_machine, rules_for

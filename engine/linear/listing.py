@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..arrays import Ints
+from ..kernels.arrays import Ints
 from .instruction_set import InstructionSet
 from .instructions import Instruction, Op
 from .tags import preferences, split_line

@@ -9,15 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..bits import ONE, bit
-from ..jit import bare_kernel, inline, pasted
+from ..kernels.arrays import Floats, Ints
+from ..kernels.bits import ONE, bit
+from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers
 from .activations import BLOCK, CURSOR, Flow, close_block, open_block, push_activation, settle, unwind
-from .instruction_set import Kind
+from .instruction_set import Encoding
 from .instructions import FIXED, GUARDS, INPUT, MAX_CALLS, OUTPUT, SUBMISSION, Op
-from .memory import WORDS, Machine, Memory, Rules
-from .nodes import UNSET, ZERO, define, is_vector
+from .memory import UNSET, WORDS, ZERO, Machine, Memory, Rules, define, is_vector
 from .registers import apply_data, is_in_doubt, run_plain_lines, select_registers, write
 from .structure import Shape, body, exit_of, lay_out
 from .submissions import score_path
@@ -103,11 +102,11 @@ def _follow(machine: Machine, memory: Memory, rules: Rules, shape: Shape, flow: 
         if not flow.calls or step == rules.last_step:
             break
         line = machine.layout.lines[np.uint64(flow.cursor)].code
-        kind = machine.kinds[line & TAG_MASK]
-        if kind.op >= Op.CLOSE:
-            flow = _jump(machine, memory, shape, _moved(flow, flow.cursor + 1, flow.block), step, kind.op, line)
+        encoding = machine.encodings[line & TAG_MASK]
+        if encoding.op >= Op.CLOSE:
+            flow = _jump(machine, memory, shape, _moved(flow, flow.cursor + 1, flow.block), step, encoding.op, line)
         else:
-            flow, waiting = _decide(machine, memory, shape, flow, step, kind, line, waiting)
+            flow, waiting = _decide(machine, memory, shape, flow, step, encoding, line, waiting)
         step += 1
 
     for register in range(rules.first_shown, FIXED):
@@ -119,12 +118,12 @@ def _follow(machine: Machine, memory: Memory, rules: Rules, shape: Shape, flow: 
 
 @pasted
 def _decide(
-    machine: Machine, memory: Memory, shape: Shape, flow: Flow, step: int, kind: Kind, line: Any, waiting: int
+    machine: Machine, memory: Memory, shape: Shape, flow: Flow, step: int, encoding: Encoding, line: Any, waiting: int
 ) -> tuple[Flow, int]:
     """Run a line that may depend on a value, and so may part the cases."""
-    op, node, registers, vectors = kind.op, 4 * step, memory.registers, flow.vectors
-    found, a, b, c = select_registers(memory, machine.ranked, kind, line, vectors)
-    question = _question(memory, kind, flow, node, a, b, c) if found else UNSET
+    op, node, registers, vectors = encoding.op, 4 * step, memory.registers, flow.vectors
+    found, a, b, c = select_registers(memory, machine.ranked, encoding, line, vectors)
+    question = _question(memory, encoding, flow, node, a, b, c) if found else UNSET
     answer = found
     if question != UNSET:
         answer, parted = _part(memory, value_of(memory, machine.numbers, question), waiting)
@@ -134,10 +133,12 @@ def _decide(
     cursor, block = flow.cursor + 1, flow.block
     if op < Op.IF:
         vectors = (
-            apply_data(memory, machine.layout.lines[flow.cursor], kind, vectors, node, a, b, c) if answer else vectors
+            apply_data(memory, machine.layout.lines[flow.cursor], encoding, vectors, node, a, b, c)
+            if answer
+            else vectors
         )
     elif question == UNSET or answer == (op == Op.IF_NOT):
-        cursor = exit_of(machine.layout, machine.kinds, shape, flow.cursor, flow.end)
+        cursor = exit_of(machine.layout, machine.encodings, shape, flow.cursor, flow.end)
     else:
         if op >= Op.COUNTDOWN:
             drawn = (Op.DEC, registers[a]) if op == Op.COUNTDOWN else (Op.GET, registers[b])
@@ -147,17 +148,17 @@ def _decide(
 
 
 @inline
-def _question(memory: Memory, kind: Kind, flow: Flow, node: int, a: Any, b: Any, c: Any) -> Any:
+def _question(memory: Memory, encoding: Encoding, flow: Flow, node: int, a: Any, b: Any, c: Any) -> Any:
     """The node that must be known before an instruction can act, or UNSET."""
     first, second = np.int64(memory.registers[a & 15]), memory.registers[b & 15]
-    if Op.IF <= kind.op < Op.FOREACH:
+    if Op.IF <= encoding.op < Op.FOREACH:
         return UNSET if is_vector(first) else first
-    if kind.op == Op.FOREACH:
+    if encoding.op == Op.FOREACH:
         index = define(memory, node + 2, Op.PASS_NUMBER, flow.passes, ZERO, ZERO)
         return define(memory, node + 1, Op.HAS_ELEMENT, second, index, ZERO)
     return (
-        define(memory, node + 1, GUARDS[kind.op], first, second, ZERO)
-        if is_in_doubt(kind, flow.vectors, a, b, c)
+        define(memory, node + 1, GUARDS[encoding.op], first, second, ZERO)
+        if is_in_doubt(encoding, flow.vectors, a, b, c)
         else UNSET
     )
 
@@ -182,7 +183,7 @@ def _jump(machine: Machine, memory: Memory, shape: Shape, flow: Flow, step: int,
         return close_block(memory, flow)
     if op == Op.BREAK and flow.block:
         row = memory.flows[flow.block]
-        return _moved(flow, exit_of(machine.layout, machine.kinds, shape, row[CURSOR], flow.end), row[BLOCK])
+        return _moved(flow, exit_of(machine.layout, machine.encodings, shape, row[CURSOR], flow.end), row[BLOCK])
     if op == Op.ROUTINE or (op == Op.CALL and flow.calls < MAX_CALLS):
         cursor, end = body(machine.layout, shape, tag_of(line, 0))
         return push_activation(memory, flow, step, op == Op.CALL, cursor, end)

@@ -1,10 +1,11 @@
 """A machine's memory. Most of it is never touched, and so costs nothing."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, record
+from ..kernels.arrays import Array, Floats, Ints, record
+from ..kernels.jit import inline
 from ..problems.scoring import Outputs
 from .instruction_set import InstructionSet
 from .instructions import FIXED, GLOBAL, SUBMISSION
@@ -72,7 +73,7 @@ class Machine(NamedTuple):
     """One `Memory`."""
     numbers: Floats
     """[row, lane]"""
-    kinds: Array
+    encodings: Array
     ranked: Array
     layout: Layout
     outputs: Outputs
@@ -113,8 +114,28 @@ def new_machine(instructions: InstructionSet, rules: Rules, lanes: int, longest_
     return Machine(
         memory=memory,
         numbers=np.empty((KEPT_NUMBERS // lanes + _numbers_a_lane(instructions, rules), lanes)),
-        kinds=instructions.kinds,
+        encodings=instructions.encodings,
         ranked=ranked,
         layout=Layout.empty(longest_program),
         outputs=Outputs.empty(lanes, rules.last_step),
     )
+
+
+ZERO, UNSET = 0, 1
+
+
+@inline
+def is_vector(node: Any) -> Any:
+    return node & 3 == 3
+
+
+@inline
+def pack(op: Any, a: Any, b: Any, c: Any) -> Any:
+    return np.int64(op) | np.int64(a) << 16 | np.int64(b) << 32 | np.int64(c) << 48
+
+
+@inline
+def define(memory: Memory, node: Any, op: Any, a: Any, b: Any, c: Any) -> Any:
+    memory.nodes[np.uint64(node)] = pack(op, a, b, c)
+    memory.known[np.uint64(node)] = 0
+    return node

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints
-from ..bits import bit
-from ..jit import inline, kernel
+from ..kernels.arrays import Array, Ints
+from ..kernels.bits import bit
+from ..kernels.jit import inline, kernel
+from ..kernels.rng import below, gap, gap_scale, new_stream, start, uniform, word
 from ..population import copy_span, with_room
-from ..randomness import below, gap, gap_scale, new_stream, start, uniform, word
 from .instructions import MODULE_LINE
 from .tags import TAG_BITS, TAG_MASK
 

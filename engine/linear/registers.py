@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..jit import inline
+from ..kernels.arrays import Array
+from ..kernels.jit import inline
 from .activations import Flow
-from .instruction_set import MOVED, Kind
+from .instruction_set import MOVED, Encoding
 from .instructions import SUBMISSION, Op
-from .memory import Machine, Memory
-from .nodes import ZERO, define, is_vector
+from .memory import ZERO, Machine, Memory, define, is_vector
 from .structure import UNDECODED, Line
 from .tags import REGISTERS, TAG_MASK, nearest_register, tag_of
 
@@ -18,36 +17,38 @@ _ALL_REGISTERS = 2**REGISTERS - 1
 
 
 @inline
-def select_registers(memory: Memory, ranked: Array, kind: Kind, code: Any, vectors: Any) -> tuple[bool, Any, Any, Any]:
+def select_registers(
+    memory: Memory, ranked: Array, encoding: Encoding, code: Any, vectors: Any
+) -> tuple[bool, Any, Any, Any]:
     """Whether every tag has a candidate, and the registers that the three select."""
-    if not kind.vectors:
+    if not encoding.vectors:
         a, b, c = memory.nearest[tag_of(code, 0)], memory.nearest[tag_of(code, 1)], memory.nearest[tag_of(code, 2)]
-        if not vectors or not (vectors >> a & 1 | (vectors >> b & 1) << 1 | (vectors >> c & 1) << 2) & kind.numbers:
+        if not vectors or not (vectors >> a & 1 | (vectors >> b & 1) << 1 | (vectors >> c & 1) << 2) & encoding.numbers:
             return True, np.int64(a), np.int64(b), np.int64(c)
-    if (kind.vectors and vectors == 0) or (kind.numbers and vectors == _ALL_REGISTERS):
+    if (encoding.vectors and vectors == 0) or (encoding.numbers and vectors == _ALL_REGISTERS):
         return False, 0, 0, 0
     return (
         True,
-        nearest_register(ranked[tag_of(code, 0)], _candidates(kind, 1, vectors)),
-        nearest_register(ranked[tag_of(code, 1)], _candidates(kind, 2, vectors)),
-        nearest_register(ranked[tag_of(code, 2)], _candidates(kind, 4, vectors)),
+        nearest_register(ranked[tag_of(code, 0)], _candidates(encoding, 1, vectors)),
+        nearest_register(ranked[tag_of(code, 1)], _candidates(encoding, 2, vectors)),
+        nearest_register(ranked[tag_of(code, 2)], _candidates(encoding, 4, vectors)),
     )
 
 
 @inline
-def _candidates(kind: Kind, tag_bit: int, vectors: Any) -> Any:
-    return vectors if kind.vectors & tag_bit else ~vectors if kind.numbers & tag_bit else -1
+def _candidates(encoding: Encoding, tag_bit: int, vectors: Any) -> Any:
+    return vectors if encoding.vectors & tag_bit else ~vectors if encoding.numbers & tag_bit else -1
 
 
 @inline
-def _target(kind: Kind, a: Any, b: Any, c: Any) -> Any:
-    return kind.target + ((a | b << 4 | c << 8) >> kind.target_shift & kind.target_mask)
+def _target(encoding: Encoding, a: Any, b: Any, c: Any) -> Any:
+    return encoding.target + ((a | b << 4 | c << 8) >> encoding.target_shift & encoding.target_mask)
 
 
 @inline
-def is_in_doubt(kind: Kind, vectors: Any, a: Any, b: Any, c: Any) -> Any:
+def is_in_doubt(encoding: Encoding, vectors: Any, a: Any, b: Any, c: Any) -> Any:
     """Where a number would replace a vector, whether the instruction acts decides the register's type."""
-    return vectors and kind.guarded and vectors >> _target(kind, a, b, c) & 1
+    return vectors and encoding.guarded and vectors >> _target(encoding, a, b, c) & 1
 
 
 @inline
@@ -65,26 +66,26 @@ def run_plain_lines(machine: Machine, memory: Memory, flow: Flow, step: int, las
     while cursor < stop:
         line = machine.layout.lines[np.uint64(cursor)]
         if vectors & line.typed != line.types:
-            kind = machine.kinds[line.code & TAG_MASK]
-            if not kind.plain:
+            encoding = machine.encodings[line.code & TAG_MASK]
+            if not encoding.plain:
                 break
-            found, a, b, c = select_registers(memory, machine.ranked, kind, line.code, vectors)
-            if found and is_in_doubt(kind, vectors, a, b, c):
+            found, a, b, c = select_registers(memory, machine.ranked, encoding, line.code, vectors)
+            if found and is_in_doubt(encoding, vectors, a, b, c):
                 break
-            _decode(line, kind, found, a, b, c)
-            line.typed, line.types = kind.typed, vectors & kind.typed
+            _decode(line, encoding, found, a, b, c)
+            line.typed, line.types = encoding.typed, vectors & encoding.typed
         vectors = _apply(memory, line, vectors, 4 * (cursor + lag))
         cursor += 1
     return Flow(cursor, flow.end, flow.block, flow.passes, flow.activation, flow.calls, vectors), cursor + lag
 
 
 @inline
-def _decode(line: Line, kind: Kind, found: bool, a: Any, b: Any, c: Any) -> None:
+def _decode(line: Line, encoding: Encoding, found: bool, a: Any, b: Any, c: Any) -> None:
     """A line whose tags find no register moves register 0 onto itself."""
-    target = _target(kind, a, b, c) if found else 0
-    line.source, line.b, line.c, line.op = kind.source + (a & kind.source_mask), b, c, kind.op
+    target = _target(encoding, a, b, c) if found else 0
+    line.source, line.b, line.c, line.op = encoding.source + (a & encoding.source_mask), b, c, encoding.op
     line.target, line.target_bit = target, 1 << min(target, REGISTERS)
-    line.result = kind.result if found else MOVED
+    line.result = encoding.result if found else MOVED
 
 
 @inline
@@ -98,23 +99,23 @@ def _apply(memory: Memory, line: Line, vectors: Any, node: int) -> Any:
 
 
 @inline
-def apply_data(memory: Memory, line: Line, kind: Kind, vectors: Any, node: int, a: Any, b: Any, c: Any) -> Any:
+def apply_data(memory: Memory, line: Line, encoding: Encoding, vectors: Any, node: int, a: Any, b: Any, c: Any) -> Any:
     registers = memory.registers
     first, second = np.int64(registers[a]), np.int64(registers[b])
-    if kind.op == Op.SUBMIT_ITEM:
-        registers[SUBMISSION] = define(memory, node, kind.op, first, registers[SUBMISSION], ZERO)
+    if encoding.op == Op.SUBMIT_ITEM:
+        registers[SUBMISSION] = define(memory, node, encoding.op, first, registers[SUBMISSION], ZERO)
         return vectors
-    if kind.op == Op.SWAP:
+    if encoding.op == Op.SWAP:
         return write(memory, write(memory, vectors, a, second), b, first)
-    if kind.op == Op.POP:
+    if encoding.op == Op.POP:
         vectors = write(memory, vectors, a, define(memory, node + 3, Op.POP, first, ZERO, ZERO))
         return write(memory, vectors, b, define(memory, node, Op.BACK, first, second, ZERO))
-    if kind.op == Op.MAKE_VECTOR:
+    if encoding.op == Op.MAKE_VECTOR:
         parts, count = memory.saved[node >> 2], 0
         for register in range(min(a, b), b + 1):
             parts[count] = registers[register]
             count += not is_vector(registers[register])
         parts[REGISTERS] = count
-    _decode(line, kind, True, a, b, c)
+    _decode(line, encoding, True, a, b, c)
     line.types = UNDECODED
     return _apply(memory, line, vectors, node)

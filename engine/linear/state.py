@@ -6,16 +6,15 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..jit import kernel
+from ..kernels.arrays import Floats, Ints
+from ..kernels.jit import kernel
 from ..problems.problem import Cases, Metric, Output, Problem
 from ..problems.scoring import Answers
 from .activations import ACTIVATION, BLOCK, CALLS, CURSOR, END, PASSES, Flow
 from .instructions import GLOBAL, INPUT, MODULE_LINE, OUTPUT, SUBMISSION, WORKING
 from .language import Linear
 from .machine import run_programs
-from .memory import Machine, Memory, new_machine
-from .nodes import UNSET, is_vector
+from .memory import UNSET, Machine, Memory, is_vector, new_machine
 from .registers import select_registers
 from .tags import REGISTERS, TAG_MASK
 
@@ -115,4 +114,4 @@ def _selected(language: Linear, machine: Machine, flow: Flow) -> list[int] | Non
 
 @kernel
 def _select(machine: Machine, line: int, vectors: int) -> tuple[bool, int, int, int]:
-    return select_registers(machine.memory[0], machine.ranked, machine.kinds[line & TAG_MASK], line, vectors)
+    return select_registers(machine.memory[0], machine.ranked, machine.encodings[line & TAG_MASK], line, vectors)

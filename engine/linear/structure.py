@@ -8,9 +8,9 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints, record
-from ..bits import count_bits
-from ..jit import inline
+from ..kernels.arrays import Array, Ints, record
+from ..kernels.bits import count_bits
+from ..kernels.jit import inline
 from .instructions import MODULE_LINE, Op
 from .tags import REGISTERS, TAG_MASK, tag_of
 
@@ -94,7 +94,7 @@ def body(layout: Layout, shape: Shape, tag: Any) -> tuple[Any, Any]:
 
 
 @inline
-def exit_of(layout: Layout, kinds: Array, shape: Shape, opener: int, end: int) -> Any:
+def exit_of(layout: Layout, encodings: Array, shape: Shape, opener: int, end: int) -> Any:
     """Where a skipped block goes on. Both oddities are the original's, and its results rest on them."""
     (modules, last_line), line = shape, layout.lines[np.uint64(opener)]
     if line.exit < 0:
@@ -102,7 +102,7 @@ def exit_of(layout: Layout, kinds: Array, shape: Shape, opener: int, end: int) -
         found, depth = opener + 1 if opener == last_line else end, 1
         for offset in range(1, 0 if opener == last_line else end - opener if modules else end):
             position = opener + offset - (end if opener + offset >= end else 0)
-            op = kinds[layout.lines[np.uint64(position)].code & TAG_MASK].op
+            op = encodings[layout.lines[np.uint64(position)].code & TAG_MASK].op
             depth += (Op.IF <= op <= Op.FOREACH) - np.int64(op == Op.CLOSE)
             if depth == 0:
                 found = position + 1

@@ -4,17 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..bits import ONE, lowest_bit
-from ..jit import called, inline, pasted
+from ..kernels.arrays import Floats, Ints
+from ..kernels.bits import ONE, lowest_bit
+from ..kernels.jit import called, inline, pasted
 from ..problems.scoring import Answers, Outputs, lane_error
 from .effects import whole
 from .instructions import SUBMISSION, Op
-from .lanes import add_value
-from .memory import WORDS, Memory
-from .nodes import UNSET, pack
+from .memory import UNSET, WORDS, Memory, pack
 from .tags import tag_of
-from .values import slot_of
+from .values import add_value, slot_of
 
 
 @pasted

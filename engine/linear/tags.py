@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..jit import inline
+from ..kernels.arrays import Array
+from ..kernels.jit import inline
 
 REGISTERS = 16
 TAG_BITS = 16

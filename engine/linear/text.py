@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ..arrays import Ints
 from ..errors import TextError, excerpt, unknown
+from ..kernels.arrays import Ints
 from .instruction_set import InstructionSet
 from .tags import TAG_BITS, split_line
 

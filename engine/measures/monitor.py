@@ -3,17 +3,30 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..arrays import Floats, Mask
-from ..distinct import classes, hash_rows
 from ..evaluation import totals
 from ..evolution import Evolution
 from ..generation import Evaluations, Generation
-from ..randomness import keys
-from .basics import Figures, basic_figures, best_and_median
-from .diversity import phenotype_figures
+from ..kernels.arrays import Floats, Mask
+from ..kernels.bits import classes, hash_rows
+from ..kernels.rng import keys
+from .figures import Figures, basic_figures, best_and_median, phenotype_figures
 from .phylogeny import Tree
-from .schedule import Schedule, is_due
 from .specialists import Loss, Specialists, lost_cases, passed_cases, survey_specialists
+
+
+@dataclass(frozen=True)
+class Schedule:
+    every: int
+    diversity_every: int
+    specialists: bool
+    diversity: bool
+    phylogeny: bool
+    rare_share: float
+
+
+def is_due(every: int, generation: int) -> bool:
+    return every > 0 and generation % every == 0
+
 
 _REPEATS, _THOROUGH_REPEATS = 4, 32
 
@@ -109,7 +122,7 @@ class Monitor:
                 rare_share,
                 repeats,
                 key,
-                run.evaluator.workers,
+                run.evaluator.threads,
             )
             figures |= specialists.figures()
         return replace(frame, figures=figures, specialists=specialists)

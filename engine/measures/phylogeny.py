@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints, Mask
 from ..generation import Generation
-from ..jit import kernel
-from .basics import Figures
-from .diversity import shannon
+from ..kernels.arrays import Ints, Mask
+from ..kernels.jit import kernel
+from .figures import Figures, shannon
 
 PARENT, ID, ORIGIN, DEPTH, DEATH, MEMBERS = range(6)
 

@@ -5,16 +5,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
 from ..evaluation import totals
 from ..generation import Generation
-from ..jit import kernel
-from ..randomness import NEVER, subkey
+from ..kernels.arrays import Floats, Ints, Mask
+from ..kernels.jit import kernel
+from ..kernels.rng import NEVER, subkey
+from ..kernels.threads import Threads
 from ..selection.methods import Method
+from ..selection.probabilities.simulation import drawn_groups, mean_and_error, simulate
 from ..selection.sampling import Sampling
-from ..selection.simulation import drawn_groups, mean_and_error, simulate
-from ..workers import Workers
-from .basics import Figures
+from .figures import Figures
 
 COMPARED_SCHEMES = ("all", "down-sampled", "cohort", "informed")
 """Reduced lexicase expects what down-sampling does, until its one sample is known."""
@@ -89,7 +89,7 @@ def survey_specialists(
     rare_share: float,
     repeats: int,
     key: int,
-    workers: Workers | None = None,
+    threads: Threads | None = None,
 ) -> Specialists:
     """Expected survival comes from making the generation's selections `repeats` times afresh."""
     programs, rare_cases, elite = find_specialists(errors, rare_share)
@@ -107,7 +107,7 @@ def survey_specialists(
             )
         else:
             samples = drawn_groups(errors, scheme, repeats, own_key, generation.number)
-        children = simulate(errors, method, samples, len(generation.selections), own_key, workers)
+        children = simulate(errors, method, samples, len(generation.selections), own_key, threads)
         value, error = mean_and_error((children[:, programs] > 0).mean(axis=1), 1 / len(programs))
         return Estimate(float(value), float(error))
 

@@ -1,7 +1,7 @@
 """The papers' problems: change (Zhan, 2014), and four from Helmuth and Spector's suite as Ferguson et al. used them."""
 
 from .problem import Metric
-from .recipe import Dice, Inputs, Kind, Recipe
+from .recipe import CaseRng, Inputs, Recipe, Stratum
 
 GRADES = ("A", "B", "C", "D", "F")
 
@@ -18,23 +18,23 @@ def loop_indices(start: int, end: int, step: int) -> list[int]:
     return list(range(start, end, step)) if step > 0 else []
 
 
-def _one_odd_out(dice: Dice, count: int) -> Inputs:
-    usual, odd = dice.several(2, -100, 100)
-    return dice.shuffled([odd] + [usual] * (count - 1))
+def _one_odd_out(rng: CaseRng, count: int) -> Inputs:
+    usual, odd = rng.several(2, -100, 100)
+    return rng.shuffled([odd] + [usual] * (count - 1))
 
 
-def _thresholds_and_score(dice: Dice) -> Inputs:
-    return (*sorted(dice.shuffled(range(101))[:4], reverse=True), dice.between(0, 100))
+def _thresholds_and_score(rng: CaseRng) -> Inputs:
+    return (*sorted(rng.shuffled(range(101))[:4], reverse=True), rng.between(0, 100))
 
 
-def _loop_across_zero(dice: Dice) -> Inputs:
-    step = dice.between(1, 10)
-    return dice.between(-10 * step, -1), dice.between(0, 10 * step - 1), step
+def _loop_across_zero(rng: CaseRng) -> Inputs:
+    step = rng.between(1, 10)
+    return rng.between(-10 * step, -1), rng.between(0, 10 * step - 1), step
 
 
-def _loop_anywhere(dice: Dice) -> Inputs:
-    step, start = dice.between(1, 10), dice.between(-500, 499)
-    return start, start + dice.between(1, 20 * step), step
+def _loop_anywhere(rng: CaseRng) -> Inputs:
+    step, start = rng.between(1, 10), rng.between(-500, 499)
+    return start, start + rng.between(1, 20 * step), step
 
 
 _FIXED_SCORES = {
@@ -55,10 +55,10 @@ RECIPES = {
         Metric.MATCH,
         fixed=[(0, 0, 0, 0), (-44, -44, -7, -13), (0, 4, -99, -33), (-22, -22, -22, -22), (99, 100, 99, 100)],
         drawn=[
-            Kind(10, 100, lambda dice: _one_odd_out(dice, 4)),
-            Kind(5, 100, lambda dice: dice.several(1, -100, 100) * 4),
-            Kind(20, 200, lambda dice: dice.several(4, 0, 100)),
-            Kind(60, 600, lambda dice: dice.several(4, -100, 100)),
+            Stratum(10, 100, lambda rng: _one_odd_out(rng, 4)),
+            Stratum(5, 100, lambda rng: rng.several(1, -100, 100) * 4),
+            Stratum(20, 200, lambda rng: rng.several(4, 0, 100)),
+            Stratum(60, 600, lambda rng: rng.several(4, -100, 100)),
         ],
     ),
     "median": Recipe(
@@ -66,9 +66,9 @@ RECIPES = {
         "integer",
         Metric.MATCH,
         drawn=[
-            Kind(60, 600, lambda dice: dice.several(3, -100, 100)),
-            Kind(30, 300, lambda dice: _one_odd_out(dice, 3)),
-            Kind(10, 100, lambda dice: dice.several(1, -100, 100) * 3),
+            Stratum(60, 600, lambda rng: rng.several(3, -100, 100)),
+            Stratum(30, 300, lambda rng: _one_odd_out(rng, 3)),
+            Stratum(10, 100, lambda rng: rng.several(1, -100, 100) * 3),
         ],
     ),
     "grade": Recipe(
@@ -76,13 +76,13 @@ RECIPES = {
         "label",
         Metric.MATCH,
         fixed=[(*thresholds, score) for thresholds, scores in _FIXED_SCORES.items() for score in scores],
-        drawn=[Kind(159, 2000, _thresholds_and_score)],
+        drawn=[Stratum(159, 2000, _thresholds_and_score)],
         labels=GRADES,
     ),
     "for-loop-index": Recipe(
         loop_indices,
         "list",
         Metric.LEVENSHTEIN,
-        drawn=[Kind(10, 100, _loop_across_zero), Kind(90, 900, _loop_anywhere)],
+        drawn=[Stratum(10, 100, _loop_across_zero), Stratum(90, 900, _loop_anywhere)],
     ),
 }

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints
 from ..errors import InputError, excerpt
+from ..kernels.arrays import Floats, Ints
 
 LARGEST_INTEGER = 10**12
 

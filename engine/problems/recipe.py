@@ -10,7 +10,7 @@ from .problem import Cases, Metric, Output, OutputKind
 Inputs = tuple[int, ...]
 
 
-class Dice:
+class CaseRng:
     """NumPy promises never to change `RandomState`'s stream, so the cases stay the same for good."""
 
     def __init__(self) -> None:
@@ -28,12 +28,12 @@ class Dice:
 
 
 @dataclass(frozen=True)
-class Kind:
+class Stratum:
     """A kind of case, and how many of it each set has."""
 
     training: int
     validation: int
-    draw: Callable[[Dice], Inputs]
+    draw: Callable[[CaseRng], Inputs]
 
 
 @dataclass(frozen=True)
@@ -42,19 +42,19 @@ class Recipe:
     kind: OutputKind
     metric: Metric
     fixed: Sequence[Inputs] = ()
-    drawn: Sequence[Kind] = ()
+    drawn: Sequence[Stratum] = ()
     labels: tuple[str, ...] = ()
 
     def cases(self) -> tuple[Cases, Cases]:
         """The training cases, all distinct, and the validation cases, none of which is a training case."""
-        dice = Dice()
+        rng = CaseRng()
         training = list(self.fixed)
         validation: list[Inputs] = []
-        for kind in self.drawn:
-            for _ in range(kind.training):
-                training.append(_unseen(kind, dice, training))
-        for kind in self.drawn:
-            validation += [_unseen(kind, dice, training) for _ in range(kind.validation)]
+        for stratum in self.drawn:
+            for _ in range(stratum.training):
+                training.append(_unseen(stratum, rng, training))
+        for stratum in self.drawn:
+            validation += [_unseen(stratum, rng, training) for _ in range(stratum.validation)]
         width = len(training[0])
         return (
             Cases.of(training, [self.answer(*inputs) for inputs in training], width),
@@ -62,8 +62,8 @@ class Recipe:
         )
 
 
-def _unseen(kind: Kind, dice: Dice, seen: list[Inputs]) -> Inputs:
+def _unseen(stratum: Stratum, rng: CaseRng, seen: list[Inputs]) -> Inputs:
     for _ in range(10_000):
-        if (inputs := kind.draw(dice)) not in seen:
+        if (inputs := stratum.draw(rng)) not in seen:
             return inputs
     raise ValueError("a recipe asks for more distinct cases than it can draw")

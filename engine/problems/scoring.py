@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..bits import ONE, bit, scramble, unsigned_range
-from ..jit import inline
+from ..kernels.arrays import Array, Floats, Ints
+from ..kernels.bits import ONE, bit, scramble, unsigned_range
+from ..kernels.jit import inline
 from .problem import Metric, Problem
 
 

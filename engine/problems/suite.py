@@ -3,7 +3,7 @@
 import math
 
 from .problem import Metric
-from .recipe import Dice, Inputs, Kind, Recipe
+from .recipe import CaseRng, Inputs, Recipe, Stratum
 
 
 def sum_of_squares(last: int) -> int:
@@ -21,9 +21,9 @@ def collatz_terms(number: int) -> int:
     return terms
 
 
-def _with_a_common_factor(dice: Dice) -> Inputs:
-    factor = dice.between(2, 1000)
-    return tuple(factor * multiple for multiple in dice.several(2, 1, 1000))
+def _with_a_common_factor(rng: CaseRng) -> Inputs:
+    factor = rng.between(2, 1000)
+    return tuple(factor * multiple for multiple in rng.several(2, 1, 1000))
 
 
 def _singly(*values: int) -> list[Inputs]:
@@ -36,27 +36,27 @@ RECIPES = {
         "integer",
         Metric.DIFFERENCE,
         fixed=_singly(1, 2, 3, 4, 5, 100),
-        drawn=[Kind(44, 100, lambda dice: dice.several(1, 6, 99))],
+        drawn=[Stratum(44, 100, lambda rng: rng.several(1, 6, 99))],
     ),
     "gcd": Recipe(
         math.gcd,
         "integer",
         Metric.DIFFERENCE,
         fixed=[(1, 1), (1, 999_983), (12, 18), (18, 12), (17, 19), (10**6, 10**6)],
-        drawn=[Kind(97, 1000, lambda dice: dice.several(2, 1, 10**6)), Kind(97, 1000, _with_a_common_factor)],
+        drawn=[Stratum(97, 1000, lambda rng: rng.several(2, 1, 10**6)), Stratum(97, 1000, _with_a_common_factor)],
     ),
     "even-squares": Recipe(
         even_squares,
         "list",
         Metric.LEVENSHTEIN,
         fixed=_singly(1, 2, 3, 4, 5, 6, 15, 16, 17, 18, 36, 37, 64, 65, 9600, 9700, 9999),
-        drawn=[Kind(83, 1000, lambda dice: dice.several(1, 20, 9999))],
+        drawn=[Stratum(83, 1000, lambda rng: rng.several(1, 20, 9999))],
     ),
     "collatz-numbers": Recipe(
         collatz_terms,
         "integer",
         Metric.DIFFERENCE,
         fixed=_singly(*range(1, 11), 6171, 6943, 7963, 9257, 9999, 10_000),
-        drawn=[Kind(184, 2000, lambda dice: dice.several(1, 11, 10_000))],
+        drawn=[Stratum(184, 2000, lambda rng: rng.several(1, 11, 10_000))],
     ),
 }

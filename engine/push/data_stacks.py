@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..bits import unsigned_range
-from ..jit import inline
+from ..kernels.arrays import Array, Floats, Ints
+from ..kernels.bits import unsigned_range
+from ..kernels.jit import inline
 from ..problems.problem import LARGEST_INTEGER
 from .instructions import PRINT_LIMIT, Op, Question
 

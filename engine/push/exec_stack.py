@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ..arrays import Array, Ints
-from ..jit import inline
+from ..kernels.arrays import Array, Ints
+from ..kernels.jit import inline
 from .instructions import BLOCKS, CLOSE, IS_EXEC, MAX_DEPTH, OP_BITS, OP_MASK, OPEN, Op
 
 # A cell's columns. Cell 0 is the empty list. POINTS and DEPTH describe the list from that cell on.

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..bits import unsigned_range
-from ..jit import bare_kernel, inline, pasted
+from ..kernels.arrays import Array, Floats, Ints
+from ..kernels.bits import unsigned_range
+from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
 from .data_stacks import Stacks, apply_data, ask, capture, part
 from .exec_stack import CELLS_PER_STEP, Exec, apply_exec, is_empty, load, open_list, take

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..kernels.arrays import Floats, Ints, Mask
 from ..language import Children, Language, Operator
 from ..population import Population
 from ..problems.problem import LARGEST_INTEGER, Problem
 from ..problems.scoring import Answers, Outputs
-from .cuts import random_cuts, single_cuts
 from .instructions import CLOSE, OP_BITS, OP_MASK, OPEN, Op
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, Rules, run_programs
-from .points import program_sizes
+from .points import program_sizes, random_cuts, single_cuts
 from .random_code import Atoms, Generator, random_programs
 from .subtree import replace_subtrees
 from .text import parse, text

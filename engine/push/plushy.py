@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints, Mask
-from ..flat_cuts import random_flat_cuts
-from ..jit import inline, kernel
+from ..kernels.arrays import Array, Ints, Mask
+from ..kernels.jit import inline, kernel
+from ..kernels.rng import below, coin, gap, gap_scale, new_stream, start, uniform
 from ..language import Operator
 from ..population import Population, copy_span, with_room
-from ..randomness import below, coin, gap, gap_scale, new_stream, start, uniform
+from ..variation.simplification import random_flat_cuts
 from .instructions import BLOCKS, CLOSE, OP_MASK, OPEN
 from .language import Push
 from .random_code import Atoms, random_atom

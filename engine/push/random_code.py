@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints, Mask
-from ..jit import inline, kernel
+from ..kernels.arrays import Array, Ints, Mask
+from ..kernels.jit import inline, kernel
+from ..kernels.rng import below, draw_next, new_stream, start
 from ..population import with_room
-from ..randomness import below, draw_next, new_stream, start
 from .instructions import CLOSE, OP_BITS, OPEN, Op, token
 
 Generator = Sequence[int] | range

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
 from ..errors import InputError
+from ..kernels.arrays import Ints
 from ..problems.problem import Cases, Metric, Problem
 from ..problems.scoring import Answers
 from .exec_stack import ITEM, NEXT

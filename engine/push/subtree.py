@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Ints, Mask
-from ..jit import kernel
+from ..kernels.arrays import Ints, Mask
+from ..kernels.jit import kernel
+from ..kernels.rng import below, new_stream, start
 from ..population import copy_span, with_room
-from ..randomness import below, new_stream, start
 from .points import count_points, end_of_point, random_point
 from .random_code import Atoms, write_code
 

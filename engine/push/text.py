@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import Ints
 from ..errors import InputError, TextError, excerpt, unknown
+from ..kernels.arrays import Ints
 from ..problems.problem import LARGEST_INTEGER
 from .instructions import CLOSE, NAMES, OP_BITS, OP_MASK, OPEN, OPS, Op, token
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints, Mask
-from ..jit import inline, kernel
+from ..kernels.arrays import Array, Ints, Mask
+from ..kernels.jit import inline, kernel
+from ..kernels.rng import below, coin, gap, gap_scale, new_stream, normal, start
 from ..population import copy_span, with_room
-from ..randomness import below, coin, gap, gap_scale, new_stream, normal, start
 from .instructions import CLOSE, OPEN, PADDING
 from .points import count_points
 from .random_code import Atoms, generate

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Ints
 from ..errors import InputError
+from ..kernels.arrays import Array, Ints
 
 _INFINITY_BITS = 0x7FF0000000000000
 

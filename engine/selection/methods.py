@@ -6,17 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Array, Ints
-from ..distinct import hash_rows
 from ..errors import InputError, unknown
-from ..workers import Workers
+from ..kernels.arrays import Array, Ints
+from ..kernels.bits import hash_rows
+from ..kernels.jit import kernel
+from ..kernels.rng import below, new_stream, start
+from ..kernels.threads import Threads
+from .epsilon import near_elite, select_epsilon
+from .error_vectors import ErrorVectors, distinct_vectors
+from .filtering import Rule, deviations
 from .matrices import adds_exactly, as_ranks, summable
-from .narrowing import Rule, deviations
-from .plain import select_plain
 from .sampling import share_of
-from .tolerant import near_elite, select_tolerant
-from .tournaments import select_tournament
-from .vectors import Field, survey
+from .standard import select_lexicase
 
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""
@@ -35,8 +36,8 @@ class Selector:
     count: int
     cost_each: float
 
-    def all(self, workers: Workers) -> Ints:
-        parts = workers.spread(lambda start, stop: self.draw(np.arange(start, stop)), self.count, self.cost_each)
+    def all(self, threads: Threads) -> Ints:
+        parts = threads.spread(lambda start, stop: self.draw(np.arange(start, stop)), self.count, self.cost_each)
         return np.concatenate(parts)
 
 
@@ -69,9 +70,9 @@ class Method:
     def is_tournament(self) -> bool:
         return self.function is None and self.name == "tournament"
 
-    def select(self, errors: Array, count: int, key: int, workers: Workers | None = None) -> Ints:
+    def select(self, errors: Array, count: int, key: int, threads: Threads | None = None) -> Ints:
         """The winning row of each of `count` events. Event `i` draws from the stream (key, i)."""
-        return self.selector(errors, count, key).all(workers or Workers())
+        return self.selector(errors, count, key).all(threads or Threads())
 
     def selector(self, errors: Array, count: int, key: int, hashes: Ints | None = None) -> Selector:
         """`hashes` are given only with an evaluator's errors, which are never negative and so are their own ranks."""
@@ -82,17 +83,17 @@ class Method:
         if self.name == "epsilon" and self.variant == "static":
             return Method().selector(self.rule(errors).values.T.copy(), count, key)
         ranks, hashes = (as_ranks(errors), hash_rows(errors)) if hashes is None else (errors.view(np.int64), hashes)
-        field, depth = survey(ranks, hashes), self.cases_used(errors.shape[1])
+        distinct, depth = distinct_vectors(ranks, hashes), self.cases_used(errors.shape[1])
         if self.name in ("epsilon", "batch"):
-            return Selector(self._tolerant_events(errors, field, key), count, len(field.firsts) + 20 * depth)
-        return Selector(partial(select_plain, ranks, field, depth, key), count, 100 + 3 * depth)
+            return Selector(self._tolerant_events(errors, distinct, key), count, len(distinct.firsts) + 20 * depth)
+        return Selector(partial(select_lexicase, ranks, distinct, depth, key), count, 100 + 3 * depth)
 
-    def _tolerant_events(self, errors: Array, field: Field, key: int) -> Callable[[Ints], Ints]:
-        rule = self.rule(errors[field.firsts], np.diff(field.starts))
+    def _tolerant_events(self, errors: Array, distinct: ErrorVectors, key: int) -> Callable[[Ints], Ints]:
+        rule = self.rule(errors[distinct.firsts], np.diff(distinct.starts))
         shortcuts = 1 if rule.dynamic else rule.depth
         if rule.batch > 1 and not adds_exactly(rule.values, rule.batch):
             shortcuts = 0  # a rounded or infinite sum can tie with that of the lowest errors
-        return partial(select_tolerant, rule, field, near_elite(rule), shortcuts, key)
+        return partial(select_epsilon, rule, distinct, near_elite(rule), shortcuts, key)
 
     def cases_used(self, cases: int) -> int:
         return share_of(self.depth, cases) if self.name == "truncated" else cases
@@ -125,3 +126,25 @@ class Method:
         if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
             raise InputError(f"selection.method: {self.name!r} must return {count} rows from 0 to {len(errors) - 1}")
         return chosen.astype(np.int64)
+
+
+@kernel
+def entrants(programs: int, size: int, key: int, event: int) -> Ints:
+    stream = new_stream()
+    start(stream, key, event)
+    drawn = np.empty(size, np.int64)
+    for index in range(size):
+        drawn[index] = below(stream, programs)
+    return drawn
+
+
+@kernel
+def select_tournament(ranks: Ints, size: int, key: int, count: int) -> Ints:
+    winners = np.empty(count, np.int64)
+    for event in range(count):
+        drawn = entrants(len(ranks), size, key, event)
+        winners[event] = drawn[0]
+        for program in drawn:
+            if ranks[program] <= ranks[winners[event]]:
+                winners[event] = program
+    return winners

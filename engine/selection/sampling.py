@@ -11,10 +11,10 @@ from numbers import Real
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
 from ..errors import InputError, unknown
-from ..jit import kernel
-from ..randomness import below, new_stream, permutation, start
+from ..kernels.arrays import Floats, Ints, Mask
+from ..kernels.jit import kernel
+from ..kernels.rng import below, new_stream, permutation, start
 
 Groups = list[tuple[Ints, Ints]]
 """Each group's programs and cases, in ascending order."""

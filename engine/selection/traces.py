@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Ints
 from ..generation import Generation
-from ..randomness import keys, permutation, subkey
-from .methods import Method
-from .narrowing import all_alike, narrow
-from .tournaments import entrants
+from ..kernels.arrays import Array, Ints
+from ..kernels.rng import keys, permutation, subkey
+from .filtering import all_alike, filter_pool
+from .methods import Method, entrants
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +54,6 @@ def trace(method: Method, seed: int, generation: Generation, event: int) -> Trac
             if all_alike(rule, pool):
                 break
             columns, before = order[used : used + rule.batch], pool
-            pool = narrow(rule, columns, before)
+            pool = filter_pool(rule, columns, before)
             steps.append(step(columns, before, pool))
     return Trace(index, steps, group.programs[pool], int(group.programs[group.selected[event]]))

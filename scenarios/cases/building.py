@@ -7,8 +7,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...engine.arrays import Array, Ints
 from ...engine.errors import InputError
+from ...engine.kernels.arrays import Array, Ints
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
 from .. import plugins

@@ -96,19 +96,19 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
     if inputs_are_named or len(others) < len(columns):
         if len(targets) == 1:
             return targets
-        rivals = others[:-1]
+        candidates = others[:-1]
     elif others[0].key == "target" and hinted == targets == others[:1]:
         return targets
     else:
-        rivals = targets or ([] if last in hinted else hinted or [it for it in others[:1] if it.key == "y"])
+        candidates = targets or ([] if last in hinted else hinted or [it for it in others[:1] if it.key == "y"])
         # In `price,x1,x2,x3` the last column belongs with its neighbours, and the odd one out may be the output.
         family = next((each for each in numbered_families(others).values() if last in each and len(each) > 1), others)
-        rivals = rivals or [column for column in others if column not in family]
+        candidates = candidates or [column for column in others if column not in family]
         is_constant = len(last.lines) > 2 and len(set(last.start)) == 1 and len(set(last.cells)) == 1
         if last not in hinted and len(others) > 2 and (is_constant or _REMARK.fullmatch(last.key)):
             raise last.fault(f"is last, but does not look like an output; name the output in {OUTPUTS}")
-    if rivals and rivals != [last]:
-        raise rivals[0].fault(f"could be the output, and so could {last}; say which with {OUTPUTS}")
+    if candidates and candidates != [last]:
+        raise candidates[0].fault(f"could be the output, and so could {last}; say which with {OUTPUTS}")
     return [last]
 
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.arrays import Array, Ints, Mask
+from ...engine.kernels.arrays import Array, Ints, Mask
 
 MOST_HELD_OUT = 10_000
 

@@ -8,8 +8,8 @@ from typing import cast
 
 import numpy as np
 
-from ...engine.arrays import Ints
 from ...engine.errors import InputError, excerpt
+from ...engine.kernels.arrays import Ints
 from ...engine.problems.problem import LARGEST_INTEGER, InputType, OutputKind
 from ..formats.columns import PLAIN_INTEGER, Column
 from ..formats.tables import Table, looks_numeric

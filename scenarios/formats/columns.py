@@ -13,8 +13,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...engine.arrays import Ints
 from ...engine.errors import InputError, excerpt, unknown
+from ...engine.kernels.arrays import Ints
 from .headings import counts_from, heads_index, is_unnamed, tidy_heading
 from .rows import END
 from .tables import Table

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...engine.arrays import Array
 from ...engine.errors import InputError, excerpt
-from ...engine.evaluation import plain
+from ...engine.evaluation import as_number
+from ...engine.kernels.arrays import Array
 from .columns import Column, columns_of, numbered_families, picked
 from .files import within
 from .headings import counts_from, heads_index, heads_programs, is_unnamed, tidy_heading
@@ -201,5 +201,5 @@ def _error(table: Table, cell: str) -> float:
 
 def matrix_text(matrix: Matrix) -> str:
     programs = zip(matrix.programs, matrix.errors.tolist(), strict=True)
-    rows = ([as_text(name), *map(plain, errors)] for name, errors in programs)
+    rows = ([as_text(name), *map(as_number, errors)] for name, errors in programs)
     return csv_text([["program", *map(as_text, matrix.cases)]]) + csv_text(rows)

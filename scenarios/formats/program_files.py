@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...engine.arrays import Ints
 from ...engine.errors import InputError, TextError
+from ...engine.kernels.arrays import Ints
 from ...engine.language import Language
 from ...engine.linear.text import MAX_LINES
 from ...engine.push.text import MAX_TOKENS

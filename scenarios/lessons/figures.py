@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.evaluation import plain, totals
+from ...engine.evaluation import as_number, totals
 from ...engine.population import Population
-from ...engine.selection.equations import specialist_survival
-from ...engine.simplification import Simplification
+from ...engine.selection.probabilities.specialist import specialist_survival
+from ...engine.variation.simplification import Simplification
 from ..records.series import COLUMNS
 from ..runs.run import Frame, Run
 from ..runs.summary import best_index
@@ -63,7 +63,7 @@ class Reading:
         sums = totals(errors)
         better = sums < sums[index]
         figures = {"error": sums[index], "children": children[index], "better": better.sum()}
-        return plain((figures | {"childless": (children[better] == 0).sum()})[name])
+        return as_number((figures | {"childless": (children[better] == 0).sum()})[name])
 
 
 _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {

@@ -15,7 +15,7 @@ from ..formats.files import read_toml, within
 from ..idle import refuse_idle
 from ..loading import load_among_others
 from ..overrides import flattened
-from ..runs.rivals import same_problem
+from ..runs.comparison import same_problem
 from ..scenario import Scenario
 from ..schema.base import Section, Whole, one_of, validate
 from .figures import FIGURE_NAMES

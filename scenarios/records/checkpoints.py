@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.arrays import Array
 from ...engine.errors import InputError
-from ...engine.generation import Brood, Evaluations, Generation, Group, Origin, Solution, State
+from ...engine.generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
+from ...engine.kernels.arrays import Array
 from ...engine.measures.monitor import Frame
 from ...engine.measures.phylogeny import Tree
 from ...engine.population import Population
@@ -105,13 +105,15 @@ def _indices(array: Array, shape: tuple[int, ...], stop: int | None = None, leas
     return np.ascontiguousarray(array, np.int64)
 
 
-def _brood(arrays: dict[str, Array], name: str, scenario: Scenario, parents: int | None, events: int | None) -> Brood:
+def _brood(
+    arrays: dict[str, Array], name: str, scenario: Scenario, parents: int | None, events: int | None
+) -> Offspring:
     codes, count = arrays[f"{name}_codes"], len(arrays[f"{name}_origins"])
     genomes = Population(_indices(codes, (len(codes),)), _indices(arrays[f"{name}_offsets"], (count + 1,)))
     _require(count and genomes.offsets[0] == 0 and genomes.offsets[-1] == len(codes) and genomes.lengths.min() >= 0)
     _require(scenario.language.are_genomes(genomes))
     _require(scenario.language.sizes(genomes).max() <= scenario.settings.program.max_size)
-    return Brood(
+    return Offspring(
         genomes,
         _indices(arrays[f"{name}_origins"], (count,), len(Origin)).astype(np.int8),
         _indices(arrays[f"{name}_parents"], (count, 2), parents, -1),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import cast
 
-from ...engine.measures.basics import Figures
+from ...engine.measures.figures import Figures
 from ...engine.measures.specialists import EXPLANATIONS, Cause, Loss
 from .series import COLUMNS, COUNTS, Series
 

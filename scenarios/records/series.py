@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...engine.arrays import Floats
-from ...engine.evaluation import plain
-from ...engine.measures.basics import Figures
+from ...engine.evaluation import as_number
+from ...engine.kernels.arrays import Floats, Ints
+from ...engine.measures.figures import Figures
 from ...engine.measures.specialists import Loss
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Series:
 
     def figures(self, generation: int) -> Figures:
         row = self._table[generation].tolist()
-        return {name: plain(value) for name, value in zip(COLUMNS, row, strict=True) if value == value}
+        return {name: as_number(value) for name, value in zip(COLUMNS, row, strict=True) if value == value}
 
     def column(self, name: str, through: int | None = None) -> Floats:
         """One figure for every generation so far, or up to and including `through`."""
@@ -106,3 +106,14 @@ class Series:
 
         table = pd.DataFrame(self._table[: self._rows], columns=list(COLUMNS), copy=True)
         return table.astype(dict.fromkeys(COUNTS, "int64"))
+
+
+def sweeps_in(series: Series, through: int) -> Ints:
+    """The generations in which the most recent common ancestor changed."""
+    return np.flatnonzero(np.diff(series.column("mrca_changes", through), prepend=0) > 0)
+
+
+def new_bests_in(series: Series, through: int) -> tuple[Ints, Floats]:
+    """The generations with a total error below any measured before, and the lowest error so far in every generation."""
+    lowest = np.fmin.accumulate(series.column("best_error", through))
+    return np.flatnonzero(lowest[1:] < lowest[:-1]) + 1, lowest

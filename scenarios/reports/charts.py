@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from ...engine.arrays import Floats
+from ...engine.kernels.arrays import Floats
 from . import drawing
-from .groups import Group, Panel
+from .groups import ConditionRuns, Panel
 from .parts import Picture
 from .statistics import share_interval
 
@@ -17,7 +17,7 @@ MOST_CONDITIONS, MOST_PROBLEMS = 60, 16
 _LETTER_INCHES = 0.07
 _FAINT = {"ha": "center", "color": "#555555", "style": "italic"}
 
-Draw = Callable[[Axes, int, Group, drawing.Colour], None]
+Draw = Callable[[Axes, int, ConditionRuns, drawing.Colour], None]
 
 
 def labels_of(panels: Sequence[Panel]) -> list[str]:
@@ -29,11 +29,16 @@ def fits(panels: Sequence[Panel]) -> bool:
 
 
 def success_bars(
-    name: str, caption: str, axis: str, panels: Sequence[Panel], counts: Mapping[Group, int], marks: Mapping[Group, str]
+    name: str,
+    caption: str,
+    axis: str,
+    panels: Sequence[Panel],
+    counts: Mapping[ConditionRuns, int],
+    marks: Mapping[ConditionRuns, str],
 ) -> Picture | None:
     """A pale bar shows the solved runs that `counts` leaves out."""
 
-    def draw(axes: Axes, row: int, group: Group, colour: drawing.Colour) -> None:
+    def draw(axes: Axes, row: int, group: ConditionRuns, colour: drawing.Colour) -> None:
         runs = len(group.runs)
         if group not in counts:
             _write(axes, 0.4, row, "not checked", **_FAINT)
@@ -57,15 +62,15 @@ def boxes(
     caption: str,
     axis: str,
     panels: Sequence[Panel],
-    samples: Mapping[Group, Floats],
-    marks: Mapping[Group, str],
+    samples: Mapping[ConditionRuns, Floats],
+    marks: Mapping[ConditionRuns, str],
     logarithmic: bool,
     absent: str,
 ) -> Picture | None:
     """`absent` stands in the row of a condition that has no values."""
     values = np.concatenate(list(samples.values()))
 
-    def draw(axes: Axes, row: int, group: Group, colour: drawing.Colour) -> None:
+    def draw(axes: Axes, row: int, group: ConditionRuns, colour: drawing.Colour) -> None:
         if len(samples[group]):
             low, first, median, third, high = np.quantile(samples[group], [0, 0.25, 0.5, 0.75, 1])
             axes.plot([low, high], [row, row], color="#555555", linewidth=0.8, zorder=1)
@@ -93,7 +98,7 @@ def _chart(
     panels: Sequence[Panel],
     draw: Draw,
     finish: Callable[[Axes], None],
-    notes: Mapping[Group, str],
+    notes: Mapping[ConditionRuns, str],
 ) -> Picture | None:
     if not fits(panels):
         return None

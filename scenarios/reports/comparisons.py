@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.arrays import Floats
-from .groups import Group, Panel
+from ...engine.kernels.arrays import Floats
+from .groups import ConditionRuns, Panel
 from .statistics import LEVEL, holm, kruskal, mann_whitney, quantile_interval, welch
 
 METHOD = (
@@ -17,13 +17,17 @@ BOXES = "A box spans the quartiles, with the median marked, and its line spans a
 
 
 def compare(
-    measure: str, panels: Sequence[Panel], samples: Mapping[Group, Floats], schemes: bool = False, means: bool = False
-) -> tuple[list[dict[str, Any]], dict[Group, str]]:
+    measure: str,
+    panels: Sequence[Panel],
+    samples: Mapping[ConditionRuns, Floats],
+    schemes: bool = False,
+    means: bool = False,
+) -> tuple[list[dict[str, Any]], dict[ConditionRuns, str]]:
     """A row for each test, and marks: * against the control, and with `schemes` ‡ for cohort against down-sampled."""
     rows: list[dict[str, Any]] = []
-    marks: dict[Group, str] = {}
+    marks: dict[ConditionRuns, str] = {}
     for panel in panels:
-        pairs = [(group, panel[0], "*") for group in panel[1:]] + (_rival_schemes(panel) if schemes else [])
+        pairs = [(group, panel[0], "*") for group in panel[1:]] + (_paired_schemes(panel) if schemes else [])
         pairs = [pair for pair in pairs if len(samples[pair[0]]) and len(samples[pair[1]])]
         overall = kruskal([samples[group] for group in panel])
         p_values = [mann_whitney(samples[group], samples[other]) for group, other, _ in pairs]
@@ -37,7 +41,7 @@ def compare(
     return rows, marks
 
 
-def _rival_schemes(panel: Panel) -> list[tuple[Group, Group, str]]:
+def _paired_schemes(panel: Panel) -> list[tuple[ConditionRuns, ConditionRuns, str]]:
     """Pairs whose names differ in nothing but the scheme, or which are each the only one of their kind."""
     cohorts, others = ([g for g in panel[1:] if g.sampling == scheme] for scheme in ("cohort", "down-sampled"))
     return [
@@ -49,7 +53,7 @@ def _rival_schemes(panel: Panel) -> list[tuple[Group, Group, str]]:
     ]
 
 
-def describe(measure: str, samples: Mapping[Group, Floats]) -> list[dict[str, Any]]:
+def describe(measure: str, samples: Mapping[ConditionRuns, Floats]) -> list[dict[str, Any]]:
     return [
         group.key
         | {"measure": measure, "runs": len(values), "mean": values.mean(), "median": np.median(values)}

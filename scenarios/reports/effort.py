@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.kernels.arrays import Floats
 from ..studies.schema import cheapest_count
 from . import charts
 from .comparisons import BOXES, METHOD, compare
-from .groups import Group, Panel
+from .groups import ConditionRuns, Panel
 from .parts import Listing, Section
 from .statistics import quantile_interval
 from .validation import validation_of
 
 
-def costs(group: Group) -> Floats:
+def costs(group: ConditionRuns) -> Floats:
     """Every run's evaluations to a solution, in ascending order, and infinite where its rank is unknown.
 
     That is so for a censored run, and for a solved one that cost more than some censored run was given.
@@ -28,7 +28,7 @@ def costs(group: Group) -> Floats:
     return np.concatenate([known, np.full(len(group.runs) - len(known), math.inf)])
 
 
-def cheapest(group: Group, share: float) -> Floats:
+def cheapest(group: ConditionRuns, share: float) -> Floats:
     """The costs that count, or none if they are not all known."""
     counted = costs(group)[: cheapest_count(share, len(group.runs))]
     return counted if np.isfinite(counted).all() else counted[:0]
@@ -52,7 +52,7 @@ def effort(panels: Sequence[Panel], share: float) -> Section | None:
     )
 
 
-def _summary(group: Group, share: float) -> dict[str, Any]:
+def _summary(group: ConditionRuns, share: float) -> dict[str, Any]:
     every, counted = costs(group), cheapest_count(share, len(group.runs))
     median = float(np.median(every[:counted]))
     # The median of the cheapest runs is a quantile of all of them, and has that quantile's interval.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from . import charts
-from .groups import Group, Panel
+from .groups import ConditionRuns, Panel
 from .parts import Listing, Section
 from .statistics import LEVEL
 from .success import CAPTION, METHOD, against_control, has_common_budget, share_of
@@ -50,5 +50,5 @@ def generalisation(panels: Sequence[Panel]) -> Section | None:
     )
 
 
-def _is_checked(group: Group) -> bool:
+def _is_checked(group: ConditionRuns) -> bool:
     return not Validation.of(group.runs).unchecked

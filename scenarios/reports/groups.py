@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats
 from ...engine.errors import InputError, unknown
+from ...engine.kernels.arrays import Floats
 from ..schema.base import tidy_name
 
 _WHAT_DIFFERS = ["condition", "method", "sampling", "rate"]
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class ConditionRuns:
     """The runs of one condition on one problem."""
 
     experiment: str
@@ -47,7 +47,7 @@ class Group:
         return runs[column].dropna().to_numpy(float)
 
 
-Panel = list[Group]
+Panel = list[ConditionRuns]
 """The conditions of one experiment and problem, which are compared with each other. The control is first."""
 
 
@@ -79,7 +79,7 @@ def _panel(runs: pd.DataFrame) -> Panel:
         for split, its_rows in rows.groupby("split", sort=False):
             name = f"{condition} {split}".strip()
             label = name.removeprefix(f"{problem}/")
-            groups.append(Group(experiment, problem, name, label, method, sampling, rate, its_rows, str(split)))
+            groups.append(ConditionRuns(experiment, problem, name, label, method, sampling, rate, its_rows, str(split)))
     if not any(given):
         families = list(dict.fromkeys((group.method, group.sampling) for group in groups))
         groups.sort(key=lambda group: (families.index((group.method, group.sampling)), -group.rate))
@@ -95,12 +95,12 @@ def _described(method: str, sampling: str, rate: float) -> str:
     return " ".join(filter(None, words)) or "standard"
 
 
-def _is_named(group: Group, name: str) -> bool:
+def _is_named(group: ConditionRuns, name: str) -> bool:
     names = group.condition, group.label, group.condition.removesuffix(group.split), group.family
     return tidy_name(name) in map(tidy_name, names)
 
 
-def _is_standard(group: Group) -> bool:
+def _is_standard(group: ConditionRuns) -> bool:
     if not group.method and not group.sampling:
         return group.family.casefold() in ("standard", "control", "baseline")
     return group.method in ("", "lexicase") and group.sampling in ("", "all")

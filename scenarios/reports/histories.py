@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from ...engine.errors import InputError
 from ..formats.files import read_text
 from . import charts, drawing
-from .groups import Group, Panel
+from .groups import ConditionRuns, Panel
 from .parts import Listing, Picture, Section
 from .statistics import mean_margin
 
@@ -42,7 +42,7 @@ def histories(panels: Sequence[Panel]) -> Section | None:
     return Section("By generation", text, [_lines(panels, curves)], [Listing("by-generation", "Means", table, False)])
 
 
-def _curves(group: Group) -> pd.DataFrame:
+def _curves(group: ConditionRuns) -> pd.DataFrame:
     length = group.values("last_generation").max(initial=0)
     # Round strides fall on the generations in which scheduled measures are taken.
     stride = next(
@@ -73,7 +73,7 @@ def _read(path: Path, stride: int) -> pd.DataFrame:
     return table.where(np.isfinite(table))
 
 
-def _lines(panels: Sequence[Panel], curves: dict[Group, pd.DataFrame]) -> Picture | None:
+def _lines(panels: Sequence[Panel], curves: dict[ConditionRuns, pd.DataFrame]) -> Picture | None:
     if not charts.fits(panels):
         return None
     colours = drawing.colours(charts.labels_of(panels))

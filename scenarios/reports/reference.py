@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.kernels.arrays import Floats
 from ..studies.columns import DIVERSITY
 from .effort import cheapest
-from .groups import Group, Panel
+from .groups import ConditionRuns, Panel
 from .parts import Listing, Section
 from .statistics import fisher, holm, mann_whitney
 from .success import has_common_budget
@@ -26,8 +26,8 @@ def against(panels: Sequence[Panel], reference: Mapping[str, list[Panel]], name:
         for other in candidates[:1]
         if has_common_budget([*panels, [other]]) and (other.experiment == group.experiment or len(reference) == 1)
     ]
-    samplers: dict[str, Callable[[Group], Floats]] = {"evaluations": partial(cheapest, share=share)}
-    samplers |= {measure: partial(Group.values, column=measure, solved_only=True) for measure in DIVERSITY}
+    samplers: dict[str, Callable[[ConditionRuns], Floats]] = {"evaluations": partial(cheapest, share=share)}
+    samplers |= {measure: partial(ConditionRuns.values, column=measure, solved_only=True) for measure in DIVERSITY}
     measures = [row for measure, sample in samplers.items() for row in _corrected(_medians(measure, sample, matches))]
     if not counts and not measures:
         return None
@@ -43,7 +43,7 @@ def against(panels: Sequence[Panel], reference: Mapping[str, list[Panel]], name:
     return Section("Against the reference", text, [], listings)
 
 
-def _matches(group: Group, others: Sequence[Group]) -> list[Group]:
+def _matches(group: ConditionRuns, others: Sequence[ConditionRuns]) -> list[ConditionRuns]:
     """The same condition on the same problem, by name or else by its settings; in the same experiment first."""
     # A reference that lacks a column of --by is not split.
     same_problem = [other for other in others if other.problem == group.problem and other.split in ("", group.split)]
@@ -57,7 +57,7 @@ def _matches(group: Group, others: Sequence[Group]) -> list[Group]:
 
 
 def _medians(
-    measure: str, sample: Callable[[Group], Floats], matches: Mapping[Group, list[Group]]
+    measure: str, sample: Callable[[ConditionRuns], Floats], matches: Mapping[ConditionRuns, list[ConditionRuns]]
 ) -> list[dict[str, Any]]:
     rows = []
     for group, candidates in matches.items():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...engine.selection.equations import specialist_survival
+from ...engine.selection.probabilities.specialist import specialist_survival
 from ..studies.columns import SURVIVAL
 from . import drawing
 from .parts import Listing, Picture, Section

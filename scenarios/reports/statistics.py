@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import stats
 
-from ...engine.arrays import Floats
+from ...engine.kernels.arrays import Floats
 
 LEVEL = 0.05
 _Z = 1.959963984540054

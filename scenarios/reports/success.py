@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from . import charts, drawing
-from .groups import Group, Panel
+from .groups import ConditionRuns, Panel
 from .parts import Listing, Picture, Section
 from .statistics import LEVEL, fisher, holm, share_interval
 from .validation import validation_of
@@ -55,7 +55,9 @@ def success(panels: Sequence[Panel]) -> Section:
     )
 
 
-def against_control(panels: Sequence[Panel], count: Callable[[Group], int]) -> list[tuple[Group, Group, float, float]]:
+def against_control(
+    panels: Sequence[Panel], count: Callable[[ConditionRuns], int]
+) -> list[tuple[ConditionRuns, ConditionRuns, float, float]]:
     """Each condition and its control, with Fisher's p before and after Holm's correction."""
     results = []
     for control, *others in panels:
@@ -69,7 +71,7 @@ def share_of(count: int | None, runs: int) -> dict[str, float]:
     return dict(zip(("share", "share_low", "share_high"), figures, strict=True))
 
 
-def _overview(group: Group) -> dict[str, Any]:
+def _overview(group: ConditionRuns) -> dict[str, Any]:
     runs = group.runs
     row = group.key | {"solved": group.solved, "runs": len(runs)} | share_of(group.solved, len(runs))
     return row | {
@@ -101,7 +103,7 @@ def _phase_ends(panel: Panel) -> list[int]:
     return [] if limit < max(solved.max(), 10) else [round(share * limit) for share in _PHASE_ENDS]
 
 
-def _by_phase(group: Group, ends: list[int]) -> list[dict[str, Any]]:
+def _by_phase(group: ConditionRuns, ends: list[int]) -> list[dict[str, Any]]:
     generations, rows = group.values("generation", solved_only=True), []
     for after, through in pairwise([-1, *ends]):
         going = len(group.runs) - int((generations <= after).sum())
@@ -111,7 +113,7 @@ def _by_phase(group: Group, ends: list[int]) -> list[dict[str, Any]]:
     return rows
 
 
-def _phase_bars(panels: Sequence[Panel], shares: dict[Group, list[dict[str, Any]]]) -> Picture | None:
+def _phase_bars(panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[str, Any]]]) -> Picture | None:
     if not charts.fits(panels):
         return None
     colours = drawing.colours(charts.labels_of(panels))

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from ...engine.arrays import Ints
 from ...engine.generation import Generation, Origin
+from ...engine.kernels.arrays import Ints
 from .run import Frame, Run
 from .timeline import Progress
 

@@ -11,7 +11,7 @@ from ...engine.errors import InputError, excerpt
 from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
-from ...engine.simplification import assess
+from ...engine.variation.simplification import assess
 from ..arguments import as_overrides, as_path, as_whole
 from ..idle import refuse_idle
 from ..loading import changed
@@ -128,7 +128,7 @@ class Run:
         if not self.made_with(frame.generation.number):
             return self.monitor.examine(frame)
         try:
-            evolution = self._source.evolution(threads=self.evolution.evaluator.workers.threads)
+            evolution = self._source.evolution(threads=self.evolution.evaluator.threads.count)
         except InputError:  # the source had a plugin that is not loaded
             return frame
         return Monitor(evolution, self.scenario.settings.measures.build()).examine(frame)
@@ -165,7 +165,7 @@ class Run:
         scenario.sampling.check(len(frame.generation.offspring.genomes), len(scenario.problem.training))
         before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())
         differing = [key for key in before | after if before.get(key) != after.get(key)]
-        run = Run(scenario, threads=self.evolution.evaluator.workers.threads)
+        run = Run(scenario, threads=self.evolution.evaluator.threads.count)
         run.timeline.fork = {
             "generation": number,
             "source": self.out and self.out.name,

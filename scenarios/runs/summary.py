@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from ...engine.arrays import Floats, Ints
 from ...engine.evaluation import totals
 from ...engine.generation import Evaluations, Generation
+from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.monitor import Frame
-from ...engine.simplification import Assessed
+from ...engine.variation.simplification import Assessed
 from ..scenario import Scenario
 
 _PROGRAM = {"program": str, "size": int, "total_error": int | float | None, "validation_error": int | float | None}

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ...engine.errors import InputError
 from ...engine.language import Language, Operator
-from ...engine.measures.schedule import Schedule
+from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Metric, OutputKind, Problem
 from ...engine.selection.methods import METHODS, VARIANTS, Method
@@ -49,11 +49,11 @@ def too_many_errors(population: int) -> str:
     )
 
 
-def _built_in_or_plugin(kind: plugins.Kind) -> Any:
+def _built_in_or_plugin(kind: plugins.PluginKind) -> Any:
     return one_of(kind, lambda: (*BUILT_IN[kind], *plugins.names(kind)), lambda: plugins.hint(kind))
 
 
-def _plugin(kind: plugins.Kind, name: str) -> Any:
+def _plugin(kind: plugins.PluginKind, name: str) -> Any:
     return None if name in BUILT_IN[kind] else plugins.function(kind, name)
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...engine.breeding import REPRODUCTION
 from ...engine.errors import InputError, excerpt
 from ...engine.language import Language, Operator
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
@@ -16,6 +15,7 @@ from ...engine.push.plushy import Plushy
 from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS
 from ...engine.push.text import parse_word
+from ...engine.variation.operators import REPRODUCTION
 from ..formats.files import within
 from .base import Listed, Number, Section, Share, Whole, one_of, tidy_name
 from .common import ProgramSection, Settings

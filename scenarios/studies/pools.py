@@ -20,7 +20,7 @@ Submit = Callable[[Job], Any]
 
 _ATTEMPTS = 3
 _CONNECT_SECONDS = 15
-# Ctrl-C is for the study to act on. Workers stay in its process group, so that Ctrl-Z and job control reach them.
+# Ctrl-C is for the study to act on. Threads stay in its process group, so that Ctrl-Z and job control reach them.
 _WORKER = f"from signal import *; signal(SIGINT, SIG_IGN); from {__package__}.worker import serve; serve()"
 
 

@@ -5,9 +5,8 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ...engine.arrays import Ints
-from ...engine.selection.equations import specialist_matrix
-from ...engine.selection.focal import MAX_CASES, focal_survival
+from ...engine.kernels.arrays import Ints
+from ...engine.selection.probabilities.specialist import MAX_CASES, exact_survival, specialist_matrix
 from ...engine.selection.sampling import Sampling
 from ..schema.base import Section, Share, Whole
 from .clock import working_seconds
@@ -32,7 +31,7 @@ class SpecialistTrial(Section):
     def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
         began, errors = working_seconds(), self.matrix(seed)
         survival = {
-            column: round(focal_survival(errors, Sampling(scheme, self.rate)), 12)
+            column: round(exact_survival(errors, Sampling(scheme, self.rate)), 12)
             for scheme, column in SURVIVAL.items()
         }
         return Outcome(self.model_dump() | survival | {"seconds": round(working_seconds() - began, 4)})

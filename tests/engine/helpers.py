@@ -47,7 +47,7 @@ def texts_of(scenario, programs):
 
 def children_of(scenario, parents, count, key=1):
     """The texts of some children that the scenario's first operator makes, and which of them were oversize."""
-    operator = scenario.breeder.operators[0]
+    operator = scenario.variation.operators[0]
     rows = np.tile([0, 1 if operator.parents == 2 else -1], (count, 1))
     children, oversize = operator.vary(parsed(scenario, parents), rows, key, 0)
     return texts_of(scenario, children), oversize

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from lexiscope.engine import workers
 from lexiscope.engine.generation import STREAM_VERSION
+from lexiscope.engine.kernels import threads as workers
 from lexiscope.scenarios import load
 
 from .helpers import fingerprint, short_run

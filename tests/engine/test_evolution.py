@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lexiscope.engine.generation import Origin
-from lexiscope.engine.measures.basics import basic_figures
+from lexiscope.engine.measures.figures import basic_figures
 from lexiscope.scenarios import InputError, load
 
 from .helpers import CHANGE_SOLUTION, founded_by, short_run, texts_of

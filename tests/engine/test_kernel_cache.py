@@ -5,13 +5,13 @@ import runpy
 import numpy as np
 import pytest
 
-from lexiscope.engine.jit import kernel
+from lexiscope.engine.kernels.jit import kernel
 
 
 @pytest.fixture
 def compile_first(tmp_path, monkeypatch):
     """Each call stands for a new process that imports one kernel."""
-    monkeypatch.setattr("lexiscope.engine.kernel_cache.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("lexiscope.engine.kernels.cache.user_cache_path", lambda name: tmp_path / "cache")
     source = tmp_path / "module.py"
     source.write_text("def first(values):\n    return values[0]\n")
     return lambda: kernel(runpy.run_path(str(source), run_name="os")["first"])

@@ -53,7 +53,7 @@ def complain(text: str) -> None:
 @contextmanager
 def compile_progress() -> Iterator[None]:
     """Report kernels as they compile."""
-    from ...engine.jit import watch_compiling
+    from ...engine.kernels.jit import watch_compiling
 
     last = 0.0
 

@@ -26,8 +26,8 @@ def select(
     json: Json = False,
 ) -> None:
     """Each program's share of selections, and its chance to be a parent. --set takes selection and sampling keys."""
-    from ...engine.randomness import keys
-    from ...engine.selection.probabilities import chances
+    from ...engine.kernels.rng import keys
+    from ...engine.selection.probabilities.chances import chances
     from ...scenarios.formats.matrices import read_matrix
     from ...scenarios.idle import check_effect, why_idle
     from ...scenarios.overrides import assigned

@@ -11,8 +11,8 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Input, Label, Static
 
 from ...engine.errors import InputError
-from ...engine.selection.equations import specialist_matrix
 from ...engine.selection.methods import VARIANTS, Method
+from ...engine.selection.probabilities.specialist import specialist_matrix
 from ...scenarios.formats.matrices import Matrix, read_matrix
 from ..plain import printable
 from .base import Dialog

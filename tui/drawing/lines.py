@@ -11,7 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from ...engine.arrays import Array
+from ...engine.kernels.arrays import Array
 from ..themes import Inks
 
 Line = list[Segment]

@@ -8,7 +8,7 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from ...engine.arrays import Array, Floats
+from ...engine.kernels.arrays import Array, Floats
 from ..plain import compact
 from ..themes import Inks
 from .lines import Line, ruler, runs

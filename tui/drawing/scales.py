@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.kernels.arrays import Floats
 
 
 def round_step(span: float, most: int, smallest: float = 0) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...engine.arrays import Ints
+from ...engine.kernels.arrays import Ints
 from ...engine.language import Language
 from ...engine.linear.language import Linear
 from ...engine.linear.tags import TAG_MASK

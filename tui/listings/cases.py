@@ -1,6 +1,6 @@
 """How cases and outputs read on a screen."""
 
-from ...engine.arrays import Ints
+from ...engine.kernels.arrays import Ints
 from ...engine.problems.problem import Output, Problem
 from ..plain import single_line
 

@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ...engine.arrays import Ints
+from ...engine.kernels.arrays import Ints
 from ...engine.language import Language
 from . import Mark, Word, words_of
 

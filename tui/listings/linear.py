@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...engine.arrays import Ints
+from ...engine.kernels.arrays import Ints
 from ...engine.linear.instructions import SUBMISSION, Op
 from ...engine.linear.language import Linear
 from ...engine.linear.listing import Listed, listing

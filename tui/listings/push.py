@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...engine.arrays import Ints
+from ...engine.kernels.arrays import Ints
 from ...engine.push.text import word
 from ..themes import Ink
 from .words import Word

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Array, Ints
+from ...engine.kernels.arrays import Array, Ints
 from ...engine.measures.phylogeny import Tree
 
 

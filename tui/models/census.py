@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Array, Ints, Mask
 from ...engine.evaluation import totals
 from ...engine.generation import Generation, Origin
+from ...engine.kernels.arrays import Array, Ints, Mask
 from ...engine.language import Language
 from ...engine.population import count_marked
 from ...scenarios.runs.run import Frame

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
 from ...engine.generation import Generation, Origin
+from ...engine.kernels.arrays import Floats, Ints
 from ...engine.population import Population
 from ...engine.problems.problem import Output
-from ...engine.simplification import Simplification
+from ...engine.variation.simplification import Simplification
 from ...scenarios.runs.summary import best_index
 from ...scenarios.scenario import Scenario
 from ...scenarios.verdicts import GENERALISES, verdict_of

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.arrays import Array, Ints
-from ...engine.distinct import classes, hash_rows
 from ...engine.evaluation import totals
 from ...engine.generation import Generation
+from ...engine.kernels.arrays import Array, Ints
+from ...engine.kernels.bits import classes, hash_rows
 from ...engine.measures.specialists import find_specialists
 from ...engine.selection.methods import Method
 from ...engine.selection.traces import Trace

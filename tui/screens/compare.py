@@ -11,7 +11,7 @@ from textual.content import Content
 
 from ...engine.errors import InputError
 from ...scenarios.loading import changed
-from ...scenarios.runs.rivals import built_in_rivals, rival, same_problem
+from ...scenarios.runs.comparison import comparable, comparable_scenarios, same_problem
 from ..dialogs.menu import Menu
 from ..dialogs.settings import SettingsDialog
 from ..plain import printable
@@ -117,14 +117,15 @@ class CompareScreen(LiveScreen):
             if session not in self.race.sessions and not session.closing and same_problem(session.scenario, scenario)
         ]
         options += [
-            (partial(self._add_built_in, entry.name), entry.name, entry.title) for entry in built_in_rivals(scenario)
+            (partial(self._add_built_in, entry.name), entry.name, entry.title)
+            for entry in comparable_scenarios(scenario)
         ]
         Menu("Add a run", options).ask(app, lambda act: act())
 
     def _add_built_in(self, name: str) -> None:
         first = self.race.sessions[0].scenario
         try:
-            self._enter(self.lexiscope.start(rival(name, first, self.lexiscope.overrides)))
+            self._enter(self.lexiscope.start(comparable(name, first, self.lexiscope.overrides)))
         except InputError as error:
             self.lexiscope.complain(error)
 

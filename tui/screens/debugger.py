@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from ...engine.arrays import Ints
+from ...engine.kernels.arrays import Ints
 from ...engine.linear.language import Linear
 from ...engine.push.language import Push
 from ...scenarios.scenario import Scenario

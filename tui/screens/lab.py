@@ -13,10 +13,10 @@ from textual.message import Message
 from textual.widgets import Static
 from textual.worker import get_current_worker
 
-from ...engine.arrays import Array
 from ...engine.errors import InputError
-from ...engine.jit import watch_compiling
-from ...engine.selection.probabilities import Chances, chances
+from ...engine.kernels.arrays import Array
+from ...engine.kernels.jit import watch_compiling
+from ...engine.selection.probabilities.chances import Chances, chances
 from ...engine.selection.sampling import Sampling
 from ...scenarios.formats.matrices import Matrix, matrix_text
 from ...scenarios.runs.summary import all_errors

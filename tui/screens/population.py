@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from ...engine.arrays import Mask
+from ...engine.kernels.arrays import Mask
 from ...scenarios.runs.run import Frame
 from ..models.census import Census, matching
 from ..models.inspection import Chosen

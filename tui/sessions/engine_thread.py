@@ -7,7 +7,7 @@ from queue import Empty, Queue
 from threading import Thread, current_thread
 from typing import Any, TypeVar
 
-from ...engine.jit import watch_compiling
+from ...engine.kernels.jit import watch_compiling
 from .tasks import Cancelled, Progress, Task
 
 Result = TypeVar("Result")

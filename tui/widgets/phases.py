@@ -6,8 +6,8 @@ import numpy as np
 from rich.segment import Segment
 from textual.content import Content
 
-from ...engine.arrays import Ints
 from ...engine.generation import Generation, Origin
+from ...engine.kernels.arrays import Ints
 from ...scenarios.runs.run import Frame
 from ..drawing.lines import Line, bar_rows, paragraph, runs
 from ..plain import figure

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexiscope.engine import workers
 from lexiscope.engine.generation import STREAM_VERSION
+from lexiscope.engine.kernels import threads as workers
 from lexiscope.engine.selection.methods import METHODS
 from lexiscope.engine.selection.sampling import SCHEMES, Sampling
 from lexiscope.scenarios import InputError

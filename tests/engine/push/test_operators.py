@@ -114,7 +114,7 @@ def random_code(sample, count):
 
 def ultra(sample, count):
     parents = parsed(change, [sample["first"], sample["second"]])
-    return change.breeder.operators[0].vary(parents, np.tile([0, 1], (count, 1)), 1, 0)[0]
+    return change.variation.operators[0].vary(parents, np.tile([0, 1], (count, 1)), 1, 0)[0]
 
 
 def simplification(sample, count):

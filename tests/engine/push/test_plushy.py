@@ -28,7 +28,7 @@ def encoded(*listed):
 
 
 def children(genome, count, scenario, key=1):
-    return scenario.breeder.operators[0].vary(encoded(genome), np.tile([0, -1], (count, 1)), key, 0)
+    return scenario.variation.operators[0].vary(encoded(genome), np.tile([0, -1], (count, 1)), key, 0)
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lexiscope.engine import selection
-from lexiscope.engine.randomness import permutation
+from lexiscope.engine.kernels.rng import permutation
+from lexiscope.engine.selection.filtering import filter_pool
 from lexiscope.engine.selection.methods import VARIANTS, Method
-from lexiscope.engine.selection.narrowing import narrow
 from lexiscope.scenarios import InputError
 
 METHODS = [getattr(selection, name) for name in selection.__all__ if name.endswith(("lexicase", "tournament"))]
@@ -115,7 +115,7 @@ def test_shortcuts_pick_among_those_that_narrowing_every_program_leaves(method, 
     for event, winner in enumerate(method.select(errors, 10, key)):
         pool, order = np.arange(len(errors)), permutation(key, event, cases)[: rule.depth]
         for used in range(0, rule.depth, rule.batch):
-            pool = narrow(rule, order[used : used + rule.batch], pool)
+            pool = filter_pool(rule, order[used : used + rule.batch], pool)
         assert winner in pool
 
 

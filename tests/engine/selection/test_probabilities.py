@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from lexiscope.engine.selection.equations import specialist_matrix, specialist_survival
 from lexiscope.engine.selection.methods import Method
-from lexiscope.engine.selection.probabilities import chances
+from lexiscope.engine.selection.probabilities.chances import chances
+from lexiscope.engine.selection.probabilities.simulation import drawn_groups, simulate
+from lexiscope.engine.selection.probabilities.specialist import specialist_matrix, specialist_survival
 from lexiscope.engine.selection.sampling import Sampling
-from lexiscope.engine.selection.simulation import drawn_groups, simulate
 from lexiscope.scenarios import InputError
 from lexiscope.scenarios.overrides import assigned
 from lexiscope.scenarios.schema.base import validate

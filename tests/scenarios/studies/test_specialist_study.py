@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from lexiscope.engine.selection.equations import specialist_matrix, specialist_survival
-from lexiscope.engine.selection.focal import focal_survival
-from lexiscope.engine.selection.probabilities import chances
+from lexiscope.engine.selection.probabilities.chances import chances
+from lexiscope.engine.selection.probabilities.specialist import exact_survival, specialist_matrix, specialist_survival
 from lexiscope.engine.selection.sampling import Sampling
 from lexiscope.scenarios import InputError
 from lexiscope.scenarios.studies.loading import load_study
@@ -22,13 +21,13 @@ def test_the_count_of_contested_cases_gives_what_enumeration_does(scheme, shape)
     errors, sampling = specialist_matrix(population, cases, pass_rate, np.random.default_rng(1)), Sampling(scheme, rate)
     enumerated = chances(errors, sampling=sampling)
     assert enumerated.exact
-    assert focal_survival(errors, sampling) == pytest.approx(enumerated.survival[0], abs=1e-12)
+    assert exact_survival(errors, sampling) == pytest.approx(enumerated.survival[0], abs=1e-12)
 
 
 @pytest.mark.parametrize(("population", "divisor"), [(10, 10), (20, 10), (100, 2)])
 def test_the_worst_case_follows_the_equations(population, divisor):
     errors = specialist_matrix(population, 20, 1, np.random.default_rng(0))
-    survival = {scheme: focal_survival(errors, Sampling(scheme, 1 / divisor)) for scheme in SCHEMES}
+    survival = {scheme: exact_survival(errors, Sampling(scheme, 1 / divisor)) for scheme in SCHEMES}
     assert survival == pytest.approx(specialist_survival(population, 20, divisor))
 
 
@@ -38,7 +37,7 @@ def test_a_row_opens_as_its_matrix(tmp_path):
     rows, found = rows_of(tmp_path), study_row(f"{tmp_path}@2")
     assert found.is_matrix
     assert rows[0]["survival_cohort"] != rows[1]["survival_cohort"]
-    expected = focal_survival(found.matrix().errors, Sampling("cohort", 0.5))
+    expected = exact_survival(found.matrix().errors, Sampling("cohort", 0.5))
     assert float(rows[1]["survival_cohort"]) == pytest.approx(expected)
 
 

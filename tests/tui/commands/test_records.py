@@ -143,14 +143,14 @@ def test_a_plugin_file_serves_a_run_and_its_replay(lexiscope, monkeypatch):
 def kill_and_resume(lexiscope, name, overrides, signals):
     """Each signal comes at a random moment after the run has written a new row."""
     settings = [f"--set={key}={str(value).lower()}" for key, value in overrides.items()]
-    arguments, rows, dice = ["run", name, *settings, "--out", "run"], Path("run/generations.csv"), random.Random(1)
+    arguments, rows, rng = ["run", name, *settings, "--out", "run"], Path("run/generations.csv"), random.Random(1)
     expected = lexiscope("run", name, *settings, "--json").json
     for number in signals:
         size = rows.stat().st_size if rows.exists() else 1000
         with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
             while process.poll() is None and not (rows.exists() and rows.stat().st_size > size):
                 time.sleep(0.002)
-            time.sleep(dice.random() * 0.1)
+            time.sleep(rng.random() * 0.1)
             process.send_signal(number)
             assert b"Traceback" not in process.communicate()[1]
         assert process.returncode == (-number if number == signal.SIGKILL else 128 + number)

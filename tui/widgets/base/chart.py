@@ -8,7 +8,7 @@ from rich.segment import Segment
 from textual import events
 from textual.content import Content
 
-from ....engine.arrays import Floats
+from ....engine.kernels.arrays import Floats
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line
 from ...drawing.plot import Curve, Stroke, plot, x_at

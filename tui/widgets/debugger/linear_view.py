@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from ....engine.arrays import Ints
+from ....engine.kernels.arrays import Ints
 from ....engine.linear.instructions import GLOBAL, INPUT, Op
 from ....engine.linear.language import Linear
 from ....engine.linear.listing import Listed, listing

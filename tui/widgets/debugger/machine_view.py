@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from textual.widget import Widget
 
-from ....engine.arrays import Ints
+from ....engine.kernels.arrays import Ints
 from ..base.sheet import Sheet
 
 

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from ....engine.arrays import Ints
+from ....engine.kernels.arrays import Ints
 from ....engine.push.interpreter import PRINTED, TOP_BOOLEAN
 from ....engine.push.language import Push
 from ....engine.push.state import PushState, state_after

@@ -1,7 +1,7 @@
 """The charts under the family tree."""
 
-from ....engine.arrays import Floats
-from ....scenarios.runs.happenings import sweeps_in
+from ....engine.kernels.arrays import Floats
+from ....scenarios.records.series import sweeps_in
 from ....scenarios.runs.run import Frame
 from ..base.chart import ChartPanel, Trace
 

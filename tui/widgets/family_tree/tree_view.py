@@ -6,7 +6,7 @@ import numpy as np
 from rich.segment import Segment
 from textual.message import Message
 
-from ....engine.arrays import Array
+from ....engine.kernels.arrays import Array
 from ....engine.measures.phylogeny import Tree
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import bar, ruler, runs

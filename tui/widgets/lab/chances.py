@@ -2,7 +2,7 @@
 
 from rich.segment import Segment
 
-from ....engine.selection.probabilities import Chances
+from ....engine.selection.probabilities.chances import Chances
 from ...drawing.lines import bar
 from ...plain import chance
 from ...themes import Inks

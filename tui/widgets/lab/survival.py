@@ -9,7 +9,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from ....engine.selection.equations import specialist_survival
+from ....engine.selection.probabilities.specialist import specialist_survival
 from ...drawing.lines import Line, bar
 from ...drawing.plot import Curve, Stroke, axis_end, plot
 from ...drawing.scales import Scale

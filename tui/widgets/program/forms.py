@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from rich.segment import Segment
 
 from ....engine.language import Language
-from ....engine.simplification import Assessed
+from ....engine.variation.simplification import Assessed
 from ...drawing.lines import Line
 from ...listings import Mark, Word, has_exact_form, words_of
 from ...plain import figure

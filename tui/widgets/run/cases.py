@@ -4,7 +4,7 @@ import numpy as np
 from rich.segment import Segment
 from textual.content import Content
 
-from ....engine.measures.basics import pass_shares
+from ....engine.measures.figures import pass_shares
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, ruler, runs, spread
 from ...drawing.scales import Scale

@@ -1,7 +1,7 @@
 """The dashboard's charts of figures by generation."""
 
-from ....engine.arrays import Floats
-from ....scenarios.runs.happenings import sweeps_in
+from ....engine.kernels.arrays import Floats
+from ....scenarios.records.series import sweeps_in
 from ....scenarios.runs.run import Frame
 from ...drawing.scales import Scale
 from ...models.inspection import inspect

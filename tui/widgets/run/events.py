@@ -10,8 +10,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from ....engine.arrays import Ints
-from ....scenarios.runs.happenings import new_bests_in, sweeps_in
+from ....engine.kernels.arrays import Ints
+from ....scenarios.records.series import new_bests_in, sweeps_in
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, fit
 from ...plain import figure, printable

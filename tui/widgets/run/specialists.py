@@ -4,7 +4,7 @@ import numpy as np
 from rich.segment import Segment
 from textual.content import Content
 
-from ....engine.measures.basics import Figures
+from ....engine.measures.figures import Figures
 from ....engine.measures.specialists import COMPARED_SCHEMES
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, bar_rows, paragraph, shortened

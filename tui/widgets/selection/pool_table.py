@@ -3,7 +3,7 @@
 import numpy as np
 from textual.content import Content
 
-from ....engine.arrays import Array
+from ....engine.kernels.arrays import Array
 from ....engine.language import Language
 from ....engine.problems.problem import Problem
 from ...listings import preview_of

@@ -1,19 +1,63 @@
-"""Exact lexicase probabilities, by passing probability from each pool of candidates to the pools that it can become.
+"""Each program's exact chance of winning one selection event, for any built-in method."""
 
-Under plain, static and semi-dynamic lexicase a used case never removes anybody again, and a case that removes nobody
-can be ignored. So the pool alone is the state, and each case that narrows it is equally likely to come next.
-"""
-
+from collections import defaultdict
+from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..bits import GOLDEN, ONE, bit, count_bits, lowest_bit, scramble
-from ..distinct import classes, hash_rows
-from ..jit import inline, kernel
-from .matrices import as_ranks
-from .narrowing import Rule, narrow
+from ...kernels.arrays import Array, Floats, Ints
+from ...kernels.bits import GOLDEN, ONE, bit, classes, count_bits, hash_rows, lowest_bit, scramble
+from ...kernels.jit import inline, kernel
+from ..filtering import Rule, all_alike, filter_pool
+from ..matrices import as_ranks
+from ..methods import Method
+
+_STEP_WORK = 1500
+"""What one narrowing from Python costs, in operations on words."""
+
+
+def event_chances(errors: Array, method: Method, work: float) -> Floats | None:
+    """None for a method of no known form, or if the answer would take more than about `work` operations."""
+    if method.is_tournament:
+        _, labels, counts = np.unique(method.total_ranks(errors), return_inverse=True, return_counts=True)
+        no_better = np.cumsum(counts[::-1])[::-1] / len(errors)
+        chances: Floats = (-np.diff(no_better**method.size, append=0) / counts)[labels]
+        return chances
+    if not method.is_lexicase:
+        return None
+    rule = method.rule(errors)
+    if not rule.dynamic and rule.batch == 1 and rule.depth == errors.shape[1]:
+        return pool_chances(rule, work)
+    return _with_cases_left(rule, work / (_STEP_WORK + 10 * len(errors)))
+
+
+def _with_cases_left(rule: Rule, steps: float) -> Floats | None:
+    """Where the cases that are left matter too, they are part of the state."""
+    cases, programs = rule.values.shape
+    chances = np.zeros(programs)
+    states = {(np.arange(programs).tobytes(), frozenset(range(cases))): 1.0}
+    for used in range(0, rule.depth, rule.batch):
+        batch = min(rule.batch, rule.depth - used)
+        ways = comb(cases - used, batch)
+        if len(states) * ways > steps:
+            return None
+        steps -= len(states) * ways
+        following: dict[tuple[bytes, frozenset[int]], float] = defaultdict(float)
+        for (members, left), mass in states.items():
+            pool = np.frombuffer(members, np.int64).copy()
+            for drawn in combinations(left, batch):
+                following[filter_pool(rule, np.array(drawn), pool).tobytes(), left.difference(drawn)] += mass / ways
+        states = {}
+        for (members, left), mass in following.items():
+            pool = np.frombuffer(members, np.int64)
+            if used + batch == rule.depth or len(pool) == 1 or all_alike(rule, pool):
+                chances[pool] += mass / len(pool)
+            else:
+                states[members, left] = mass
+    return chances
+
 
 _MOST_LEVEL_WORDS = 2_000_000
 
@@ -60,7 +104,7 @@ def _levels(rule: Rule, orders: Ints, begins: Array) -> Levels:
                 level += 1
                 for word in range(shape[1] if position else 0):
                     levels.reached[level, word] = levels.reached[level - 1, word]
-                for vector in narrow(rule, np.full(1, case), orders[case, position:].copy()):
+                for vector in filter_pool(rule, np.full(1, case), orders[case, position:].copy()):
                     levels.kept[level, vector >> 6] |= bit(vector)
             levels.reached[level, orders[case, position] >> 6] |= bit(orders[case, position])
         levels.starts[case + 1] = level + 1

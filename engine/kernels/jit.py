@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from .kernel_cache import KernelCache
+from .cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -61,7 +61,7 @@ def watch_compiling(report: Callable[[str], None]) -> Iterator[None]:
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, started: Any) -> None:
             function = started.data["dispatcher"].py_func
-            if function.__module__.startswith(__package__):
+            if function.__module__.startswith("lexiscope."):
                 report(function.__name__.strip("_").replace("_", " "))
 
         def on_end(self, ended: Any) -> None:

@@ -7,13 +7,13 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Floats
-from ..distinct import classes, hash_rows
-from ..errors import InputError
-from .events import event_chances
-from .matrices import as_errors
-from .methods import Method
-from .sampling import Sampling
+from ...errors import InputError
+from ...kernels.arrays import Array, Floats
+from ...kernels.bits import classes, hash_rows
+from ..matrices import as_errors
+from ..methods import Method
+from ..sampling import Sampling
+from .exact import event_chances
 from .simulation import drawn_groups, mean_and_error, simulate
 
 # Each of these comes to about a second. The first allows all 2^20 pools of 100 programs on 20 pass-fail cases.

@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask
-from .evaluation import Evaluator, plain, totals
-from .population import Population
-from .randomness import subkey
+from ..evaluation import Evaluator, as_number, totals
+from ..kernels.arrays import Floats, Ints, Mask
+from ..kernels.jit import kernel
+from ..kernels.rng import below, coin, new_stream, start, subkey, uniform
+from ..population import Population
 
 DISPLAY_STEPS = 1000
 _MOST_AT_ONCE, _ERRORS_AT_ONCE = 64, 20_000
@@ -51,7 +52,7 @@ class Assessed:
 def assess(evaluator: Evaluator, program: Ints) -> Assessed:
     problem, language = evaluator.problem, evaluator.language
     errors = evaluator.errors(Population.of([program]), problem.all_cases)
-    training, validation = (plain(totals(part)[0]) for part in np.hsplit(errors, [len(problem.training)]))
+    training, validation = (as_number(totals(part)[0]) for part in np.hsplit(errors, [len(problem.training)]))
     validated = validation if len(problem.validation) else None
     return Assessed(program, language.text(program), language.size(program), training, validated)
 
@@ -136,3 +137,24 @@ class _Climber:
 
     def _errors_of(self, programs: Population) -> Floats:
         return self._evaluator.errors(programs, self._evaluator.problem.training_cases)
+
+
+@kernel
+def random_flat_cuts(offsets: Ints, key: int) -> Mask:
+    """Delete one or two codes (probability 0.8), or else a run of them, but never the last one left."""
+    stream, kept = new_stream(), np.ones(offsets[-1], np.bool_)
+    for program in range(len(offsets) - 1):
+        start(stream, key, program)
+        own = kept[offsets[program] : offsets[program + 1]]
+        if len(own) < 2:
+            continue
+        first = below(stream, len(own))
+        if uniform(stream) < 0.8:
+            own[first] = False
+            if len(own) > 2 and coin(stream):
+                own[(first + 1 + below(stream, len(own) - 1)) % len(own)] = False
+        else:
+            other = below(stream, len(own))
+            for index in range(min(first, other), max(first, other) + 1):
+                own[index] = index == other and abs(first - other) == len(own) - 1
+    return kept

@@ -1,22 +1,37 @@
-"""The exact survival of the lone specialist in a `specialist_matrix`, under lexicase.
-
-The specialist fails every case but its own, so it stays in a pool only while the pool stays whole. Its chance in one
-event therefore depends on a single count, of the *contested* cases: those that one of its rivals passes.
-"""
+"""The survival of a lone specialist, after Ferguson et al. (2020), Eqs. 1.1 to 1.3."""
 
 from fractions import Fraction
 from math import comb
 
 import numpy as np
 
-from ..arrays import Ints, Mask
-from .sampling import Sampling
+from ...kernels.arrays import Ints, Mask
+from ..sampling import Sampling
+
+
+def specialist_survival(population: float, cases: float, divisor: float) -> dict[str, float]:
+    """One specialist passes only one case, and everybody else passes all the others. The rate is 1 ÷ divisor."""
+    missed = max(1 - divisor / cases, 0.0)
+    return {
+        "all": 1 - (1 - 1 / cases) ** population,
+        "down-sampled": (1 - missed**population) / divisor,
+        "cohort": 1.0 if population <= divisor else (1 - missed ** (population / divisor)) / divisor,
+    }
+
+
+def specialist_matrix(population: int, cases: int, pass_rate: float, rng: np.random.Generator) -> Ints:
+    """The paper's test population. Program 0 alone passes case 0, and the rest pass other cases at `pass_rate`."""
+    errors = (rng.random((population, cases)) >= pass_rate).astype(np.int64)
+    errors[0], errors[:, 0] = 1, 1
+    errors[0, 0] = 0
+    return errors
+
 
 MAX_CASES = 24
 """Cohorts need a table of all the subsets of the cases."""
 
 
-def focal_survival(errors: Ints, sampling: Sampling) -> float:
+def exact_survival(errors: Ints, sampling: Sampling) -> float:
     """Program 0's chance of being a parent at least once, where it alone passes case 0 and passes nothing else."""
     programs, cases = errors.shape
     passes = errors[1:, 1:] == 0
@@ -40,10 +55,10 @@ def _survival_in_group(members: int, cases: int, sampled: int, contested: int) -
     return (with_own + without) / comb(cases, sampled)
 
 
-def _contested_counts(passes: Mask, rivals: int) -> dict[int, float]:
-    """The distribution of the number of cases that a random choice of so many rivals passes between them."""
+def _contested_counts(passes: Mask, others: int) -> dict[int, float]:
+    """The distribution of the number of cases that a random choice of so many others passes between them."""
     generalists, cases = passes.shape
-    if rivals == generalists:
+    if others == generalists:
         return {int(passes.any(axis=0).sum()): 1.0}
     # For each set of cases, count the generalists that pass nothing outside it.
     confined, set_sizes = np.zeros(2**cases, np.int32), np.zeros(1, np.int32)
@@ -56,7 +71,7 @@ def _contested_counts(passes: Mask, rivals: int) -> dict[int, float]:
     choices = [0] * (cases + 1)
     for cell, count in enumerate(sets):
         if count:
-            choices[cell // (generalists + 1)] += count * comb(cell % (generalists + 1), rivals)
+            choices[cell // (generalists + 1)] += count * comb(cell % (generalists + 1), others)
     # Inclusion and exclusion turns "within a set of this size" into "exactly this many", in whole numbers.
     exactly = (
         sum(
@@ -65,4 +80,4 @@ def _contested_counts(passes: Mask, rivals: int) -> dict[int, float]:
         )
         for size in range(cases + 1)
     )
-    return {size: float(Fraction(ways, comb(generalists, rivals))) for size, ways in enumerate(exactly) if ways}
+    return {size: float(Fraction(ways, comb(generalists, others))) for size, ways in enumerate(exactly) if ways}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, Ints, Mask
-from ..randomness import subkey
-from ..workers import Workers
-from .methods import Method
-from .sampling import Groups, Sampling
+from ...kernels.arrays import Array, Ints, Mask
+from ...kernels.rng import subkey
+from ...kernels.threads import Threads
+from ..methods import Method
+from ..sampling import Groups, Sampling
 
 
 def drawn_groups(
@@ -25,13 +25,13 @@ def drawn_groups(
 
 
 def simulate(
-    errors: Array, method: Method, samples: Sequence[Groups], events: int, key: int, workers: Workers | None = None
+    errors: Array, method: Method, samples: Sequence[Groups], events: int, key: int, threads: Threads | None = None
 ) -> Ints:
     """[generation, program]: how often each is selected, when a generation has `events` selections."""
     programs = len(errors)
     if method.function is None and all(len(groups[0][0]) * len(groups[0][1]) == errors.size for groups in samples):
         # Events are independent and the matrix is always the same, so it is prepared once.
-        winners = method.select(errors, events * len(samples), key, workers=workers).reshape(len(samples), events)
+        winners = method.select(errors, events * len(samples), key, threads=threads).reshape(len(samples), events)
         return np.array([np.bincount(row, minlength=programs) for row in winners])
     children = np.zeros((len(samples), programs), np.int64)
     for repeat, groups in enumerate(samples):
@@ -39,7 +39,7 @@ def simulate(
         for index, (members, cases) in enumerate(groups):
             count = (seen + len(members)) * events // programs - seen * events // programs
             own = (errors if len(members) == programs else errors[members]).take(cases, axis=1)
-            selected = method.select(own, count, subkey(subkey(key, repeat), index), workers=workers)
+            selected = method.select(own, count, subkey(subkey(key, repeat), index), threads=threads)
             children[repeat, members] = np.bincount(selected, minlength=len(members))
             seen += len(members)
     return children

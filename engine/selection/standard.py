@@ -4,58 +4,58 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Ints
-from ..jit import inline, kernel
-from ..randomness import below, draw_next, new_stream, start
-from .vectors import WORST, Field, Pool, fill, intersect, list_pool, new_pool, pack_pool
+from ..kernels.arrays import Array, Ints
+from ..kernels.jit import inline, kernel
+from ..kernels.rng import below, draw_next, new_stream, start
+from .error_vectors import WORST, ErrorVectors, Pool, fill, intersect, list_pool, new_pool, pack_pool
 
 _FINALISTS = 4
 
 
 @kernel
-def select_plain(ranks: Ints, field: Field, depth: int, key: int, events: Ints) -> Ints:
+def select_lexicase(ranks: Ints, distinct: ErrorVectors, depth: int, key: int, events: Ints) -> Ints:
     """The winners of some events, each of which goes through at most `depth` cases."""
-    cases, words = field.elite.shape
+    cases, words = distinct.elite.shape
     stream, pool = new_stream(), new_pool(words)
     order, sources = np.empty(cases, np.int64), np.empty(cases, np.int64)
     for case in range(cases):
         order[case] = case
-    listed = np.empty(len(field.firsts) + 1, np.int64)
+    listed = np.empty(len(distinct.firsts) + 1, np.int64)
     winners = np.empty(len(events), np.int64)
     for index in range(len(events)):
         start(stream, key, events[index])
-        winners[index] = _event(ranks, field, depth, stream, pool, listed, order, sources)
+        winners[index] = _event(ranks, distinct, depth, stream, pool, listed, order, sources)
     return winners
 
 
 @inline
 def _event(
-    ranks: Ints, field: Field, depth: int, stream: Array, pool: Pool, listed: Ints, order: Ints, sources: Ints
+    ranks: Ints, distinct: ErrorVectors, depth: int, stream: Array, pool: Pool, listed: Ints, order: Ints, sources: Ints
 ) -> int:
     sources[0], used = draw_next(stream, order, 0, len(order)), 1
-    size, count = fill(pool, field.elite[order[0]])
+    size, count = fill(pool, distinct.elite[order[0]])
     while used < depth and count > _FINALISTS:
         sources[used] = draw_next(stream, order, used, len(order))
         case, used = np.uint64(order[used]), used + 1
-        kept, elite = intersect(pool, size, field.elite[case])
+        kept, elite = intersect(pool, size, distinct.elite[case])
         if elite:
             size, count = kept, elite
-        elif field.graded[case]:
-            count = _keep_best(ranks, field, case, listed, list_pool(pool, size, listed))
+        elif distinct.graded[case]:
+            count = _keep_best(ranks, distinct, case, listed, list_pool(pool, size, listed))
             size = pack_pool(pool, listed[:count])
     list_pool(pool, size, listed)
     if 1 < count <= _FINALISTS:
-        count, used = _final(ranks, field, depth, stream, listed, count, order, sources, used)
+        count, used = _final(ranks, distinct, depth, stream, listed, count, order, sources, used)
     for position in range(used):
         order[position], order[np.uint64(sources[position])] = position, sources[position]
-    return _draw_member(field, listed[:count], stream)
+    return _draw_member(distinct, listed[:count], stream)
 
 
 @inline
-def _keep_best(ranks: Ints, field: Field, case: Any, listed: Ints, count: int) -> int:
+def _keep_best(ranks: Ints, distinct: ErrorVectors, case: Any, listed: Ints, count: int) -> int:
     best, kept = WORST, 0
     for vector in listed[:count]:
-        rank = ranks[np.uint64(field.firsts[np.uint64(vector)]), case]
+        rank = ranks[np.uint64(distinct.firsts[np.uint64(vector)]), case]
         kept, best = 0 if rank < best else kept, min(best, rank)
         listed[np.uint64(kept)] = vector
         kept += rank == best
@@ -65,7 +65,7 @@ def _keep_best(ranks: Ints, field: Field, case: Any, listed: Ints, count: int) -
 @inline
 def _final(
     ranks: Ints,
-    field: Field,
+    distinct: ErrorVectors,
     depth: int,
     stream: Array,
     listed: Ints,
@@ -76,8 +76,8 @@ def _final(
 ) -> tuple[int, int]:
     """Most of an event's cases only fail to part its last few vectors. Those are compared without a branch."""
     last = count - 1
-    a, b = ranks[field.firsts[listed[0]]], ranks[field.firsts[listed[1]]]
-    c, d = ranks[field.firsts[listed[min(2, last)]]], ranks[field.firsts[listed[last]]]
+    a, b = ranks[distinct.firsts[listed[0]]], ranks[distinct.firsts[listed[1]]]
+    c, d = ranks[distinct.firsts[listed[min(2, last)]]], ranks[distinct.firsts[listed[last]]]
     alive = 2 * (1 << last) - 1
     while used < depth and alive & (alive - 1):
         sources[used] = draw_next(stream, order, used, len(order))
@@ -103,12 +103,12 @@ def _rank(rank: Any, alive: int) -> Any:
 
 
 @inline
-def _draw_member(field: Field, vectors: Ints, stream: Array) -> int:
+def _draw_member(distinct: ErrorVectors, vectors: Ints, stream: Array) -> int:
     """Choose evenly among all the programs that the vectors stand for."""
     seen = winner = 0
     for vector in vectors:
-        count = field.starts[vector + 1] - field.starts[vector]
+        count = distinct.starts[vector + 1] - distinct.starts[vector]
         seen += count
         draw = below(stream, seen)
-        winner = field.starts[vector] + draw if draw < count else winner
-    return int(field.members[winner])
+        winner = distinct.starts[vector] + draw if draw < count else winner
+    return int(distinct.members[winner])

@@ -62,17 +62,17 @@ class Job(Generic[Result]):
             self._results[index] = task()
 
 
-class Workers:
+class Threads:
     """A pool of threads. Results never depend on how many there are, as each item has its own random stream."""
 
     def __init__(self, threads: int = 1) -> None:
-        self.threads = threads
+        self.count = threads
         self._pool = ThreadPoolExecutor(threads - 1, "lexiscope") if threads > 1 else None
 
     def pieces(self, count: int, cost_each: float, last: Sequence[float] = (1.0,)) -> list[tuple[int, int]]:
         """Cut `count` items into ranges: equal ones, but for the last few, whose relative sizes are `last`."""
         cost = count * cost_each
-        threads = min(self.threads, _threads_worth(cost))
+        threads = min(self.count, _threads_worth(cost))
         pieces = max(1, min(count, threads * math.ceil(cost / threads / _LONGEST_PIECE)))
         ends = list(accumulate([*[1.0] * (pieces - 1), *last] if pieces > 1 else [1.0]))
         return list(pairwise([0, *(round(count * end / ends[-1]) for end in ends)]))
@@ -83,7 +83,7 @@ class Workers:
         return self._pool.submit(work, *arguments)
 
     def job(self, tasks: Sequence[Callable[[], Result]], cost: float) -> Job[Result]:
-        return Job(tasks, cost, self._pool, self.threads - 1)
+        return Job(tasks, cost, self._pool, self.count - 1)
 
     def spread(self, work: Callable[[int, int], Result], count: int, cost_each: float) -> list[Result]:
         """Call `work(start, stop)` on pieces of `count` items, and return the results in order."""

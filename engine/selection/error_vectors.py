@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Ints
-from ..bits import ONE, bit, count_bits, lowest_bit
-from ..distinct import classes
-from ..jit import inline, kernel
+from ..kernels.arrays import Array, Ints
+from ..kernels.bits import ONE, bit, classes, count_bits, lowest_bit
+from ..kernels.jit import inline, kernel
 
 WORST = np.iinfo(np.int64).max
 
 
-class Field(NamedTuple):
+class ErrorVectors(NamedTuple):
     """Vector `v` stands for the programs `members[starts[v]:starts[v + 1]]`."""
 
     members: Ints
@@ -32,7 +31,7 @@ class Pool(NamedTuple):
 
 
 @kernel
-def survey(ranks: Ints, hashes: Ints) -> Field:
+def distinct_vectors(ranks: Ints, hashes: Ints) -> ErrorVectors:
     """Prepare a matrix whose integers are ordered as the errors are."""
     labels, firsts = classes(hashes)
     vectors, cases = len(firsts), ranks.shape[1]
@@ -61,7 +60,7 @@ def survey(ranks: Ints, hashes: Ints) -> Field:
         if vector & 63 == 63 or vector == vectors - 1:
             for case in range(cases):
                 elite[case, vector >> 6], words[case] = words[case], 0
-    return Field(members, starts[:-1], firsts, elite, graded)
+    return ErrorVectors(members, starts[:-1], firsts, elite, graded)
 
 
 @kernel

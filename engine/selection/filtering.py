@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..jit import inline, kernel
+from ..kernels.arrays import Array, Floats, Ints
+from ..kernels.jit import inline, kernel
 
 
 class Rule(NamedTuple):
@@ -128,7 +128,7 @@ def keep_close(rule: Rule, cases: Ints, pool: Ints, scratch: Scratch) -> int:
 
 
 @kernel
-def narrow(rule: Rule, cases: Ints, pool: Ints) -> Ints:
+def filter_pool(rule: Rule, cases: Ints, pool: Ints) -> Ints:
     """The candidates that stay after one case, or one batch of cases."""
     survivors, programs = pool.copy(), 0
     for column in pool:

@@ -6,16 +6,16 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .evaluation import Evaluator
-from .generation import Brood, Group, Origin
-from .jit import kernel
-from .language import Children, Operator
-from .population import Population
-from .randomness import new_stream, start, subkey, uniform
-from .selections import Selections
+from ..evaluation import Evaluator
+from ..generation import Group, Offspring, Origin
+from ..kernels.arrays import Floats, Ints
+from ..kernels.jit import kernel
+from ..kernels.rng import new_stream, start, subkey, uniform
+from ..language import Children, Operator
+from ..population import Population
+from ..selections import Selections
+from ..trials import Trial
 from .simplification import simplify_genomes
-from .trials import Trial
 
 
 def _copy(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
@@ -24,7 +24,7 @@ def _copy(genomes: Population, parents: Ints, key: int, first_child: int) -> Chi
 
 REPRODUCTION = Operator("reproduction", 1, _copy, cost_a_code=1)
 SIMPLIFICATION = Operator("simplification", 1, _copy, cost_a_code=1)
-"""A copy, which the breeder then simplifies."""
+"""A copy, which the variation then simplifies."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Breeder:
+class Variation:
     operators: Sequence[Operator]
     shares: Sequence[float]
     simplification_steps: int = 1
@@ -64,7 +64,7 @@ class Breeder:
         plan: Plan,
         key: int,
         ahead: Trial | None,
-    ) -> Brood:
+    ) -> Offspring:
         """Helpers that make the first operator's children go on to run them for `ahead`."""
         made: list[Population] = []
         parents, origins, first = np.empty_like(plan.events), [], 0
@@ -72,7 +72,7 @@ class Breeder:
             own, origin = slice(first, first + count), Origin[operator.name.upper()]
             make = partial(_make, operator, genomes, selections, plan.events[own], parents[own], subkey(key, origin))
             cost = operator.parents * selections.cost_each + operator.cost_a_code * len(genomes.codes) / len(genomes)
-            spread = ahead.relay if ahead and not made and operator is not SIMPLIFICATION else evaluator.workers.spread
+            spread = ahead.relay if ahead and not made and operator is not SIMPLIFICATION else evaluator.threads.spread
             parts, oversize = zip(*spread(make, count, 100 + cost), strict=True)
             if operator is SIMPLIFICATION and count:
                 copies = Population.join(parts)
@@ -81,7 +81,7 @@ class Breeder:
             made += parts
             origins.append(np.where(np.concatenate(oversize), np.int8(Origin.OVERSIZE), np.int8(origin)))
             first += count
-        return Brood(Population.join(made), np.concatenate(origins), parents, plan.events)
+        return Offspring(Population.join(made), np.concatenate(origins), parents, plan.events)
 
 
 def _make(

@@ -13,7 +13,7 @@ def same_problem(one: Scenario, other: Scenario) -> bool:
     return one.settings.problem == other.settings.problem
 
 
-def built_in_rivals(scenario: Scenario) -> list[library.Entry]:
+def comparable_scenarios(scenario: Scenario) -> list[library.Entry]:
     """The other built-in scenarios for a scenario's problem."""
     problem = scenario.settings.problem
     return [
@@ -24,7 +24,7 @@ def built_in_rivals(scenario: Scenario) -> list[library.Entry]:
     ]
 
 
-def rival(name: str, scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
+def comparable(name: str, scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
     """A built-in scenario with the seed and the problem of the one that it will race."""
     return load_among_others(
         name, {**overrides, "seed": scenario.settings.seed, "problem": scenario.document()["problem"]}, live=True

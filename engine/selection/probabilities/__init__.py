@@ -1,0 +1,1 @@
+"""Each program's chance of being selected: exact, or by simulation."""

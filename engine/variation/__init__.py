@@ -1,0 +1,1 @@
+"""What makes offspring: the choice of operators, and simplification. Each language has its own operators."""

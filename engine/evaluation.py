@@ -1,18 +1,25 @@
 """Runs programs on a problem's cases: the one path that evolution, measures and commands all use."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
 from .errors import InputError, excerpt
-from .kernels.arrays import Array, Floats, Ints
+from .kernels.arrays import Array, Floats, Ints, Mask
+from .kernels.bits import classes, hash_rows
 from .kernels.threads import Threads
 from .language import Language
 from .population import Population
 from .problems.problem import Cases, ErrorFunction, Metric, Output, Problem
 from .problems.scoring import Answers
+
+_WORTH_REUSING = 0.85
+"""Above this share of new programs, copying the known rows costs more than running them again."""
+_PROBES = 4
 
 
 def totals(errors: Floats) -> Array:
@@ -34,6 +41,21 @@ def _checked(error: object) -> float:
     return float(error)
 
 
+class Scores(NamedTuple):
+    """A row of errors for each of some programs, and a hash of each row."""
+
+    errors: Floats
+    hashes: Ints
+
+
+class Known(NamedTuple):
+    """The errors of a whole earlier generation."""
+
+    programs: Population
+    cases: Ints
+    errors: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluator:
     """Counts nothing and changes nothing, so anything may use it at any time."""
@@ -53,16 +75,24 @@ class Evaluator:
             return self._run(programs, rows, cases, self._answers)
         return self._custom_errors(self.problem.error, programs, rows, cases)
 
-    def fill(self, programs: Population, cases: Ints, rows: Ints, errors: Floats) -> None:
-        """Like `errors`, for a piece of work that already has its thread and its place."""
-        if isinstance(self.problem.error, Metric):
-            self.language.run(programs, rows, self.problem.input_rows, cases, self._answers, errors)
-        else:
-            errors[:] = self.errors(programs, cases, rows)
+    def evaluate(self, programs: Population, groups: Iterable[tuple[Ints, Ints]], known: Known | None) -> list[Scores]:
+        """Run each group's programs on its cases. What is `known` only saves some runs."""
+        return [self._scores(programs, rows, cases, known) for rows, cases in groups]
 
-    def cost(self, cases: Ints) -> float:
-        """Rough nanoseconds for one program."""
-        return self.language.step_limit * (16 + len(cases) / 4)
+    def _scores(self, programs: Population, rows: Ints, cases: Ints, known: Known | None) -> Scores:
+        # Looking up takes time. It pays where children equal their parents, and then some equal each other.
+        if known and known.programs.unique < 0.99 * len(rows) and np.array_equal(cases, known.cases):
+            earlier = len(known.programs)
+            labels, firsts = classes(np.concatenate([known.programs.hashes, programs.hashes[rows]]))
+            old = int(np.searchsorted(firsts, earlier))
+            if len(firsts) - old < _WORTH_REUSING * len(rows):
+                new = self.errors(programs, cases, rows[firsts[old:] - earlier])
+                distinct = np.concatenate([known.errors[firsts[:old]], new])
+                return Scores(distinct[labels[earlier:]], hash_rows(distinct)[labels[earlier:]])
+        if not isinstance(self.problem.error, Metric):
+            return Scores(errors := self.errors(programs, cases, rows), hash_rows(errors))
+        hashes = np.empty(len(rows), np.int64)
+        return Scores(self._run(programs, rows, cases, self._answers, hashes), hashes)
 
     def behaviours(self, programs: Population, cases: Ints, rows: Ints) -> Floats:
         """Like `errors`, but with a number that stands for each output."""
@@ -90,14 +120,17 @@ class Evaluator:
     def _no_answers(self) -> Answers:
         return Answers.of(self.problem, Metric.OUTPUT)
 
-    def _run(self, programs: Population, rows: Ints, cases: Ints, answers: Answers) -> Floats:
+    def _run(
+        self, programs: Population, rows: Ints, cases: Ints, answers: Answers, hashes: Ints | None = None
+    ) -> Floats:
         results = np.empty((len(rows), len(cases)))
-        inputs = self.problem.input_rows
 
         def run_piece(start: int, stop: int) -> None:
-            self.language.run(programs, rows[start:stop], inputs, cases, answers, results[start:stop])
+            self.language.run(programs, rows[start:stop], self.problem.input_rows, cases, answers, results[start:stop])
+            if hashes is not None:
+                hashes[start:stop] = hash_rows(results[start:stop])
 
-        self.threads.spread(run_piece, len(rows), self.cost(cases))
+        self.threads.spread(run_piece, len(rows), self.language.step_limit * (16 + len(cases) / 4))
         return results
 
     def _custom_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:
@@ -113,3 +146,28 @@ class Evaluator:
             scored = np.array([_checked(function(output, self.problem.cases.answers[case])) for output in outputs])
             errors[:, column] = np.where(np.isnan(scored), np.inf, scored + 0.0)[labels]
         return errors
+
+
+def find_solution(evaluator: Evaluator, programs: Population, candidates: Ints, cases: Ints) -> tuple[int | None, int]:
+    """The first candidate that passes all of `cases`, and the evaluations that finding it took.
+
+    Candidates are relatives and tend to fail alike, so the cases that stopped one are tried first on the rest.
+    """
+    spent = 0
+    while len(candidates):
+        failed = evaluator.errors(programs, cases, candidates[:1]) != 0
+        spent += _until_first_failure(failed)
+        if not failed.any():
+            return int(candidates[0]), spent
+        failures = np.flatnonzero(failed[0])
+        probes = failures[:: -(-len(failures) // _PROBES)]
+        failed = evaluator.errors(programs, cases[probes], candidates[1:]) != 0
+        spent += _until_first_failure(failed)
+        candidates, cases = candidates[1:][~failed.any(axis=1)], np.delete(cases, probes)
+    return None, spent
+
+
+def _until_first_failure(failed: Mask) -> int:
+    if not failed.size:
+        return 0
+    return int(np.where(failed.any(axis=1), failed.argmax(axis=1) + 1, failed.shape[1]).sum())

@@ -1,22 +1,19 @@
 """The one generation loop: sample, evaluate, select, vary."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from .errors import InputError
-from .evaluation import Evaluator
+from .evaluation import Evaluator, Known, Scores, find_solution
 from .generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
-from .kernels.arrays import Floats, Ints, Mask
+from .kernels.arrays import Floats, Ints
 from .kernels.rng import keys
 from .population import Population
 from .selection.methods import Method
 from .selection.sampling import Sample, Sampling
-from .selections import Selections
-from .solutions import find_solution
-from .trials import Known, Trial
 from .variation.operators import Variation
 
 
@@ -40,8 +37,23 @@ class Evolution:
     stop: Stop
     population: int
     seed: int
-    _begun: dict[State, Trial] = field(default_factory=dict, init=False, repr=False)
-    """The trial that the last step set going, under the state that it is for."""
+
+    def step(self, state: State, previous: Generation | None = None) -> Generation:
+        """Make a generation. Giving the previous one saves some runs and changes nothing."""
+        evaluator, genomes, key = self.evaluator, state.offspring.genomes, keys(self.seed, state.number)
+        programs = evaluator.language.express(genomes)
+        sample = self._sample(state)
+        scores = evaluator.evaluate(programs, sample.groups, _known(previous))
+        plan = self.variation.plan(sample.sizes, self.population, key.operators)
+        groups = self.method.select_parents(sample, scores, plan.parents_by_group, key.selection, evaluator.threads)
+        offspring = self.variation.vary(genomes, groups, plan, key.variation, evaluator)
+
+        solution, checked = (state.solution, 0) if state.solution else self._find_solution(state, programs, groups)
+        evaluations = state.evaluations.plus(self._cost(state, sample)._replace(solution_check=checked))
+        fingerprint = _fingerprint(state.fingerprint, programs, scores)
+        following = State(state.number + 1, offspring, evaluations, fingerprint, solution, sample.probe)
+        sizes, cases = evaluator.language.sizes(programs), len(evaluator.problem.training)
+        return Generation(state.number, state.offspring, programs, sizes, groups, cases, following)
 
     def start(self) -> State:
         genomes = self.evaluator.language.random(self.population, keys(self.seed, 0).founding)
@@ -69,64 +81,19 @@ class Evolution:
             return "generations"
         return None if self._affordable(generation.next) else "evaluations"
 
-    def step(self, state: State, previous: Generation | None = None) -> Generation:
-        """Make a generation. Giving the previous one saves some runs and changes nothing."""
-        evaluator, number, brood, key = self.evaluator, state.number, state.brood, keys(self.seed, state.number)
-        trial = self._begun.pop(state, None) or self._start(state, previous)
-        programs, sample, scores = trial.programs, trial.sample, trial.scores
+    def _sample(self, state: State) -> Sample:
+        evaluator, genomes = self.evaluator, state.offspring.genomes
 
-        # What does not need the errors comes first, as helpers may be at work on them already.
-        plan = self.variation.plan([len(members) for members, _ in sample.groups], self.population, key.operators)
-        sizes, cost = evaluator.language.sizes(programs), self._cost(state, sample)
-        digest = hashlib.sha256(state.fingerprint.encode() + programs.hashes.astype("<i8", copy=False).data)
-        ahead = self._look_ahead(number + 1, trial)
-        trial.finish()
-
-        selections = Selections(self.method, sample, scores, plan.events_by_group, key.selection, evaluator.threads)
-        offspring = self.variation.breed(evaluator, brood.genomes, selections, plan, key.variation, ahead)
-        if ahead:
-            ahead.start(offspring.genomes)
-
-        groups = selections.groups
-        solution, checked = (state.solution, 0) if state.solution else self._check(number, programs, groups)
-        evaluations = state.evaluations.plus(cost._replace(solution_check=checked))
-        for _, hashes in scores:
-            digest.update(hashes.astype("<i8", copy=False).data)
-        following = State(number + 1, offspring, evaluations, digest.hexdigest()[:16], solution, sample.probe)
-        self._begun.clear()
-        if ahead:
-            self._begun[following] = ahead
-        return Generation(number, brood, programs, sizes, groups, len(evaluator.problem.training), following)
-
-    def _start(self, state: State, previous: Generation | None) -> Trial:
-        known = Known.of(previous.programs, previous.groups[0].cases, previous.groups[0].errors) if previous else None
-        trial = Trial(self.evaluator, self._sample_of(state), known)
-        trial.start(state.brood.genomes)
-        return trial
-
-    def _look_ahead(self, number: int, before: Trial) -> Trial | None:
-        """The next generation's trial, for helpers to work on while this one is checked, measured and recorded."""
-        if self.evaluator.threads.count == 1 or number > self.stop.generations or self.sampling.probes_in(number):
-            return None
-        if self.sampling.function or callable(self.evaluator.problem.error):
-            return None  # a user's function is not called for a generation that may never be
-        known = Known.of(before.programs, before.sample.groups[0][1], before.scores[0].errors)
-        return Trial(self.evaluator, self._sample(number, self.population, before.sample.probe), known)
-
-    def _sample_of(self, state: State) -> Sample:
         def errors_of(rows: Ints) -> Floats:
-            programs = self.evaluator.language.express(state.brood.genomes)
-            return self.evaluator.errors(programs, self.evaluator.problem.training_cases, rows)
+            return evaluator.errors(evaluator.language.express(genomes), evaluator.problem.training_cases, rows)
 
-        return self._sample(state.number, len(state.brood.genomes), state.probe, errors_of)
+        key, cases = keys(self.seed, 0 if self.sampling.is_fixed else state.number), len(evaluator.problem.training)
+        return self.sampling.sample(len(genomes), cases, key.sampling, state.number, state.probe, errors_of)
 
-    def _sample(
-        self, number: int, programs: int, probe: Mask | None, errors_of: Callable[[Ints], Floats] | None = None
-    ) -> Sample:
-        key = keys(self.seed, 0 if self.sampling.is_fixed else number).sampling
-        return self.sampling.sample(programs, len(self.evaluator.problem.training), key, number, probe, errors_of)
-
-    def _check(self, number: int, programs: Population, groups: tuple[Group, ...]) -> tuple[Solution | None, int]:
+    def _find_solution(
+        self, state: State, programs: Population, groups: tuple[Group, ...]
+    ) -> tuple[Solution | None, int]:
+        """Programs that passed their sample are tried on the other cases. Also gives the evaluations that took."""
         candidates: Ints = np.concatenate([group.programs[group.totals == 0] for group in groups])
         if not len(candidates):
             return None, 0
@@ -135,12 +102,12 @@ class Evolution:
         if len(groups) == 1:
             cases = np.delete(cases, groups[0].cases)
         index, spent = find_solution(self.evaluator, programs, np.sort(candidates), cases)
-        return None if index is None else Solution(number, index, programs[index].copy()), spent
+        return None if index is None else Solution(state.number, index, programs[index].copy()), spent
 
     def _cost(self, state: State, sample: Sample) -> Evaluations:
         """What a generation is charged. A simplified child is paid for in the generation that it lives in."""
-        origins = np.bincount(state.brood.origins, minlength=len(Origin)).tolist()
-        population, cases = len(state.brood.genomes), len(self.evaluator.problem.training)
+        origins = np.bincount(state.offspring.origins, minlength=len(Origin)).tolist()
+        population, cases = len(state.offspring.genomes), len(self.evaluator.problem.training)
         search = sum(len(members) * len(sampled) for members, sampled in sample.groups)
         steps = self.variation.simplification_steps
         if search == population * cases:
@@ -152,5 +119,18 @@ class Evolution:
     def _affordable(self, state: State) -> bool:
         if self.stop.evaluations is None:
             return True
-        cost = self._cost(state, self._sample_of(state))
+        cost = self._cost(state, self._sample(state))
         return state.evaluations.charged + cost.charged <= self.stop.evaluations
+
+
+def _known(previous: Generation | None) -> Known | None:
+    if previous is None or len(previous.groups) > 1:
+        return None
+    return Known(previous.programs, previous.groups[0].cases, previous.groups[0].errors)
+
+
+def _fingerprint(so_far: str, programs: Population, scores: list[Scores]) -> str:
+    digest = hashlib.sha256(so_far.encode())
+    for hashes in (programs.hashes, *(each.hashes for each in scores)):
+        digest.update(hashes.astype("<i8", copy=False).data)
+    return digest.hexdigest()[:16]

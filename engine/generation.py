@@ -84,7 +84,7 @@ class State:
     """All that generation `number` depends on, besides the scenario and the seed."""
 
     number: int
-    brood: Offspring
+    offspring: Offspring
     evaluations: Evaluations = field(default_factory=Evaluations)
     fingerprint: str = ""
     solution: Solution | None = None
@@ -98,6 +98,7 @@ class Generation:
 
     number: int
     brood: Offspring
+    """Its own genomes, which are the offspring of the generation before."""
     programs: Population
     sizes: Ints
     groups: tuple[Group, ...]
@@ -106,7 +107,7 @@ class Generation:
 
     @property
     def offspring(self) -> Offspring:
-        return self.next.brood
+        return self.next.offspring
 
     @property
     def evaluations(self) -> Evaluations:

@@ -1,8 +1,7 @@
 """What the loop, the simplifier and the screens need from a programming language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,20 +9,6 @@ from .kernels.arrays import Floats, Ints, Mask
 from .population import Population
 from .problems.problem import Output
 from .problems.scoring import Answers, Outputs
-
-Children = tuple[Population, Mask]
-"""Genomes, and which were oversize. An oversize child comes back as a copy of its first parent."""
-Vary = Callable[[Population, Ints, int, int], Children]
-"""(genomes, a row of parents for each child, key, index of the first child) -> the children."""
-
-
-@dataclass(frozen=True)
-class Operator:
-    name: str
-    parents: int
-    vary: Vary
-    cost_a_code: float = 15
-    """Rough nanoseconds for each code of a parent."""
 
 
 class Language(ABC):

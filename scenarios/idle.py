@@ -3,30 +3,44 @@
 import json
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from ..engine.errors import InputError
 from ..engine.problems.problem import Metric, Problem
+from ..engine.push import plushy  # noqa: F401 - it registers its operators
+from ..engine.registry import parameters_of
+from ..engine.selection.methods import METHODS
+from ..engine.selection.sampling import SCHEMES
+from ..engine.variation.operators import OPERATORS
 from .overrides import flattened
 from .scenario import Scenario
 
-_ULTRA_KEYS = ("alternation_rate", "alignment_deviation", "mutation_rate", "padding")
+
+def _readers(table: str, choice: str, parameters: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, list[Any]]]:
+    """For each key of a table, the choices that read it."""
+    return {
+        f"{table}.{key}": (f"{table}.{choice}", [name for name, keys in parameters.items() if key in keys])
+        for key in chain(*parameters.values())
+    }
+
+
 _NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
-    "sampling.probe_share": ("sampling.scheme", ["informed"]),
-    "sampling.probe_every": ("sampling.scheme", ["informed"]),
-    "selection.depth": ("selection.method", ["truncated"]),
-    "selection.variant": ("selection.method", ["epsilon"]),
-    "selection.size": ("selection.method", ["batch", "tournament"]),
+    **_readers("sampling", "scheme", {name: entry.parameters[1:] for name, entry in SCHEMES.items()}),
+    **_readers("selection", "method", {name: entry.parameters for name, entry in METHODS.items()}),
     "program.initial_genes": ("program.genome", ["plushy"]),
     "measures.compared_rate": ("sampling.scheme", ["all"]),
 }
 _TURNED_OFF_BY: dict[str, tuple[str, Any]] = {
     "sampling.rate": ("sampling.scheme", "all"),
     "simplification.steps": ("simplification.rate", 0),
-    "variation.umad_rate": ("variation.umad", 0),
-    **{f"variation.{key}": ("variation.ultra", 0) for key in _ULTRA_KEYS},
+    **{
+        f"variation.{key}": (f"variation.{name}", 0)
+        for name, make in (OPERATORS["tree"] | OPERATORS["plushy"]).items()
+        for key in parameters_of(make)
+    },
     "problem.training_size": ("problem.holdout", 0),
     "measures.rare_share": ("measures.specialists", False),
     "measures.compared_rate": ("measures.specialists", False),

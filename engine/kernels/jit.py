@@ -1,12 +1,17 @@
 """The decorators that compile kernels and their helpers with Numba."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 
 from .cache import KernelCache
 
@@ -15,22 +20,51 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def _in_large_frame(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Python keeps its frames in small chunks, and maps and unmaps one whenever calls cross its edge.
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    """Numba makes machine code of every helper, though only its copy inside a kernel ever runs. This spares that."""
 
-    The compiler's deep recursion does that half a million times, unless it runs in the chunk that a large frame opens.
-    """
-    return function(*arguments)
+    _is_helper = False
+
+    @property
+    def codegen(self) -> Any:
+        """Without machine code, there is no place in which to note a function's Python environment."""
+        return SimpleNamespace(set_env=lambda name, environment: None) if self._is_helper else self._codegen
+
+    def _optimize_final_module(self) -> None:
+        names = [function.name for function in self._final_module.functions]
+        self._is_helper = self.name != "nrt" and not any(name.startswith("_ZN7cpython") for name in names)
+        if not self._is_helper:
+            super()._optimize_final_module()
+
+    def _finalize_final_module(self) -> None:
+        if not self._is_helper:
+            super()._finalize_final_module()
+        self._finalized = True
 
 
-_in_large_frame.__code__ = _in_large_frame.__code__.replace(co_stacksize=2**17)
+def _compile_quickly(compile: Callable[[Any], Any], signature: Any) -> Any:
+    codegen, collecting = cpu_target.target_context.codegen(), gc.isenabled()
+    with global_compiler_lock:
+        usual, codegen._library_class = codegen._library_class, _Library
+        gc.disable()
+        try:
+            return compile(signature)
+        finally:
+            codegen._library_class = usual
+            if collecting:
+                gc.enable()
+
+
+# Python keeps its frames in small chunks, and maps and unmaps one whenever calls cross its edge. The compiler's deep
+# recursion does that half a million times, unless it runs in the chunk that a large frame opens.
+_compile_quickly.__code__ = _compile_quickly.__code__.replace(co_stacksize=2**17)
 
 
 def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy", _nrt=allocates)
+    compiled = numba.njit(function, nogil=True, error_model="numpy", _nrt=allocates, no_cfunc_wrapper=True)
     compiled._cache = KernelCache(function)
-    compiled.compile = partial(_in_large_frame, compiled.compile)
+    compiled.compile = partial(_compile_quickly, compiled.compile)
     return cast(Function, compiled)
 
 

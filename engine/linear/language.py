@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..generation import Origin
 from ..kernels.arrays import Floats, Ints, Mask
-from ..language import Children, Language, Operator
+from ..language import Language
 from ..population import Population
 from ..problems.problem import Output, Problem
 from ..problems.scoring import Answers, Outputs
+from ..variation.operators import OPERATORS, Children, Operator
 from ..variation.simplification import random_flat_cuts
 from .instruction_set import InstructionSet
 from .machine import run_programs
@@ -101,10 +103,12 @@ class Linear(Language):
     def text(self, program: Ints) -> str:
         return text(program, self.instructions)
 
-    def mutation(self, rates: Rates) -> Operator:
-        def variation(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
-            drawn, codes, offsets = self.instructions.drawn, genomes.codes, genomes.offsets
-            children = mutate(rates, drawn, self.max_size, codes, offsets, parents, key, first_child)
-            return Population(*children), np.zeros(len(parents), np.bool_)
 
-        return Operator("mutation", 1, variation, cost_a_code=2)
+@OPERATORS["linear"].register("mutation")
+def _mutation(language: Linear, *, rates: Rates) -> Operator:
+    def vary(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
+        drawn, codes, offsets = language.instructions.drawn, genomes.codes, genomes.offsets
+        children = mutate(rates, drawn, language.max_size, codes, offsets, parents, key, first_child)
+        return Population(*children), np.zeros(len(parents), np.bool_)
+
+    return Operator(Origin.MUTATION, 1, vary, cost_a_code=2)

@@ -1,4 +1,4 @@
-"""The figures that every generation has, at no cost in evaluations."""
+"""The figures that every generation has for free, and the diversity of its programs' behaviour."""
 
 import numpy as np
 

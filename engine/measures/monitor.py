@@ -1,7 +1,9 @@
 """Takes a run's measures on schedule. It draws from its own random stream, so the search never feels it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from ..evaluation import totals
 from ..evolution import Evolution
@@ -9,9 +11,10 @@ from ..generation import Evaluations, Generation
 from ..kernels.arrays import Floats, Mask
 from ..kernels.bits import classes, hash_rows
 from ..kernels.rng import keys
+from ..registry import Registry
 from .figures import Figures, basic_figures, best_and_median, phenotype_figures
-from .phylogeny import Tree
-from .specialists import Loss, Specialists, lost_cases, passed_cases, survey_specialists
+from .phylogeny import TREE_COLUMNS, Tree
+from .specialists import SPECIALIST_COLUMNS, Loss, Specialists, lost_cases, passed_cases, survey_specialists
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,17 @@ class Frame:
         return passed_cases(self.errors)
 
 
+class Measure(NamedTuple):
+    take: Callable[["Monitor", Frame, bool], Frame]
+    """(monitor, frame, whether to be thorough) -> the frame with its figures added."""
+    columns: tuple[str, ...]
+    """The figures that it adds to a run's record."""
+    every: str = "every"
+    """The key of `[measures]` that says how often it is taken."""
+    switch: str | None = None
+    """The key that turns it off."""
+
+
 @dataclass(frozen=True, eq=False)
 class Monitor:
     evolution: Evolution
@@ -80,22 +94,27 @@ class Monitor:
         """A generation with the measures that are due. All are due in the last one, and when `thorough`."""
         frame, schedule = self.follow(generation, before), self.schedule
         last = thorough or frame.stopped is not None
-        if due := last or is_due(schedule.every, generation.number):
-            frame = self._with_errors_measured(frame, _THOROUGH_REPEATS if thorough else _REPEATS)
-        if last or is_due(schedule.diversity_every, generation.number):
-            frame = self._with_phenotypes(frame)
-        if before and (watch_losses or (schedule.specialists and (due or generation.errors is not None))):
-            frame = self._with_losses(frame, before)
-        return frame
+        frame = self._measured(frame, thorough, lambda every: last or is_due(every, generation.number))
+        due = last or is_due(schedule.every, generation.number) or generation.errors is not None
+        return (
+            self._with_losses(frame, before) if before and (watch_losses or (schedule.specialists and due)) else frame
+        )
 
     def examine(self, frame: Frame, watch_losses: bool = False) -> Frame:
         """The same frame with every measure, for looking at. The runs that this takes are not counted."""
-        measured = self._with_phenotypes(self._with_errors_measured(frame, _THOROUGH_REPEATS))
+        measured = self._measured(frame, True, lambda every: True)
         if frame.previous and (watch_losses or self.schedule.specialists):
             measured = self._with_losses(measured, Frame(frame.previous, errors=frame.previous.errors))
         return replace(measured, measurement=frame.measurement)
 
-    def _with_errors(self, frame: Frame) -> Frame:
+    def _measured(self, frame: Frame, thorough: bool, is_wanted: Callable[[int], bool]) -> Frame:
+        for take, _, every, switch in MEASURES.values():
+            if is_wanted(getattr(self.schedule, every)) and (switch is None or getattr(self.schedule, switch)):
+                frame = take(self, frame, thorough)
+        return frame
+
+    def with_errors(self, frame: Frame) -> Frame:
+        """With every program's errors on all the training cases."""
         if frame.errors is not None:
             return frame
         evaluator = self.evolution.evaluator
@@ -105,36 +124,8 @@ class Monitor:
             frame, errors=errors, figures=frame.figures | figures, measurement=frame.measurement + errors.size
         )
 
-    def _with_errors_measured(self, frame: Frame, repeats: int) -> Frame:
-        frame, run, number = self._with_errors(frame), self.evolution, frame.generation.number
-        assert frame.errors is not None
-        figures = frame.figures | {"distinct_error_vectors": len(classes(hash_rows(frame.errors))[1])}
-        if frame.tree:
-            figures |= frame.tree.figures(number)
-        specialists = None
-        if self.schedule.specialists:
-            key, rare_share = keys(run.seed, number).measurement, self.schedule.rare_share
-            specialists = survey_specialists(
-                frame.generation,
-                frame.errors,
-                run.method,
-                run.sampling,
-                rare_share,
-                repeats,
-                key,
-                run.evaluator.threads,
-            )
-            figures |= specialists.figures()
-        return replace(frame, figures=figures, specialists=specialists)
-
-    def _with_phenotypes(self, frame: Frame) -> Frame:
-        if not self.schedule.diversity:
-            return frame
-        figures, spent = phenotype_figures(self.evolution.evaluator, frame.generation.programs)
-        return replace(frame, figures=frame.figures | figures, measurement=frame.measurement + spent)
-
     def _with_losses(self, frame: Frame, before: Frame) -> Frame:
-        frame, measured = self._with_errors(frame), self._with_errors(before)
+        frame, measured = self.with_errors(frame), self.with_errors(before)
         assert measured.errors is not None
         passed = frame.passed
         losses = lost_cases(before.generation, measured.errors, measured.passed, passed)
@@ -142,3 +133,42 @@ class Monitor:
         frame = replace(frame, losses=losses, figures=frame.figures | {"lost_cases": len(losses)}, measurement=spent)
         frame.__dict__["passed"] = passed  # `replace` drops what was cached, and the next generation needs it
         return frame
+
+
+def _errors(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
+    frame = monitor.with_errors(frame)
+    assert frame.errors is not None
+    return replace(frame, figures=frame.figures | {"distinct_error_vectors": len(classes(hash_rows(frame.errors))[1])})
+
+
+def _specialists(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
+    assert frame.errors is not None
+    run, repeats = monitor.evolution, _THOROUGH_REPEATS if thorough else _REPEATS
+    key, rare_share = keys(run.seed, frame.generation.number).measurement, monitor.schedule.rare_share
+    found = survey_specialists(
+        frame.generation, frame.errors, run.method, run.sampling, rare_share, repeats, key, run.evaluator.threads
+    )
+    return replace(frame, figures=frame.figures | found.figures(), specialists=found)
+
+
+def _phenotypes(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
+    figures, spent = phenotype_figures(monitor.evolution.evaluator, frame.generation.programs)
+    return replace(frame, figures=frame.figures | figures, measurement=frame.measurement + spent)
+
+
+def _phylogeny(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
+    return replace(frame, figures=frame.figures | (frame.tree.figures(frame.generation.number) if frame.tree else {}))
+
+
+MEASURES = Registry(
+    "measure",
+    {
+        "errors": Measure(_errors, ("distinct_error_vectors",)),
+        "specialists": Measure(_specialists, SPECIALIST_COLUMNS, switch="specialists"),
+        "phenotypes": Measure(
+            _phenotypes, ("phenotypic_diversity", "unique_phenotypes"), "diversity_every", "diversity"
+        ),
+        "phylogeny": Measure(_phylogeny, TREE_COLUMNS),
+    },
+)
+"""They are taken in this order, so the later ones can use the errors."""

@@ -14,6 +14,10 @@ from ..kernels.jit import kernel
 from .figures import Figures, shannon
 
 PARENT, ID, ORIGIN, DEPTH, DEATH, MEMBERS = range(6)
+TREE_COLUMNS = (
+    *("taxa", "genotypic_diversity", "mrca_changes", "mrca_depth", "phylogenetic_diversity"),
+    *("mean_pairwise_distance", "evolutionary_distinctiveness"),
+)
 
 
 @dataclass(frozen=True, eq=False)

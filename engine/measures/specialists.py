@@ -19,6 +19,12 @@ from .figures import Figures
 COMPARED_SCHEMES = ("all", "down-sampled", "cohort", "informed")
 """Reduced lexicase expects what down-sampling does, until its one sample is known."""
 
+SPECIALIST_COLUMNS = (
+    *("specialists", "specialist_parents", "observed_survival", "expected_survival", "expected_survival_error"),
+    *(f"expected_survival_{scheme.replace('-', '_')}" for scheme in COMPARED_SCHEMES),
+    "lost_cases",
+)
+
 Cause = Literal["unsampled", "unselected", "broken"]
 EXPLANATIONS: dict[Cause, str] = {
     "unsampled": "no program that passed it was run on it, and none was selected",

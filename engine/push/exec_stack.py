@@ -4,14 +4,13 @@ from typing import Any, NamedTuple
 
 from ..kernels.arrays import Array, Ints
 from ..kernels.jit import inline
-from .instructions import BLOCKS, CLOSE, IS_EXEC, MAX_DEPTH, OP_BITS, OP_MASK, OPEN, Op
+from .instructions import CAPTURED, CLOSE, INTEGER, LIST, MAX_DEPTH, NUMBERS, OP, OPEN, ROW_BITS, ROW_MASK, ROWS, Op
 
 # A cell's columns. Cell 0 is the empty list. POINTS and DEPTH describe the list from that cell on.
 ITEM, NEXT, POINTS, DEPTH = range(4)
 CELLS_PER_STEP = 8
 
-LIST, CAPTURED, ZERO = int(Op.LIST), int(Op.CAPTURED), int(Op.INTEGER)
-_Y, _WHILE, _RANGE, _POP = int(Op.EXEC_Y), int(Op.EXEC_WHILE), int(Op.EXEC_DO_RANGE), int(Op.INTEGER_POP)
+_Y, _WHILE, _RANGE, _POP = (ROWS[name] for name in ("exec_y", "exec_while", "exec_do*range", "integer_pop"))
 
 
 class Exec(NamedTuple):
@@ -25,8 +24,8 @@ class Exec(NamedTuple):
 
 @inline
 def _cons(cells: Array, cell: int, item: Any, rest: Any) -> int:
-    is_list = item & OP_MASK == LIST
-    inner = item >> OP_BITS if is_list else 0
+    is_list = item & ROW_MASK == LIST
+    inner = item >> ROW_BITS if is_list else 0
     cells[cell, ITEM], cells[cell, NEXT] = item, rest
     cells[cell, POINTS] = cells[rest, POINTS] + cells[inner, POINTS] + 1
     cells[cell, DEPTH] = max(cells[rest, DEPTH], cells[inner, DEPTH] + 1)
@@ -35,7 +34,7 @@ def _cons(cells: Array, cell: int, item: Any, rest: Any) -> int:
 
 @inline
 def _as_list(cell: Any) -> Any:
-    return cell << OP_BITS | LIST
+    return cell << ROW_BITS | LIST
 
 
 @inline
@@ -44,7 +43,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
     lists = controls = 0
     for code in program:
         lists += code == OPEN
-        controls += IS_EXEC[code & OP_MASK] & (code != Op.EXEC_NOOP)
+        controls += NUMBERS[code & ROW_MASK, OP] >= Op.EXEC_POP.value
     if not controls and len(program) - lists <= step_limit:
         # Brackets change nothing here but the step count.
         cell = 1
@@ -86,17 +85,19 @@ def open_list(cells: Array, stack: Exec, first: int) -> Exec:
 
 
 @inline
-def apply_exec(op: int, cells: Array, stack: Exec, answer: bool, captured: int, max_points: int) -> tuple[Exec, bool]:
+def apply_exec(
+    op: Any, blocks: Any, cells: Array, stack: Exec, answer: bool, captured: int, max_points: int
+) -> tuple[Exec, bool]:
     """Run an exec instruction, and say whether it acted. A loop's literals are in the rows from `captured` on."""
     a = b = c = 0
     rest = stack
-    for _ in range(BLOCKS[op]):
+    for _ in range(blocks):
         if is_empty(rest):
             return stack, False
         item, rest = take(cells, rest)
         a, b, c = b, c, item
     # The items taken are right-aligned: one item is c, two are b c, three are a b c.
-    free, first, second = rest.free, captured << OP_BITS | CAPTURED, (captured + 1) << OP_BITS | CAPTURED
+    free, first, second = rest.free, captured << ROW_BITS | CAPTURED, (captured + 1) << ROW_BITS | CAPTURED
     count, built = 0, 0
     then, elements = (0, 0, 0), (0, 0, 0, 0)
     if op == Op.EXEC_DUP:
@@ -120,10 +121,12 @@ def apply_exec(op: int, cells: Array, stack: Exec, answer: bool, captured: int, 
         count, then, built, elements = 1, (c, 0, 0), 4 if answer else 0, (first, second, _RANGE, c)
     elif op == Op.EXEC_DO_COUNT or op == Op.EXEC_DO_TIMES:
         if op == Op.EXEC_DO_TIMES:
-            body = c >> OP_BITS if c & OP_MASK == LIST else _cons(cells, free, c, 0)
+            body = c >> ROW_BITS if c & ROW_MASK == LIST else _cons(cells, free, c, 0)
             c, free = _as_list(_cons(cells, free + 1, _POP, body)), free + 2
-        built, elements = 4, (ZERO, first, _RANGE, c)
+        built, elements = 4, (INTEGER, first, _RANGE, c)
 
+    elif op != Op.EXEC_POP:
+        raise NotImplementedError("a Push instruction has no effect in apply_exec")
     cursor = rest.cursor
     if built:
         cell = 0

@@ -13,20 +13,29 @@ from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import unsigned_range
 from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
-from .data_stacks import Stacks, apply_data, ask, capture, part
+from .data_stacks import STACKS, Places, Stacks, apply_data, ask, capture, depth_of, part
 from .exec_stack import CELLS_PER_STEP, Exec, apply_exec, is_empty, load, open_list, take
 from .instructions import (
-    BOOLEANS_GAINED,
-    BOOLEANS_TAKEN,
-    INTEGERS_GAINED,
-    INTEGERS_TAKEN,
-    IS_EXEC,
-    OP_BITS,
-    OP_MASK,
+    BELOW_A,
+    BLOCKS,
+    GIVES,
+    GIVES_BELOW,
+    GIVES_TO,
+    IN,
+    INPUT,
+    INPUT_ROWS,
+    LIST,
+    NUMBERS,
+    OP,
     PRINT_LIMIT,
-    QUESTIONS,
+    QUESTION,
+    ROW_BITS,
+    ROW_MASK,
+    STACK_A,
+    SUBJECT,
     Op,
     Question,
+    Stack,
 )
 
 TOP_INTEGER, TOP_BOOLEAN, PRINTED = range(3)
@@ -45,19 +54,17 @@ class Rules(NamedTuple):
 
 
 class Path(NamedTuple):
-    """Lanes `start` to `stop`, and all that they share."""
+    """Lanes `start` to `stop`, and all that they share. A waiting path's row has its stacks' tops after these."""
 
     start: Any
     stop: Any
     steps: Any
-    depth: Any
-    flags: Any
     cursor: Any
     outer: Any
     free: Any
 
 
-_STOP, _DEPTH, _FLAGS = map(Path._fields.index, ("stop", "depth", "flags"))
+_STOP, TOPS = 1, len(Path._fields)
 
 
 class Machine(NamedTuple):
@@ -75,11 +82,12 @@ class Machine(NamedTuple):
         rows = rules.step_limit + len(input_types) + 1
         outputs = Outputs.empty(lanes, min(rules.step_limit, PRINT_LIMIT))
         stacks = Stacks(
-            integers=_aligned(rows, lanes),
-            booleans=_aligned(rows, lanes),
+            items=_aligned(STACKS * rows, lanes),
+            floors=np.arange(STACKS) * rows,
+            tops=np.empty(STACKS, np.int64),
             slots=np.empty(lanes, np.uint32),
             inputs=np.empty((len(input_types), lanes)),
-            input_ops=np.array([Op.BOOLEAN_INPUT if it == "boolean" else Op.INPUT for it in input_types], np.int64),
+            input_rows=np.array([INPUT_ROWS[name] for name in input_types], np.int64),
             captured=np.empty((2 * rows, lanes)),
             printed=outputs.items,
             printed_counts=np.empty(lanes, np.int64),
@@ -88,7 +96,7 @@ class Machine(NamedTuple):
         )
         cells = np.empty((tokens + CELLS_PER_STEP * rows, 4), np.int64)
         cells[0] = 0
-        paths, arrived = np.empty((2, lanes, len(Path._fields)), np.int64)
+        paths, arrived = np.empty((2, lanes, TOPS + STACKS), np.int64)
         return Machine(stacks, outputs, cells, np.empty(tokens, np.int64), paths, arrived)
 
 
@@ -122,7 +130,7 @@ def run_programs(
             program = codes[offsets[rows[row]] : offsets[rows[row] + 1]]
             _reset(stacks, rules.preloaded, len(block))
             code, steps, straight = load(machine.cells, machine.pending, program, rules.step_limit)
-            _save(machine.paths, 0, Path(0, len(block), steps, rules.preloaded, 0, code.cursor, code.outer, code.free))
+            _save(machine.paths, 0, Path(0, len(block), steps, code.cursor, code.outer, code.free), stacks)
             waiting: Any = np.int64(1)  # Numba would compile the helpers again for a bare literal
             end = steps + code.cursor
             while waiting:
@@ -131,21 +139,24 @@ def run_programs(
                 while waiting:
                     path, waiting = _follow(stacks, machine.cells, machine.paths, waiting - 1, steps, rules.max_points)
                     if steps < rules.step_limit:
-                        arrived = _arrive(machine.arrived, arrived, path)
+                        arrived = _arrive(machine.arrived, arrived, path, stacks)
                     else:
                         _read_outputs(stacks, path, rules, machine.outputs.values)
-                        _save(machine.paths, waiting, path)
+                        _save(machine.paths, waiting, path, stacks)
                 waiting = _set_off(machine.arrived, arrived, machine.paths)
             score(machine.outputs, answers, block, errors[row, first:])
 
 
 @inline
-def _arrive(arrived: Ints, count: int, path: Path) -> int:
+def _arrive(arrived: Ints, count: int, path: Path, stacks: Stacks) -> int:
     """Note a path at the end of a stretch. It joins its neighbour if their stacks are equally deep."""
-    if count and arrived[count - 1, _DEPTH] == path.depth and arrived[count - 1, _FLAGS] == path.flags:
+    alike = count > 0
+    for stack in range(STACKS if count else 0):
+        alike &= arrived[count - 1, TOPS + stack] == stacks.tops[stack]
+    if alike:
         arrived[count - 1, _STOP] = path.stop
         return count
-    _save(arrived, count, path)
+    _save(arrived, count, path, stacks)
     return count + 1
 
 
@@ -163,15 +174,37 @@ def _reset(stacks: Stacks, preloaded: int, lanes: int) -> None:
     for lane in range(lanes):
         stacks.slots[lane] = lane
         stacks.printed_counts[lane] = stacks.printed_characters[lane] = 0
+    for stack in range(STACKS):
+        stacks.tops[stack] = stacks.floors[stack]
+    stacks.tops[Stack.INTEGER.value] += preloaded
     for row in range(preloaded):
         for lane in range(lanes):
-            stacks.integers[row, lane] = stacks.inputs[row, lane]
+            stacks.items[row, lane] = stacks.inputs[row, lane]
 
 
 @inline
-def _save(paths: Array, row: int, path: Path) -> None:
+def _save(paths: Array, row: int, path: Path, stacks: Stacks) -> None:
     for column in range(len(path)):
         paths[row, column] = path[column]
+    for stack in range(STACKS):
+        paths[row, TOPS + stack] = stacks.tops[stack]
+
+
+@inline
+def _places(stacks: Stacks, numbers: Array) -> tuple[Places, bool]:
+    """Where an instruction's arguments and result lie, and whether the arguments are all there."""
+    tops, floors = stacks.tops, stacks.floors
+    first, second, third = numbers[STACK_A], numbers[STACK_A + 1], numbers[STACK_A + 2]
+    a, b, c = tops[first] - numbers[BELOW_A], tops[second] - numbers[BELOW_A + 1], tops[third] - numbers[BELOW_A + 2]
+    at = Places(np.uint64(a), np.uint64(b), np.uint64(c), np.uint64(tops[numbers[GIVES_TO]] - numbers[GIVES_BELOW]))
+    return at, (a >= floors[first]) & (b >= floors[second]) & (c >= floors[third])
+
+
+@inline
+def _move_tops(stacks: Stacks, numbers: Array) -> None:
+    for argument in range(3):
+        stacks.tops[numbers[STACK_A + argument]] -= numbers[BELOW_A + argument] > 0
+    stacks.tops[numbers[GIVES_TO]] += numbers[GIVES]
 
 
 @pasted
@@ -179,60 +212,61 @@ def _follow(
     stacks: Stacks, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
 ) -> tuple[Path, int]:
     """Run `paths[waiting]` to its end, or to `last_step`. Returns how it ended, and how many paths now wait."""
-    start, stop, steps, depth, flags, cursor, outer, free = paths[waiting]
-    code = Exec(cursor, outer, free)
+    saved = paths[waiting]
+    start, stop, steps, code = saved[0], saved[1], saved[2], Exec(saved[3], saved[4], saved[5])
+    for stack in range(STACKS):
+        stacks.tops[stack] = saved[TOPS + stack]
     while steps < last_step and not is_empty(code):
         before = code
         item, code = take(cells, code)
-        op, value = item & OP_MASK, item >> OP_BITS
+        row, value = item & ROW_MASK, item >> ROW_BITS
         steps += 1
-        if op == Op.LIST:
+        if row == LIST:
             code = open_list(cells, code, value)
             continue
-        if op == Op.INPUT or op == Op.IN:
-            op = stacks.input_ops[np.uint64(value)]
-        if (depth < INTEGERS_TAKEN[op]) | (flags < BOOLEANS_TAKEN[op]):
+        numbers = NUMBERS[np.uint64(stacks.input_rows[np.uint64(value)] if row == INPUT or row == IN else row)]
+        op, question = numbers[OP], numbers[QUESTION]
+        at, has_arguments = _places(stacks, numbers)
+        if not has_arguments:
             continue
-
         answer = True
-        if QUESTIONS[op]:
-            middle = start + ask(QUESTIONS[op], stacks, depth, flags, start, stop, steps)
+        if question:
+            middle = start + ask(question, stacks, at, start, stop, steps)
             answer = middle > start
             if answer and middle < stop:
-                part(stacks, depth, flags, start, middle)
-                _save(paths, waiting, Path(middle, stop, steps - 1, depth, flags, before[0], before[1], before[2]))
+                part(stacks, start, middle)
+                _save(paths, waiting, Path(middle, stop, steps - 1, before[0], before[1], before[2]), stacks)
                 waiting, stop = waiting + 1, middle
-            if not answer and QUESTIONS[op] < Question.TRUE:
+            if not answer and question < Question.TRUE:
                 continue
-
-        if not IS_EXEC[op]:
-            apply_data(op, value, stacks, depth, flags, start, stop)
+        if op < Op.EXEC_POP:
+            apply_data(op, value, numbers[SUBJECT], stacks, at, start, stop)
         else:
-            code, acted = apply_exec(op, cells, code, answer, 2 * steps, max_points)
+            code, acted = apply_exec(op, numbers[BLOCKS], cells, code, answer, 2 * steps, max_points)
             if not acted:
                 continue
-            if Op.EXEC_DO_RANGE <= op <= Op.EXEC_DO_TIMES:
-                capture(op, stacks, depth, 2 * steps, start, stop)
-            if op == Op.EXEC_WHILE and flags:
-                flags -= 1
-        depth = 0 if op == Op.INTEGER_FLUSH else depth + INTEGERS_GAINED[op]
-        flags += BOOLEANS_GAINED[op]
-    return Path(start, stop, steps, depth, flags, code.cursor, code.outer, code.free), waiting
+            if op >= Op.EXEC_DO_RANGE:
+                capture(op, stacks, at, 2 * steps, start, stop)
+            if op == Op.EXEC_WHILE and depth_of(stacks, Stack.BOOLEAN.value):
+                stacks.tops[Stack.BOOLEAN.value] -= 1
+        _move_tops(stacks, numbers)
+    return Path(start, stop, steps, code.cursor, code.outer, code.free), waiting
 
 
 @inline
 def _read_outputs(stacks: Stacks, path: Path, rules: Rules, values: Floats) -> None:
     slots, lanes = stacks.slots, unsigned_range(path.start, path.stop)
-    stack, size = (stacks.booleans, path.flags) if rules.output == TOP_BOOLEAN else (stacks.integers, path.depth)
+    stack = Stack.BOOLEAN.value if rules.output == TOP_BOOLEAN else Stack.INTEGER.value
+    top = np.uint64(stacks.tops[stack] - 1)
     if rules.output == PRINTED:
         for lane in lanes:
             values[slots[lane]] = stacks.printed_counts[slots[lane]]
-    elif size == 0:
+    elif not depth_of(stacks, stack):
         for lane in lanes:
             values[slots[lane]] = np.nan
     elif rules.labels:
         for lane in lanes:
-            values[slots[lane]] = np.int64(stack[size - 1, lane]) % rules.labels
+            values[slots[lane]] = np.int64(stacks.items[top, lane]) % rules.labels
     else:
         for lane in lanes:
-            values[slots[lane]] = stack[size - 1, lane]
+            values[slots[lane]] = stacks.items[top, lane]

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from ..generation import Origin
 from ..kernels.arrays import Floats, Ints, Mask
-from ..language import Children, Language, Operator
+from ..language import Language
 from ..population import Population
 from ..problems.problem import LARGEST_INTEGER, Problem
 from ..problems.scoring import Answers, Outputs
-from .instructions import CLOSE, OP_BITS, OP_MASK, OPEN, Op
+from ..variation.operators import OPERATORS, Children, Operator
+from .instructions import BOOLEAN, CLOSE, INPUT, INTEGER, OPEN, ROW_BITS, ROW_MASK, ROWS
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, Rules, run_programs
 from .points import program_sizes, random_cuts, single_cuts
 from .random_code import Atoms, Generator, random_programs
@@ -48,18 +50,10 @@ class Push(Language):
         return each_is_one_point and depths.min() >= 0 and self.are_atoms(codes[(codes != OPEN) & (codes != CLOSE)])
 
     def are_atoms(self, codes: Ints) -> bool:
-        ops, values = codes & OP_MASK, codes >> OP_BITS
-        most = np.select(
-            [ops == Op.INTEGER, ops == Op.BOOLEAN, ops == Op.INPUT], [LARGEST_INTEGER, 1, self.input_count - 1]
-        )
-        return bool(
-            (
-                (ops >= Op.INTEGER)
-                & (ops < Op.BOOLEAN_INPUT)
-                & (values <= most)
-                & (values >= -most * (ops == Op.INTEGER))
-            ).all()
-        )
+        rows, values = codes & ROW_MASK, codes >> ROW_BITS
+        most = np.select([rows == INTEGER, rows == BOOLEAN, rows == INPUT], [LARGEST_INTEGER, 1, self.input_count - 1])
+        known = np.isin(rows, [INTEGER, BOOLEAN, INPUT, *ROWS.values()])
+        return bool((known & (values <= most) & (values >= -most * (rows == INTEGER))).all())
 
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
@@ -86,25 +80,29 @@ class Push(Language):
     def text(self, program: Ints) -> str:
         return text(program)
 
-    def ultra(
-        self, alternation_rate: float, alignment_deviation: float, mutation_rate: float, pad_tokens: bool
+    def operator(
+        self, origin: Origin, parents: int, kernel: Callable[..., tuple[Ints, Ints, Mask]], settings: object
     ) -> Operator:
-        settings = Ultra(alternation_rate, alignment_deviation, mutation_rate, pad_tokens, self.max_size)
-        return self._operator("ultra", 2, ultra, settings)
+        def vary(genomes: Population, rows: Ints, key: int, first_child: int) -> Children:
+            *children, oversize = kernel(settings, self.atoms, genomes.codes, genomes.offsets, rows, key, first_child)
+            return Population(*children), oversize
 
-    def mutation(self) -> Operator:
-        return self._operator("mutation", 1, replace_subtrees, self.max_size)
+        return Operator(origin, parents, vary)
 
-    def crossover(self) -> Operator:
-        return self._operator("crossover", 2, replace_subtrees, self.max_size)
 
-    def _operator(
-        self, name: str, parent_count: int, vary: Callable[..., tuple[Ints, Ints, Mask]], settings: object
-    ) -> Operator:
-        def variation(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
-            codes, offsets, oversize = vary(
-                settings, self.atoms, genomes.codes, genomes.offsets, parents, key, first_child
-            )
-            return Population(codes, offsets), oversize
+@OPERATORS["tree"].register("ultra")
+def _ultra(
+    push: Push, *, alternation_rate: float, alignment_deviation: float, mutation_rate: float, padding: str
+) -> Operator:
+    settings = Ultra(alternation_rate, alignment_deviation, mutation_rate, padding == "tokens", push.max_size)
+    return push.operator(Origin.ULTRA, 2, ultra, settings)
 
-        return Operator(name, parent_count, variation)
+
+@OPERATORS["tree"].register("mutation")
+def _subtree_mutation(push: Push) -> Operator:
+    return push.operator(Origin.MUTATION, 1, replace_subtrees, push.max_size)
+
+
+@OPERATORS["tree"].register("crossover")
+def _subtree_crossover(push: Push) -> Operator:
+    return push.operator(Origin.CROSSOVER, 2, replace_subtrees, push.max_size)

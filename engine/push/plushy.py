@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..generation import Origin
 from ..kernels.arrays import Array, Ints, Mask
 from ..kernels.jit import inline, kernel
 from ..kernels.rng import below, coin, gap, gap_scale, new_stream, start, uniform
-from ..language import Operator
 from ..population import Population, copy_span, with_room
+from ..variation.operators import OPERATORS, Operator
 from ..variation.simplification import random_flat_cuts
-from .instructions import BLOCKS, CLOSE, OP_MASK, OPEN
+from .instructions import BLOCKS, CLOSE, NUMBERS, OPEN, ROW_MASK
 from .language import Push
 from .random_code import Atoms, random_atom
 
@@ -30,7 +31,7 @@ class Plushy(Push):
     def __init__(self, *arguments: Any, initial_genes: int) -> None:
         super().__init__(*arguments)
         self.initial_genes = min(initial_genes, self.max_size)
-        self.close_share = float(BLOCKS[self.atoms.tokens[self.atoms.starts] & OP_MASK].mean())
+        self.close_share = float(NUMBERS[self.atoms.tokens[self.atoms.starts] & ROW_MASK, BLOCKS].mean())
 
     def random(self, count: int, key: int) -> Population:
         return Population(*_random_genomes(self.atoms, self.close_share, count, self.initial_genes, key))
@@ -44,8 +45,10 @@ class Plushy(Push):
     def are_genomes(self, genomes: Population) -> bool:
         return self.are_atoms(genomes.codes[genomes.codes != CLOSE])
 
-    def umad(self, rate: float) -> Operator:
-        return self._operator("umad", 1, _umad, Umad(rate, self.close_share, self.max_size))
+
+@OPERATORS["plushy"].register("umad")
+def _umad_operator(plushy: Plushy, *, umad_rate: float) -> Operator:
+    return plushy.operator(Origin.UMAD, 1, _umad, Umad(umad_rate, plushy.close_share, plushy.max_size))
 
 
 @inline
@@ -85,7 +88,7 @@ def _write_program(genes: Ints, owed: Ints, max_size: int, codes: Ints, first: i
         gene = genes[index] if index < len(genes) else CLOSE
         index += 1
         if gene != CLOSE:
-            blocks = BLOCKS[gene & OP_MASK]
+            blocks = int(NUMBERS[gene & ROW_MASK, BLOCKS])
             codes[end], codes[end + 1], owed[depth] = gene, OPEN, blocks - 1
             end, points, depth = end + 1 + (blocks > 0), points + 1 + blocks, depth + (blocks > 0)
         elif depth:

@@ -9,7 +9,7 @@ from ..kernels.arrays import Array, Ints, Mask
 from ..kernels.jit import inline, kernel
 from ..kernels.rng import below, draw_next, new_stream, start
 from ..population import with_room
-from .instructions import CLOSE, OP_BITS, OPEN, Op, token
+from .instructions import CLOSE, INTEGER, OPEN, ROW_BITS, token
 
 Generator = Sequence[int] | range
 """Tokens to choose among, or a range of integers."""
@@ -25,7 +25,7 @@ class Atoms(NamedTuple):
 
     @staticmethod
     def of(generators: Sequence[Generator]) -> "Atoms":
-        lists = [[token(Op.INTEGER, each.start)] if isinstance(each, range) else each for each in generators]
+        lists = [[token(INTEGER, each.start)] if isinstance(each, range) else each for each in generators]
         return Atoms(
             np.concatenate(lists, dtype=np.int64),
             np.cumsum([0, *map(len, lists[:-1])], dtype=np.int64),
@@ -37,7 +37,7 @@ class Atoms(NamedTuple):
 @inline
 def generate(atoms: Atoms, generator: int, stream: Array) -> Any:
     first, choice = atoms.starts[generator], below(stream, atoms.counts[generator])
-    return atoms.tokens[first] + (choice << OP_BITS) if atoms.is_range[generator] else atoms.tokens[first + choice]
+    return atoms.tokens[first] + (choice << ROW_BITS) if atoms.is_range[generator] else atoms.tokens[first + choice]
 
 
 @inline

@@ -10,8 +10,8 @@ from ..kernels.arrays import Ints
 from ..problems.problem import Cases, Metric, Problem
 from ..problems.scoring import Answers
 from .exec_stack import ITEM, NEXT
-from .instructions import CLOSE, EFFECTS, OP_BITS, OP_MASK, Op
-from .interpreter import TOP_INTEGER, Machine, Path, Rules, run_programs
+from .instructions import CAPTURED, CLOSE, LIST, ROW_BITS, ROW_MASK, TABLE, Stack
+from .interpreter import TOP_INTEGER, TOPS, Machine, Path, Rules, run_programs
 from .text import join, parse, word
 
 MAX_STEPS = 100_000
@@ -54,25 +54,27 @@ def state_after(program: Ints, inputs: Sequence[int], rules: Rules) -> PushState
     machine, first = Machine.empty(rules, types, 1, len(program)), np.zeros(1, np.int64)
     offsets, answers = np.array([0, len(program)]), Answers.of(problem, Metric.OUTPUT)
     run_programs(machine, rules, program, offsets, first, problem.input_rows, first, answers, np.empty((1, 1)))
-    path, stacks = Path(*machine.paths[0].tolist()), machine.stacks
+    path, stacks = Path(*machine.paths[0, :TOPS].tolist()), machine.stacks
+    integers, booleans = data = [
+        stacks.items[floor:top, 0] for floor, top in zip(stacks.floors, stacks.tops, strict=True)
+    ]
     cells = _exec_cells(machine.cells, path)
     items = machine.cells[cells, ITEM].tolist()
     return PushState(
-        integers=stacks.integers[: path.depth, 0].astype(np.int64).tolist(),
-        booleans=stacks.booleans[: path.flags, 0].astype(np.bool_).tolist(),
+        integers=integers.astype(np.int64).tolist(),
+        booleans=booleans.astype(np.bool_).tolist(),
         printed=stacks.printed[0, : stacks.printed_counts[0]].astype(np.int64).tolist(),
         steps=path.steps,
         exec=[_item_text(machine, item) for item in items],
-        next_effect=_effect(items[0], path) if items else "",
+        next_effect=_effect(items[0], list(map(len, data))) if items else "",
         position=_position(program, machine.cells, cells[0]) if items else None,
     )
 
 
-def _effect(item: int, path: Path) -> str:
-    effect = EFFECTS[Op(item & OP_MASK)]
-    if path.depth < effect.integers[0] or path.flags < effect.booleans[0]:
-        return f"does nothing: too few {'integers' if path.depth < effect.integers[0] else 'booleans'}"
-    return effect.summary
+def _effect(item: int, depths: list[int]) -> str:
+    instruction = TABLE[item & ROW_MASK]
+    lacking = next((stack for stack in Stack if depths[stack] < instruction.takes.count(stack)), None)
+    return instruction.summary if lacking is None else f"does nothing: too few {lacking.name.lower()}s"
 
 
 def _position(program: Ints, cells: Ints, cell: int) -> int | None:
@@ -80,8 +82,8 @@ def _position(program: Ints, cells: Ints, cell: int) -> int | None:
     starts, item = np.flatnonzero(program != CLOSE)[::-1], cells[cell, ITEM]
     if cell <= len(starts):
         return int(starts[cell - 1])
-    if item & OP_MASK == Op.LIST and 0 < item >> OP_BITS <= len(starts):
-        return int(starts[(item >> OP_BITS) - 1]) - 1
+    if item & ROW_MASK == LIST and 0 < item >> ROW_BITS <= len(starts):
+        return int(starts[(item >> ROW_BITS) - 1]) - 1
     return None
 
 
@@ -100,11 +102,11 @@ def _item_text(machine: Machine, item: int) -> str:
     words: list[str] = []
     rests: list[int] = []
     while len(words) < _SHOWN_WORDS:
-        op, value = item & OP_MASK, item >> OP_BITS
-        if op == Op.LIST:
+        op, value = item & ROW_MASK, item >> ROW_BITS
+        if op == LIST:
             rests.append(value)
-        literal = op == Op.CAPTURED
-        words.append("(" if op == Op.LIST else str(int(machine.stacks.captured[value, 0])) if literal else word(item))
+        literal = op == CAPTURED
+        words.append("(" if op == LIST else str(int(machine.stacks.captured[value, 0])) if literal else word(item))
         while rests and not rests[-1]:
             rests.pop()
             words.append(")")

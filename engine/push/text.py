@@ -8,16 +8,14 @@ import numpy as np
 from ..errors import InputError, TextError, excerpt, unknown
 from ..kernels.arrays import Ints
 from ..problems.problem import LARGEST_INTEGER
-from .instructions import CLOSE, NAMES, OP_BITS, OP_MASK, OPEN, OPS, Op, token
+from .instructions import BOOLEAN, CLOSE, INPUT, INTEGER, OPEN, ROW_BITS, ROW_MASK, ROWS, TABLE, token
 
 MAX_TOKENS = 50_000
 
 _WORD = re.compile(r"[()]|[^\s()]+")
 _INTEGER = re.compile(r"(-?)0*([0-9]+)")
 _INPUT = re.compile(r"in([0-9]{1,6})")
-_FIXED = {"(": OPEN, ")": CLOSE, "false": token(Op.BOOLEAN), "true": token(Op.BOOLEAN, 1)} | {
-    name: token(op) for name, op in OPS.items()
-}
+_FIXED = {"(": OPEN, ")": CLOSE, "false": token(BOOLEAN), "true": token(BOOLEAN, 1)} | ROWS
 
 
 def parse_word(word: str, inputs: int) -> int:
@@ -28,12 +26,12 @@ def parse_word(word: str, inputs: int) -> int:
     if number := _INTEGER.fullmatch(word):
         if len(number[2]) > 13 or int(number[2]) > LARGEST_INTEGER:
             raise InputError(f"the integer {excerpt(word)} is beyond ±10^12")
-        return token(Op.INTEGER, int(number[1] + number[2]))
+        return token(INTEGER, int(number[1] + number[2]))
     if match := _INPUT.fullmatch(word):
         if not 1 <= int(match[1]) <= inputs:
             raise InputError(f"there is no {word!r}: the problem has {inputs} input(s)")
-        return token(Op.INPUT, int(match[1]) - 1)
-    raise InputError(unknown("instruction", word, [*OPS, "true", "false", *(f"in{k + 1}" for k in range(inputs))]))
+        return token(INPUT, int(match[1]) - 1)
+    raise InputError(unknown("instruction", word, [*ROWS, "true", "false", *(f"in{k + 1}" for k in range(inputs))]))
 
 
 def parse(text: str, inputs: int) -> Ints:
@@ -66,14 +64,12 @@ def parse(text: str, inputs: int) -> Ints:
 
 
 def word(code: int) -> str:
-    op, value = Op(code & OP_MASK), code >> OP_BITS
-    if op in NAMES:
-        return NAMES[op]
-    if op == Op.INTEGER:
+    row, value = code & ROW_MASK, code >> ROW_BITS
+    if row == INTEGER:
         return str(value)
-    if op == Op.BOOLEAN:
+    if row == BOOLEAN:
         return "true" if value else "false"
-    return f"in{value + 1}" if op == Op.INPUT else "()"[op]
+    return f"in{value + 1}" if row == INPUT else TABLE[row].name or "()"[row]
 
 
 def join(words: Iterable[str]) -> str:

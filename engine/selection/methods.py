@@ -3,42 +3,47 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError, unknown
+from ..evaluation import Scores
+from ..generation import Group
 from ..kernels.arrays import Array, Ints
 from ..kernels.bits import hash_rows
 from ..kernels.jit import kernel
-from ..kernels.rng import below, new_stream, start
+from ..kernels.rng import below, new_stream, start, subkey
 from ..kernels.threads import Threads
+from ..registry import Registry
 from .epsilon import near_elite, select_epsilon
 from .error_vectors import ErrorVectors, distinct_vectors
 from .filtering import Rule, deviations
 from .matrices import adds_exactly, as_ranks, summable
-from .sampling import share_of
+from .sampling import Sample, share_of
 from .standard import select_lexicase
 
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""
 
-LEXICASES = ("lexicase", "truncated", "epsilon", "batch")
-METHODS = (*LEXICASES, "tournament")
 VARIANTS = ("static", "semi-dynamic", "dynamic")
 
 
-@dataclass(frozen=True)
-class Selector:
-    """A matrix that is ready for `count` events, which may be drawn in any order and on any thread."""
+class Events(NamedTuple):
+    """A group's selection events, ready to be drawn in any order and on any thread."""
 
     draw: Callable[[Ints], Ints]
     """Event numbers -> their winning rows."""
-    count: int
-    cost_each: float
+    cost_each: float = 0
 
-    def all(self, threads: Threads) -> Ints:
-        parts = threads.spread(lambda start, stop: self.draw(np.arange(start, stop)), self.count, self.cost_each)
-        return np.concatenate(parts)
+
+class MethodEntry(NamedTuple):
+    prepare: Callable[["Method", Array, int, int, Ints | None], Events]
+    """(method, errors, count, key, the rows' hashes if the errors are an evaluator's) -> the events."""
+    parameters: tuple[str, ...] = ()
+    """The keys of `[selection]` that it reads."""
+    is_lexicase: bool = False
+    """Whether `Method.rule` describes it. Only these and tournaments have traces and exact probabilities."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,7 @@ class Method:
     size: int = 0
     """Cases in a batch (2 by default), or entrants in a tournament (7)."""
     function: MethodFunction | None = None
+    """A user's own method, which `name` then stands for."""
 
     def __post_init__(self) -> None:
         if self.function is None and self.name not in METHODS:
@@ -62,38 +68,35 @@ class Method:
         object.__setattr__(self, "size", self.size or (2 if self.name == "batch" else 7))
 
     @property
+    def entry(self) -> MethodEntry:
+        return MethodEntry(_users_events) if self.function else METHODS[self.name]
+
+    @property
     def is_lexicase(self) -> bool:
-        """Whether `rule` describes it. Only these and tournaments have traces and exact probabilities."""
-        return self.function is None and self.name in LEXICASES
+        return self.entry.is_lexicase
 
     @property
     def is_tournament(self) -> bool:
-        return self.function is None and self.name == "tournament"
+        return self.entry.prepare is _tournament_events
 
-    def select(self, errors: Array, count: int, key: int, threads: Threads | None = None) -> Ints:
+    def select_parents(
+        self, sample: Sample, scores: Sequence[Scores], counts: Sequence[int], key: int, threads: Threads
+    ) -> tuple[Group, ...]:
+        """Each group of a generation, with the winners of its `counts` events."""
+        return tuple(
+            Group(members, cases, errors, self.select(errors, count, subkey(key, index), threads, hashes))
+            for index, ((members, cases), (errors, hashes), count) in enumerate(
+                zip(sample.groups, scores, counts, strict=True)
+            )
+        )
+
+    def select(
+        self, errors: Array, count: int, key: int, threads: Threads | None = None, hashes: Ints | None = None
+    ) -> Ints:
         """The winning row of each of `count` events. Event `i` draws from the stream (key, i)."""
-        return self.selector(errors, count, key).all(threads or Threads())
-
-    def selector(self, errors: Array, count: int, key: int, hashes: Ints | None = None) -> Selector:
-        """`hashes` are given only with an evaluator's errors, which are never negative and so are their own ranks."""
-        if self.function is not None:
-            return Selector(self._custom(self.function, errors, count, key).take, count, 0)
-        if self.is_tournament:
-            return Selector(select_tournament(self.total_ranks(errors), self.size, key, count).take, count, 0)
-        if self.name == "epsilon" and self.variant == "static":
-            return Method().selector(self.rule(errors).values.T.copy(), count, key)
-        ranks, hashes = (as_ranks(errors), hash_rows(errors)) if hashes is None else (errors.view(np.int64), hashes)
-        distinct, depth = distinct_vectors(ranks, hashes), self.cases_used(errors.shape[1])
-        if self.name in ("epsilon", "batch"):
-            return Selector(self._tolerant_events(errors, distinct, key), count, len(distinct.firsts) + 20 * depth)
-        return Selector(partial(select_lexicase, ranks, distinct, depth, key), count, 100 + 3 * depth)
-
-    def _tolerant_events(self, errors: Array, distinct: ErrorVectors, key: int) -> Callable[[Ints], Ints]:
-        rule = self.rule(errors[distinct.firsts], np.diff(distinct.starts))
-        shortcuts = 1 if rule.dynamic else rule.depth
-        if rule.batch > 1 and not adds_exactly(rule.values, rule.batch):
-            shortcuts = 0  # a rounded or infinite sum can tie with that of the lowest errors
-        return partial(select_epsilon, rule, distinct, near_elite(rule), shortcuts, key)
+        draw, cost_each = self.entry.prepare(self, errors, count, key, hashes)
+        parts = (threads or Threads()).spread(lambda start, stop: draw(np.arange(start, stop)), count, cost_each)
+        return np.concatenate(parts)
 
     def cases_used(self, cases: int) -> int:
         return share_of(self.depth, cases) if self.name == "truncated" else cases
@@ -121,11 +124,53 @@ class Method:
             passes = (values == best) | (values - best <= tolerances[:, None])
         return rule._replace(values=(~passes).astype(values.dtype))
 
-    def _custom(self, function: MethodFunction, errors: Array, count: int, key: int) -> Ints:
-        chosen = np.asarray(function(errors.copy(), count, np.random.default_rng(key)))
-        if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
-            raise InputError(f"selection.method: {self.name!r} must return {count} rows from 0 to {len(errors) - 1}")
-        return chosen.astype(np.int64)
+
+def _ranked(errors: Array, hashes: Ints | None) -> tuple[Ints, ErrorVectors]:
+    """An evaluator's errors are never negative, and so are their own ranks."""
+    ranks, hashes = (as_ranks(errors), hash_rows(errors)) if hashes is None else (errors.view(np.int64), hashes)
+    return ranks, distinct_vectors(ranks, hashes)
+
+
+def _lexicase_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
+    depth = method.cases_used(errors.shape[1])
+    return Events(partial(select_lexicase, *_ranked(errors, hashes), depth, key), 100 + 3 * depth)
+
+
+def _epsilon_or_batch_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
+    if method.name == "epsilon" and method.variant == "static":
+        return _lexicase_events(Method(), method.rule(errors).values.T.copy(), count, key, None)
+    distinct = _ranked(errors, hashes)[1]
+    rule = method.rule(errors[distinct.firsts], np.diff(distinct.starts))
+    shortcuts = 1 if rule.dynamic else rule.depth
+    if rule.batch > 1 and not adds_exactly(rule.values, rule.batch):
+        shortcuts = 0  # a rounded or infinite sum can tie with that of the lowest errors
+    draw = partial(select_epsilon, rule, distinct, near_elite(rule), shortcuts, key)
+    return Events(draw, len(distinct.firsts) + 20 * rule.depth)
+
+
+def _tournament_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
+    """As in Clojush: entrants are drawn with replacement, and the last drawn wins a tie."""
+    return Events(select_tournament(method.total_ranks(errors), method.size, key, count).take)
+
+
+def _users_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
+    assert method.function is not None
+    chosen = np.asarray(method.function(errors.copy(), count, np.random.default_rng(key)))
+    if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
+        raise InputError(f"selection.method: {method.name!r} must return {count} rows from 0 to {len(errors) - 1}")
+    return Events(chosen.astype(np.int64).take)
+
+
+METHODS = Registry(
+    "method",
+    {
+        "lexicase": MethodEntry(_lexicase_events, is_lexicase=True),
+        "truncated": MethodEntry(_lexicase_events, ("depth",), is_lexicase=True),
+        "epsilon": MethodEntry(_epsilon_or_batch_events, ("variant",), is_lexicase=True),
+        "batch": MethodEntry(_epsilon_or_batch_events, ("size",), is_lexicase=True),
+        "tournament": MethodEntry(_tournament_events, ("size",)),
+    },
+)
 
 
 @kernel

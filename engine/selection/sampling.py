@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +16,13 @@ from ..errors import InputError, unknown
 from ..kernels.arrays import Floats, Ints, Mask
 from ..kernels.jit import kernel
 from ..kernels.rng import below, new_stream, permutation, start
+from ..registry import Registry
 
 Groups = list[tuple[Ints, Ints]]
 """Each group's programs and cases, in ascending order."""
 
 SchemeFunction = Callable[[int, int, float, np.random.Generator], Sequence[int]]
 """(generation, number of cases, rate, rng) -> the cases to run in that generation."""
-
-SCHEMES = ("all", "down-sampled", "cohort", "reduced", "informed")
 
 
 def share_of(share: float, count: int) -> int:
@@ -41,6 +41,31 @@ class Sample:
     probe: Mask | None = None
     probed: int = 0
     """The evaluations that taking a new probe cost."""
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(members) for members, _ in self.groups]
+
+
+class Request(NamedTuple):
+    """What a scheme draws a generation's sample from."""
+
+    population: int
+    cases: int
+    key: int
+    generation: int
+    probe: Mask | None
+    errors_of: Callable[[Ints], Floats] | None
+    """Runs some programs on all the cases, for a new probe."""
+
+    def everybody_on(self, cases: Ints) -> Groups:
+        return [(np.arange(self.population), np.sort(cases))]
+
+
+class SchemeEntry(NamedTuple):
+    draw: Callable[["Sampling", Request], Sample]
+    parameters: tuple[str, ...] = ("rate",)
+    """The keys of `[sampling]` that it reads."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +90,6 @@ class Sampling:
     @property
     def cohorts(self) -> int:
         return share_of(1 / self.rate, 1) if self.scheme == "cohort" else 1
-
-    def probes_in(self, generation: int) -> bool:
-        """Whether that generation's sample depends on its programs."""
-        return self.scheme == "informed" and generation % self.probe_every == 0
 
     def sample_size(self, cases: int) -> int:
         return cases if self.scheme == "all" else share_of(self.rate, cases)
@@ -96,37 +117,63 @@ class Sampling:
         probe: Mask | None,
         errors_of: Callable[[Ints], Floats] | None = None,
     ) -> Sample:
-        """Draw a generation's groups. `errors_of` runs programs on all the cases, for a new probe."""
-        if self.scheme == "cohort":
-            programs, order = permutation(key, 1, population), permutation(key, 0, cases)
-            pairs = zip(_bounds(population, self.cohorts), _bounds(cases, self.cohorts), strict=True)
-            return Sample([(np.sort(programs[slice(*own)]), np.sort(order[slice(*its)])) for own, its in pairs])
-        everybody, size = np.arange(population), self.sample_size(cases)
-        if self.function is not None:
-            return Sample([(everybody, self._custom(self.function, generation, cases, key))])
-        if size == cases:
-            return Sample([(everybody, np.arange(cases))])
-        if self.scheme != "informed":
-            return Sample([(everybody, np.sort(permutation(key, 0, cases)[:size]))])
-        probed = 0
-        if probe is None or self.probes_in(generation):
-            assert errors_of is not None
-            probe = errors_of(permutation(key, 1, population)[: max(2, share_of(self.probe_share, population))]) == 0
-            probed = probe.size
-        return Sample([(everybody, np.sort(_farthest_first(probe, size, key)))], probe, probed)
+        """Draw a generation's groups."""
+        draw = _users_sample if self.function else SCHEMES[self.scheme].draw
+        return draw(self, Request(population, cases, key, generation, probe, errors_of))
 
-    def _custom(self, function: SchemeFunction, generation: int, cases: int, key: int) -> Ints:
-        given = function(generation, cases, self.rate, np.random.default_rng(key))
-        listed = list(given) if isinstance(given, Iterable) else [given]
-        if any(isinstance(case, Iterable) for case in listed):
-            raise InputError(
-                f"sampling.scheme: {self.scheme!r} must return one flat list of cases, which all the programs run on; "
-                "a sample for each program is not supported"
-            )
-        chosen = np.unique(listed)
-        if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= cases:
-            raise InputError(f"sampling.scheme: {self.scheme!r} must return case numbers from 0 to {cases - 1}")
-        return chosen.astype(np.int64)
+
+def _random_cases(sampling: Sampling, request: Request) -> Sample:
+    cases, size = request.cases, sampling.sample_size(request.cases)
+    return Sample(
+        request.everybody_on(np.arange(cases) if size == cases else permutation(request.key, 0, cases)[:size])
+    )
+
+
+def _cohorts(sampling: Sampling, request: Request) -> Sample:
+    programs, order = permutation(request.key, 1, request.population), permutation(request.key, 0, request.cases)
+    pairs = zip(_bounds(len(programs), sampling.cohorts), _bounds(len(order), sampling.cohorts), strict=True)
+    return Sample([(np.sort(programs[slice(*own)]), np.sort(order[slice(*its)])) for own, its in pairs])
+
+
+def _informed(sampling: Sampling, request: Request) -> Sample:
+    size, probe, probed = sampling.sample_size(request.cases), request.probe, 0
+    if size == request.cases:
+        return _random_cases(sampling, request)
+    if probe is None or request.generation % sampling.probe_every == 0:
+        assert request.errors_of is not None
+        count = max(2, share_of(sampling.probe_share, request.population))
+        probe = request.errors_of(permutation(request.key, 1, request.population)[:count]) == 0
+        probed = probe.size
+    return Sample(request.everybody_on(_farthest_first(probe, size, request.key)), probe, probed)
+
+
+def _users_sample(sampling: Sampling, request: Request) -> Sample:
+    assert sampling.function is not None
+    given = sampling.function(request.generation, request.cases, sampling.rate, np.random.default_rng(request.key))
+    listed, complaint = (
+        list(given) if isinstance(given, Iterable) else [given],
+        f"sampling.scheme: {sampling.scheme!r} must return",
+    )
+    if any(isinstance(case, Iterable) for case in listed):
+        raise InputError(
+            f"{complaint} one flat list of cases for all programs; a sample for each program is not supported"
+        )
+    chosen = np.unique(listed)
+    if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= request.cases:
+        raise InputError(f"{complaint} case numbers from 0 to {request.cases - 1}")
+    return Sample(request.everybody_on(chosen.astype(np.int64)))
+
+
+SCHEMES = Registry(
+    "scheme",
+    {
+        "all": SchemeEntry(_random_cases, ()),
+        "down-sampled": SchemeEntry(_random_cases),
+        "cohort": SchemeEntry(_cohorts),
+        "reduced": SchemeEntry(_random_cases),
+        "informed": SchemeEntry(_informed, ("rate", "probe_share", "probe_every")),
+    },
+)
 
 
 @kernel

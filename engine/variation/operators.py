@@ -1,30 +1,61 @@
 """Decides which operator makes each child, and hands the selected parents to the operators."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..evaluation import Evaluator
 from ..generation import Group, Offspring, Origin
-from ..kernels.arrays import Floats, Ints
+from ..kernels.arrays import Floats, Ints, Mask
 from ..kernels.jit import kernel
 from ..kernels.rng import new_stream, start, subkey, uniform
-from ..language import Children, Operator
 from ..population import Population
-from ..selections import Selections
-from ..trials import Trial
+from ..registry import Registry, parameters_of
 from .simplification import simplify_genomes
+
+Children = tuple[Population, Mask]
+"""Genomes, and which were oversize. An oversize child comes back as a copy of its first parent."""
+
+
+class Operator(NamedTuple):
+    origin: Origin
+    parents: int
+    vary: Callable[[Population, Ints, int, int], Children]
+    """(genomes, a row of parents for each child, key, index of the first child) -> the children."""
+    cost_a_code: float = 15
+    """Rough nanoseconds for each code of a parent."""
+
+
+OPERATORS: dict[str, Registry[Callable[..., Operator]]] = {
+    genome: Registry("operator") for genome in ("tree", "plushy", "linear")
+}
+"""For each kind of genome. An entry makes its operator from the language and from keys of `[variation]`."""
 
 
 def _copy(genomes: Population, parents: Ints, key: int, first_child: int) -> Children:
     return genomes.take(parents[:, 0]), np.zeros(len(parents), np.bool_)
 
 
-REPRODUCTION = Operator("reproduction", 1, _copy, cost_a_code=1)
-SIMPLIFICATION = Operator("simplification", 1, _copy, cost_a_code=1)
-"""A copy, which the variation then simplifies."""
+@OPERATORS["tree"].register("reproduction")
+@OPERATORS["plushy"].register("reproduction")
+def _reproduction(language: Any) -> Operator:
+    return Operator(Origin.REPRODUCTION, 1, _copy, cost_a_code=1)
+
+
+SIMPLIFICATION = Operator(Origin.SIMPLIFICATION, 1, _copy, cost_a_code=1)
+"""A copy, which `Variation` then simplifies."""
+
+
+def operators_for(language: Any, genome: str, weights: Mapping[str, float], settings: object) -> dict[Operator, float]:
+    """The operators that have a weight, in the order of `weights`."""
+    makers = {OPERATORS[genome][name]: weight for name, weight in weights.items() if weight}
+    return {
+        make(language, **{key: getattr(settings, key) for key in parameters_of(make)}): weight
+        for make, weight in makers.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -32,7 +63,7 @@ class Plan:
     """Children are ordered by operator. Each has a row of selection events, with -1 for no second parent."""
 
     children_by_operator: list[int]
-    events_by_group: list[int]
+    parents_by_group: list[int]
     events: Ints
 
 
@@ -56,46 +87,29 @@ class Variation:
         children, events_by_group, events = _plan(ends, self._thresholds, self._parent_counts, key)
         return Plan(children.tolist(), events_by_group.tolist(), events)
 
-    def breed(
-        self,
-        evaluator: Evaluator,
-        genomes: Population,
-        selections: Selections,
-        plan: Plan,
-        key: int,
-        ahead: Trial | None,
+    def vary(
+        self, genomes: Population, groups: Sequence[Group], plan: Plan, key: int, evaluator: Evaluator
     ) -> Offspring:
-        """Helpers that make the first operator's children go on to run them for `ahead`."""
+        # The last entry answers for -1, which stands for no second parent.
+        parents = np.concatenate([*(group.programs[group.selected] for group in groups), [-1]])[plan.events]
         made: list[Population] = []
-        parents, origins, first = np.empty_like(plan.events), [], 0
+        origins, first = [], 0
         for operator, count in zip(self.operators, plan.children_by_operator, strict=True):
-            own, origin = slice(first, first + count), Origin[operator.name.upper()]
-            make = partial(_make, operator, genomes, selections, plan.events[own], parents[own], subkey(key, origin))
-            cost = operator.parents * selections.cost_each + operator.cost_a_code * len(genomes.codes) / len(genomes)
-            spread = ahead.relay if ahead and not made and operator is not SIMPLIFICATION else evaluator.threads.spread
-            parts, oversize = zip(*spread(make, count, 100 + cost), strict=True)
+            own, own_key = parents[first : first + count], subkey(key, operator.origin)
+            cost_each = 100 + operator.cost_a_code * len(genomes.codes) / len(genomes)
+            make = partial(_make, operator, genomes, own, own_key)
+            parts, oversize = zip(*evaluator.threads.spread(make, count, cost_each), strict=True)
             if operator is SIMPLIFICATION and count:
                 copies = Population.join(parts)
-                errors = _training_errors(evaluator, copies, parents[own, 0], selections.groups, len(genomes))
-                parts = (simplify_genomes(evaluator, copies, errors, self.simplification_steps, subkey(key, origin)),)
+                errors = _training_errors(evaluator, copies, own[:, 0], groups, len(genomes))
+                parts = (simplify_genomes(evaluator, copies, errors, self.simplification_steps, own_key),)
             made += parts
-            origins.append(np.where(np.concatenate(oversize), np.int8(Origin.OVERSIZE), np.int8(origin)))
+            origins.append(np.where(np.concatenate(oversize), np.int8(Origin.OVERSIZE), np.int8(operator.origin)))
             first += count
         return Offspring(Population.join(made), np.concatenate(origins), parents, plan.events)
 
 
-def _make(
-    operator: Operator,
-    genomes: Population,
-    selections: Selections,
-    events: Ints,
-    parents: Ints,
-    key: int,
-    start: int,
-    stop: int,
-) -> Children:
-    """Select the parents of some of an operator's children, note them in `parents`, and make the children."""
-    parents[start:stop] = selections.winners(events[start:stop])
+def _make(operator: Operator, genomes: Population, parents: Ints, key: int, start: int, stop: int) -> Children:
     return operator.vary(genomes, parents[start:stop], key, start)
 
 

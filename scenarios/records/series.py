@@ -9,42 +9,16 @@ import numpy as np
 from ...engine.evaluation import as_number
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.figures import Figures
+from ...engine.measures.monitor import MEASURES
 from ...engine.measures.specialists import Loss
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = (
-    "generation",
-    "evaluations",
-    "best_error",
-    "median_error",
-    "sample_best_error",
-    "sample_median_error",
-    "mean_size",
-    "unique_programs",
-    "seconds",
-    "top_parent_share",
-    "distinct_error_vectors",
-    "specialists",
-    "specialist_parents",
-    "observed_survival",
-    "expected_survival",
-    "expected_survival_error",
-    "expected_survival_all",
-    "expected_survival_down_sampled",
-    "expected_survival_cohort",
-    "expected_survival_informed",
-    "lost_cases",
-    "phenotypic_diversity",
-    "unique_phenotypes",
-    "taxa",
-    "genotypic_diversity",
-    "mrca_changes",
-    "mrca_depth",
-    "phylogenetic_diversity",
-    "mean_pairwise_distance",
-    "evolutionary_distinctiveness",
+    *("generation", "evaluations", "best_error", "median_error", "sample_best_error", "sample_median_error"),
+    *("mean_size", "unique_programs", "seconds", "top_parent_share"),
+    *(column for measure in MEASURES.values() for column in measure.columns),
 )
 COUNTS = ("generation", "evaluations", "unique_programs")
 """Whole numbers, which every row has."""

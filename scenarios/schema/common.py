@@ -7,12 +7,13 @@ from typing import Annotated, Any, Self, get_args
 from pydantic import BeforeValidator, Field, model_validator
 
 from ...engine.errors import InputError
-from ...engine.language import Language, Operator
+from ...engine.language import Language
 from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Metric, OutputKind, Problem
 from ...engine.selection.methods import METHODS, VARIANTS, Method
 from ...engine.selection.sampling import SCHEMES, Sampling
+from ...engine.variation.operators import Operator
 from .. import plugins
 from .base import Listed, Number, Section, Share, Whole, one_of
 

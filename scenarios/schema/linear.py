@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...engine.errors import InputError
-from ...engine.language import Language, Operator
+from ...engine.language import Language
 from ...engine.linear.instruction_set import InstructionSet
 from ...engine.linear.language import Linear
 from ...engine.linear.memory import MAX_STEPS, NARROW
@@ -14,6 +14,7 @@ from ...engine.linear.mutation import Rates
 from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
+from ...engine.variation.operators import Operator, operators_for
 from ..cases.sources import is_stored
 from ..formats.files import within
 from .base import Listed, Section, Share, Whole
@@ -52,6 +53,10 @@ class LinearVariation(Section):
     substitution: Share = Field(0.005, description="The chance that a line's instruction is redrawn.")
     bit_flip: Share = Field(0.001, description="The chance that a tag bit flips.")
 
+    @property
+    def rates(self) -> Rates:
+        return Rates(**self.model_dump())
+
 
 class LinearSettings(Settings):
     program: LinearProgram
@@ -74,4 +79,4 @@ class LinearSettings(Settings):
             instructions = InstructionSet(problem, program.instructions, program.loads, program.constants)
         wide = bool(program.wide_integers)
         linear = Linear(problem, instructions, program.max_size, program.step_limit, program.preloaded, wide)
-        return linear, {linear.mutation(Rates(**self.variation.model_dump())): 1.0}
+        return linear, operators_for(linear, "linear", {"mutation": 1.0}, self.variation)

@@ -7,22 +7,22 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ...engine.errors import InputError, excerpt
-from ...engine.language import Language, Operator
+from ...engine.language import Language
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
-from ...engine.push.instructions import FAMILIES, Op, token
+from ...engine.push.instructions import BOOLEAN, FAMILIES, INTEGER, token
 from ...engine.push.language import Push
 from ...engine.push.plushy import Plushy
 from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS
 from ...engine.push.text import parse_word
-from ...engine.variation.operators import REPRODUCTION
+from ...engine.variation.operators import OPERATORS, Operator, operators_for
 from ..formats.files import within
 from .base import Listed, Number, Section, Share, Whole, one_of, tidy_name
 from .common import ProgramSection, Settings
 
 MAX_POINTS = 10_000
-GENOMES = {"tree": ("ultra", "mutation", "crossover"), "plushy": ("umad",)}
-OPERATORS = (*GENOMES["tree"], *GENOMES["plushy"], "reproduction")
+GENOMES = {genome: [name for name in OPERATORS[genome] if name != "reproduction"] for genome in ("tree", "plushy")}
+WEIGHTS = (*GENOMES["tree"], *GENOMES["plushy"], "reproduction")
 
 
 def _generator(constant: Any) -> Generator:
@@ -35,7 +35,7 @@ def _generator(constant: Any) -> Generator:
         raise ValueError(
             f'{excerpt(constant)} should be an integer within ±10^12, a boolean, a list of them or a range like "-5..5"'
         )
-    return [token(Op.BOOLEAN if isinstance(value, bool) else Op.INTEGER, value) for value in values]
+    return [token(BOOLEAN if isinstance(value, bool) else INTEGER, value) for value in values]
 
 
 def _checked_constant(constant: Any) -> Any:
@@ -85,8 +85,8 @@ class PushVariation(Section):
 
     @model_validator(mode="after")
     def _has_an_operator(self) -> Self:
-        if not any(getattr(self, name) for name in OPERATORS):
-            raise ValueError(f"one of {', '.join(OPERATORS)} needs a weight above 0")
+        if not any(getattr(self, name) for name in WEIGHTS):
+            raise ValueError(f"one of {', '.join(WEIGHTS)} needs a weight above 0")
         return self
 
 
@@ -100,30 +100,23 @@ class PushSettings(Settings):
         families = ["integer", "boolean", "exec", *["inputs"] * max(8 // problem.input_count, 1)]
         families += ["print"] * 3 * (problem.kind == "list")
         # A file that weighs operators gives the whole mix. Copying alone is no mix, and `--set` changes one weight.
-        weighed = [name for name in OPERATORS[:-1] if name in written]
+        weighed = [name for name in WEIGHTS[:-1] if name in written]
         implied = "tree" if any(written.get(name) for name in GENOMES["tree"]) else "plushy"
         genome = str(tidy_name(given["program"].get("genome", implied)))
         program = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}
-        return {"program": program, "variation": {} if weighed else {GENOMES.get(genome, OPERATORS)[0]: 1.0}}
+        return {"program": program, "variation": {} if weighed else {GENOMES.get(genome, WEIGHTS)[0]: 1.0}}
 
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
         program, rates = self.program, self.variation
         with within("program.instructions"):
             generators = program.generators(problem.input_count)
-        for name in OPERATORS[:-1]:
+        for name in WEIGHTS[:-1]:
             if getattr(rates, name) and name not in GENOMES[program.genome]:
                 raise InputError(
                     f"variation.{name}: this operator needs another program.genome than {program.genome!r}"
                 )
         arguments = problem, generators, program.max_size, program.step_limit, program.preloaded
-        if program.genome == "plushy":
-            plushy = Plushy(*arguments, initial_genes=program.initial_genes)
-            return plushy, {plushy.umad(rates.umad_rate): rates.umad, REPRODUCTION: rates.reproduction}
-        push = Push(*arguments)
-        pad_tokens = rates.padding == "tokens"
-        return push, {
-            push.ultra(rates.alternation_rate, rates.alignment_deviation, rates.mutation_rate, pad_tokens): rates.ultra,
-            push.mutation(): rates.mutation,
-            push.crossover(): rates.crossover,
-            REPRODUCTION: rates.reproduction,
-        }
+        push = (
+            Plushy(*arguments, initial_genes=program.initial_genes) if program.genome == "plushy" else Push(*arguments)
+        )
+        return push, operators_for(push, program.genome, {name: getattr(rates, name) for name in WEIGHTS}, rates)

@@ -68,4 +68,6 @@ def founded_by(name, texts, overrides=()):
     scenario = load(name, {"population": len(texts), **dict(overrides)})
     evolution = scenario.evolution(threads=1)
     state = evolution.start()
-    return evolution, evolution.step(replace(state, brood=replace(state.brood, genomes=parsed(scenario, texts))))
+    return evolution, evolution.step(
+        replace(state, offspring=replace(state.offspring, genomes=parsed(scenario, texts)))
+    )

@@ -50,19 +50,6 @@ def test_a_step_needs_only_its_state(name, overrides):
         assert again.offspring.genomes.codes.tolist() == expected.offspring.genomes.codes.tolist()
 
 
-@each_run
-def test_a_generation_begun_ahead_is_used_only_for_its_own_state(name, overrides, monkeypatch):
-    scenario, generations = short_run(name, overrides)
-    monkeypatch.setattr(workers, "_PIECE_OVERHEAD", 1)
-    evolution = scenario.evolution(threads=2)
-    first = evolution.following(None)
-    elsewhere = replace(first.next, brood=generations[2].offspring)
-    assert evolution.step(elsewhere, first).programs.codes.tolist() == generations[3].programs.codes.tolist()
-    for _ in range(2):
-        second = evolution.following(first)
-        assert evolution.following(second).fingerprint == generations[2].fingerprint
-
-
 def test_a_users_sampling_is_not_called_ahead():
     scenario, _ = short_run("change-simp-1", {})
     called = []

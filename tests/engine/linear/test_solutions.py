@@ -27,7 +27,7 @@ def first_generations(scenario, texts):
     for seed in range(6):
         evolution = scenario.evolution(seed, threads=1)
         state = evolution.start()
-        generation = evolution.step(replace(state, brood=replace(state.brood, genomes=parsed(scenario, texts))))
+        generation = evolution.step(replace(state, offspring=replace(state.offspring, genomes=parsed(scenario, texts))))
         if not generation.sample_errors.any():
             kept.append((generation, evolution.stops_after(generation)))
     assert kept

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine import push
-from lexiscope.engine.push.instructions import OPS
+from lexiscope.engine.push.instructions import FAMILIES
 from lexiscope.scenarios import load
 from tests.engine.helpers import conformance_rows, general_push
 from tests.reference import push as reference
@@ -38,7 +38,7 @@ def assert_all_outputs_match(programs, inputs, *rules):
 
 
 def test_the_reference_knows_every_instruction():
-    assert {*reference.DATA_NAMES, *reference.BLOCKS, "in"} == set(OPS)
+    assert {*reference.DATA_NAMES, *reference.BLOCKS} == {name for names in FAMILIES.values() for name in names}
 
 
 @given(general_programs, triples, step_limits | st.integers(0, 60), size_limits, st.integers(0, 3))

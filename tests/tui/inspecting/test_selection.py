@@ -45,7 +45,7 @@ def test_every_method_has_its_reason_and_ends_with_the_real_parent(overrides, re
 
 def test_a_method_that_is_neither_lexicase_nor_a_tournament_has_no_steps_to_replay(monkeypatch):
     replay = replays({"population": 4})[0]
-    monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, "roulette"))
+    monkeypatch.setitem(methods.METHODS, "roulette", methods.MethodEntry(lambda *arguments: None))
     for method in (methods.Method("roulette"), methods.Method("own", function=lambda errors, count, rng: [0] * count)):
         verdict = replace(replay, field=replace(replay.field, method=method)).verdict()
         assert f"the method {method.name}, which has no steps to replay" in verdict

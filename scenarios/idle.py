@@ -68,7 +68,9 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         other = other if settings.get(other) == unwanted else ""
     if other:
         return Cause(other, f"is {json.dumps(settings[other])}")
-    if key in ("problem.holdout", "problem.training_size") and settings[key]:
+    if key.startswith("variation.") and settings.get("simplification.rate") == 1:
+        return Cause("simplification.rate", "is 1")
+    if key in ("problem.holdout", "problem.training_size") and (settings[key] or "problem.name" in settings):
         return next(
             (Cause(other, "is set") for other in ("problem.name", "problem.validation") if other in settings), None
         )

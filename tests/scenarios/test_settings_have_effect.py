@@ -75,3 +75,14 @@ def test_a_sample_for_each_program_is_refused(samples):
     scenario = load("change-simp-1", {"population": 2, "sampling.scheme": lambda generation, cases, rate, rng: samples})
     with pytest.raises(InputError, match="a sample for each program is not supported"):
         next(scenario.run())
+
+
+def test_no_holdout_is_idle_only_for_a_built_in_problem():
+    with pytest.raises(InputError, match=r"problem\.holdout: .* problem\.name is set"):
+        load("median-standard", {"problem.holdout": 0})
+    load(CASES, {"problem.holdout": 0, "problem.validation": CASES})
+
+
+def test_variation_is_idle_where_every_child_is_simplified():
+    with pytest.raises(InputError, match=r"variation\.umad_rate: .* simplification\.rate is 1"):
+        load({"problem": {"training": CASES}, "simplification": {"rate": 1}}, {"variation.umad_rate": 0.5})

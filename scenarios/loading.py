@@ -12,7 +12,7 @@ from ..engine.problems.problem import Problem
 from . import library, plugins
 from .arguments import as_overrides
 from .cases.building import build_problem
-from .cases.sources import SETS, anchored, is_case_file, with_partner
+from .cases.sources import SETS, anchored, for_training, is_case_file, with_partner
 from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
@@ -66,7 +66,9 @@ def load_among_others(source: Source, overrides: Mapping[str, Any] | None = None
         path, name = path / "scenario.toml", path.resolve().name
     elif is_case_file(path):
         name, files = with_partner(path)
-        return resolve({"problem": {"training": files}}, overrides, name, path.parent, live)
+        return resolve(
+            {"problem": {"training": for_training(files, path, overrides)}}, overrides, name, path.parent, live
+        )
     else:
         name = path.stem
     document = read_toml(path)

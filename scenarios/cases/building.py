@@ -19,7 +19,7 @@ from .roles import Roles
 from .sheets import frame_sheet, matched, read_sheet
 from .sources import SETS, is_edge_file
 from .splitting import Rows
-from .values import input_type, list_from, lists_of, numbers_of, output_kind
+from .values import input_type, list_from, lists_of, numbers_of, output_kind, refuse_doubtful_lists
 
 _DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
 
@@ -79,6 +79,9 @@ def _with_cases(
 ) -> tuple[Problem, Reading]:
     """The first `trained` sheets replace the problem's training cases, and the others its validation cases."""
     stated = section.output is not None or section.name is not None
+    if problem.kind == "list" and section.output is None:
+        for sheet in sheets:
+            refuse_doubtful_lists(sheet.output)
     inputs = np.concatenate([inputs_of(problem, sheet) for sheet in sheets])
     answers = np.concatenate([answers_of(problem, sheet, stated) for sheet in sheets])
     rows, lengths = Rows(inputs, answers), [len(sheet.output.lines) for sheet in sheets]

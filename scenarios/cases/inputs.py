@@ -5,11 +5,12 @@ from typing import Any
 from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import Cases, Problem
 from ..formats.columns import columns_of
-from ..formats.headings import tidy_heading
+from ..formats.headings import comparable
 from ..formats.objects import frame_table
 from .building import answers_of, cases_of, inputs_of
 from .reading import Reading
 from .roles import Roles, roles_of
+from .values import refuse_missing_lists
 
 
 def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
@@ -20,14 +21,15 @@ def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
         )
     columns = columns_of("inputs", frame_table(given), headed=True)
     numbered = [f"input{number + 1}" for number in range(problem.input_count)]
-    names = [tidy_heading(name) for name in (reading.sources[0].inputs if reading else numbered)]
-    by_key = {column.key: column for column in columns}
+    headings = reading.sources[0].inputs if reading else numbered
+    form = comparable(headings, [column.name for column in columns])
+    names, by_key = list(map(form, headings)), {form(column.name): column for column in columns}
     if by_key.keys() >= set(names):
         outputs = [*(reading.sources[0].outputs if reading else ()), "output1"]
-        output = next(filter(None, (by_key.get(tidy_heading(name)) for name in outputs)), None)
+        output = next(filter(None, (by_key.get(form(name)) for name in outputs)), None)
         inputs = [by_key[name] for name in names]
     elif moved := next(
-        (column for place, column in enumerate(columns) if column.key in names[:place] + names[place + 1 :]), None
+        (it for place, it in enumerate(columns) if form(it.name) in names[:place] + names[place + 1 :]), None
     ):
         raise moved.fault(f"is in another place than in the cases; give the columns {', '.join(names)}")
     elif len(columns) <= problem.input_count:
@@ -37,6 +39,8 @@ def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
     sheet = Roles(inputs, output or inputs[0], [])
     if output is None:
         return _answered(problem, Cases(inputs_of(problem, sheet), []))
+    if problem.kind == "list":
+        refuse_missing_lists(output)
     return cases_of(problem, inputs_of(problem, sheet), answers_of(problem, sheet, stated=True))
 
 

@@ -13,7 +13,9 @@ from ..schema.common import MAX_LABELS
 _GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
 _UNTELLING = re.compile(r"(?<=\w)\.$|\x1b\[[\d;]*m|[\0\u200b\ufeff]")
 """A closing full stop, and what cannot be seen."""
-_MISSING = re.compile(r"(?i:#?n/a|n\.a\.|<na>|-?nan|null|missing|#[a-z/0]+[!?]|err:\d+)|NA|na|None|[?.]|[-–—]+")
+_MISSING = re.compile(
+    r"(?i:n/a|#n/?[adv]|n\.a\.|<na>|-?nan|null|missing|#[a-z/0]+[!?]|err:\d+)|NA|na|NaT|None|\\N|[?.]|[-–—]+"
+)
 _LIST_THEM = "list the labels in problem.labels"
 
 

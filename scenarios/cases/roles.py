@@ -18,7 +18,8 @@ _INPUT = re.compile(rf"{_SET}in(?:put|(?= ?\d)) ?(\d{{0,9}})")
 _OUTPUT = re.compile(rf"{_SET}(?:expected )?out(?:put)? ?\d*")
 _TARGET = re.compile(rf"{_SET}(?:expected|target) ?\d*")
 _PERHAPS_OUTPUT = re.compile(
-    r"(?:.* )?(?:class|label|target|expected|outcome|answer|result|response|category)(?: (?:value|name|variable))?"
+    r"(?:.* )?(?:(?:class|label|target|expected|outcome|answer|result|response|category)(?:e?s)?|y ?true|true y|truth)"
+    r"(?: (?:value|name|variable)s?)?"
 )
 _REMARK = re.compile(r"notes?|comments?|remarks?|description|source|split|fold|set")
 
@@ -86,6 +87,8 @@ def _matching(pattern: re.Pattern[str], columns: Sequence[Column]) -> list[Colum
 def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
     """Those named so, or else the last, unless another could as well be it."""
     if outputs := _matching(_OUTPUT, columns):
+        if rivals := _matching(_TARGET, columns):
+            raise _either(rivals[0], outputs[0])
         return outputs
     others = [column for column in columns if not _INPUT.fullmatch(column.key)]
     if not others:
@@ -105,11 +108,19 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
         family = next((each for each in numbered_families(others).values() if last in each and len(each) > 1), others)
         candidates = candidates or [column for column in others if column not in family]
         is_constant = len(last.lines) > 2 and len(set(last.start)) == 1 and len(set(last.cells)) == 1
-        if last not in hinted and len(others) > 2 and (is_constant or _REMARK.fullmatch(last.key)):
+        if (
+            last not in hinted
+            and len(others) > 2
+            and (is_constant or _REMARK.fullmatch(last.key) or _may_be_index(last))
+        ):
             raise last.fault(f"is last, but does not look like an output; name the output in {OUTPUTS}")
     if candidates and candidates != [last]:
-        raise candidates[0].fault(f"could be the output, and so could {last}; say which with {OUTPUTS}")
+        raise _either(candidates[0], last)
     return [last]
+
+
+def _either(one: Column, other: Column) -> InputError:
+    return one.fault(f"could be the output, and so could {other}; say which with {OUTPUTS}")
 
 
 def _inputs(columns: list[Column]) -> list[Column]:
@@ -119,9 +130,14 @@ def _inputs(columns: list[Column]) -> list[Column]:
             raise column.fault(
                 f"is not named like {next(iter(numbered))}, but may be an input too; list them in {INPUTS}"
             )
-        if len(columns) > 1 and column.is_named_as_index and column.is_distinct and not _has_stray(column):
-            raise column.fault(f"is named like an index, but does not count up; list the inputs in {INPUTS}")
+        if len(columns) > 1 and _may_be_index(column) and not _has_stray(column):
+            sign = "is named like an index" if column.heading else "has no name and may be an index"
+            raise column.fault(f"{sign}, but does not count up; list the inputs in {INPUTS}")
     return sorted(numbered, key=numbered.__getitem__) or columns
+
+
+def _may_be_index(column: Column) -> bool:
+    return column.is_named_as_index and column.is_distinct
 
 
 def _has_stray(column: Column) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from ...engine.errors import InputError
 from ..formats.columns import columns_of
 from ..formats.files import within
+from ..formats.headings import comparable
 from ..formats.objects import frame_table, is_json, read_json_table
 from ..formats.tables import ANY_TABLE, Limit, Table, read_table
 from ..schema.common import MAX_ERRORS, ProblemSection, too_many_errors
@@ -50,9 +51,10 @@ def matched(sheets: Sequence[Roles]) -> list[Roles]:
     for sheet in sheets:
         earlier = [other for other in done if len(other.inputs) == len(sheet.inputs)]
         for other in earlier:
-            by_key = {column.key: column for column in sheet.inputs}
-            if len(by_key) == len(sheet.inputs) and by_key.keys() == {column.key for column in other.inputs}:
-                sheet = sheet._replace(inputs=[by_key[column.key] for column in other.inputs])
+            theirs, ours = (keys[:-1] for keys in _keys(other, sheet))
+            by_key = dict(zip(ours, sheet.inputs, strict=True))
+            if len(by_key) == len(ours) and by_key.keys() == set(theirs):
+                sheet = sheet._replace(inputs=[by_key[key] for key in theirs])
                 break
         for other in earlier:
             _refuse_moved_names(other, sheet)
@@ -60,15 +62,22 @@ def matched(sheets: Sequence[Roles]) -> list[Roles]:
     return done
 
 
+def _keys(*sheets: Roles) -> list[list[str]]:
+    """What each one's inputs and output are matched by."""
+    headers = [[column.name for column in (*sheet.inputs, sheet.output)] for sheet in sheets]
+    form = comparable(*headers)
+    return [list(map(form, header)) for header in headers]
+
+
 def _refuse_moved_names(model: Roles, sheet: Roles) -> None:
-    theirs = [column.key for column in (*model.inputs, model.output)]
+    theirs, ours = _keys(model, sheet)
 
     def role(place: int) -> str:
         return "the output" if place == len(sheet.inputs) else f"input {place + 1}"
 
     for place, column in enumerate((*sheet.inputs, sheet.output)):
-        if column.heading and column.key in theirs and theirs[place] != column.key:
+        if column.heading and ours[place] in theirs and theirs[place] != ours[place]:
             raise column.fault(
-                f"is {role(place)} here, but {role(theirs.index(column.key))} in {model.output.source}; "
+                f"is {role(place)} here, but {role(theirs.index(ours[place]))} in {model.output.source}; "
                 "give both the same columns in the same order"
             )

@@ -9,6 +9,7 @@ from typing import Any
 from ..formats.files import read_text
 from ..formats.objects import is_in_memory
 from ..formats.workbooks import SUFFIXES as WORKBOOK_SUFFIXES
+from ..overrides import assigned, flattened
 
 SETS = ("training", "validation")
 _SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", *WORKBOOK_SUFFIXES}
@@ -46,6 +47,13 @@ def with_partner(path: Path) -> tuple[str, list[str]]:
         pair = [f"{match[1]}-{half}{match[3]}" for half in ("edge", "random")]
         return match[1], [name for name in pair if path.with_name(name).exists()]
     return Path(path.name.removesuffix(".gz")).stem, [path.name]
+
+
+def for_training(files: list[str], path: Path, overrides: Mapping[str, Any]) -> list[str]:
+    """Those of `with_partner`, but for a partner that the overrides name as validation."""
+    named = flattened(anchored(assigned({}, overrides), Path())).get("problem.validation")
+    held_out = {os.path.realpath(it) for it in (named if isinstance(named, list) else [named]) if isinstance(it, str)}
+    return [name for name in files if name == path.name or os.path.realpath(path.with_name(name)) not in held_out]
 
 
 def anchored(document: Mapping[str, Any], folder: Path) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from ...engine.errors import InputError, excerpt
 from ...engine.kernels.arrays import Ints
 from ...engine.problems.problem import LARGEST_INTEGER, InputType, OutputKind
 from ..formats.columns import PLAIN_INTEGER, Column
+from ..formats.rows import END
 from ..formats.tables import Table, looks_numeric
 from .labels import is_missing, label_of, typing_key
 
@@ -26,6 +27,7 @@ _WHOLE = re.compile(r"-?\d+,00?")
 _OTHER_COLUMNS = "problem.input_columns and problem.output_columns choose other columns"
 _DIGITS = re.compile(r"-?[0-9]+")
 _ONE_NUMBER = re.compile(r"[-+−]?(?:[1-9]\d{0,2}(?:[,.\s]\d{3})+|\d+)(?:[.,]\d+(?:e[-+]?\d+)?)?|\(\d+\)", re.IGNORECASE)
+_LEADING_ZERO = re.compile(r"0(?<![\d.+]0)\d")
 _ROUNDED = re.compile(r"-?\d[.,]\d{2,5}E\+1[12]")
 """How a spreadsheet saves a long number that it has cut to fit its cell."""
 
@@ -80,6 +82,21 @@ def numbers_of(column: Column, kind: str, labels: Sequence[str] = (), stated: bo
     return np.array(
         column.read(partial(_boolean, stated) if kind == "boolean" else partial(label_of, labels)), np.int64
     )
+
+
+def refuse_missing_lists(column: Column, other_remedy: str = "") -> None:
+    """Where lists have brackets, an empty one would have them too."""
+    if ("[" in column.text or "(" in column.text) and END * 2 in END + column.text:
+        raise column.fault(f"the output is missing; write [] for an empty list{other_remedy}", "")
+
+
+def refuse_doubtful_lists(column: Column) -> None:
+    """For where the settings do not say that the outputs are lists."""
+    refuse_missing_lists(column, remedy := ', or set problem.output = "list"')
+    if _LEADING_ZERO.search(column.text):
+        cell = next(filter(_LEADING_ZERO.search, column.cells))
+        cause = "has an item with a leading zero, which may be part of a longer number; save numbers in plain digits"
+        raise column.fault(f"{excerpt(cell)} {cause}{remedy}", cell)
 
 
 def lists_of(column: Column) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """What the first row or column of a table can say about it. Cases, matrices and tables of runs read it alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _UNNAMED = re.compile(r"unnamed: \d+(\.\d+)*|\.\.\.\d+", re.IGNORECASE)
 _ITEM = r"(?:case|test|test case|row|sample|record|example|item|instance|observation|obs)"
@@ -13,6 +13,11 @@ _PROGRAMS = re.compile(r"programs?|name|individual", re.IGNORECASE)
 def tidy_heading(cell: str) -> str:
     """What the ways of typing one heading share: caseId, Case ID and case_id are all `case id`."""
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]|(?<!^)-", " ", cell).casefold().split())
+
+
+def comparable(*headers: Sequence[str]) -> Callable[[str], str]:
+    """The form in which to match headings: tidy, unless that would merge two of one header, such as x and X."""
+    return str if any(len({*map(tidy_heading, header)}) < len({*header}) for header in headers) else tidy_heading
 
 
 def is_unnamed(cell: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,15 +20,17 @@ from .tables import Table, as_text, csv_text, looks_numeric, read_table
 _NOT_FINITE = dict.fromkeys(["na", "nan", "-nan", "n/a", "#n/a", "#num!", "#div/0!", "#value!", "<na>"], math.nan) | {
     sign + word: math.inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
 }
-_TOTAL = re.compile(r"(total|sum|mean|average)s?( errors?)?")
+_TOTAL = re.compile(r"(grand |sub ?)?(total|sum|mean|average|avg|all|overall)s?( errors?)?")
+_NO_NAME = re.compile(r"true|false|none|null|", re.IGNORECASE)
 _CASE_WORD = r"(?:tc|tests?|cases?|testcase|errors?|err)"
 _CASE_STEM = re.compile(rf"(?:.* )?{_CASE_WORD}(?: .*)?")
 _CASE = re.compile(rf"(?:(?:.* )?{_CASE_WORD}|[ctevx]) ?\d+")
 _BOOKKEEPING = re.compile(
     r"(?:.* )?(?:generation|gen|location|size|length|depth|fitness|total|sum|mean|average|parents?|rank|age|seed|run)"
-    r"(?: .*)?"
+    r"\d*(?: .*)?"
 )
 _NAME_THEM = "name the cases' columns with --column"
+_NUMBERS = "errors must be numbers, with 0 for a pass"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +78,16 @@ def read_matrix(path: Path, header: bool | None = None, names: bool | None = Non
                 raise InputError(f"line {line} has {len(row)} cell(s), but other lines have {width}")
     first, *others = columns = columns_of(str(path), table, header)
     chosen = picked(columns, cases, "--column")
-    named = first not in chosen and (_holds_names(first, header, bool(others), bool(cases)) if names is None else names)
+    named = first not in chosen and (_holds_names(columns, header, bool(cases)) if names is None else names)
     if named and not others:
         raise InputError(f"{path}: there is no column of errors")
-    chosen = chosen or _case_columns(others if named else columns)
+    chosen = chosen or _case_columns(others if named else columns, first if names is False else None)
     errors = np.array([column.read(partial(_error, table)) for column in chosen]).T.copy()
     matrix = Matrix.of(errors)
     if not cases:
-        _refuse_totals(errors, chosen, first if named else None)
+        _refuse_totals(errors, chosen)
+    if named and (total := next((name for name in first.cells if _TOTAL.fullmatch(tidy_heading(name))), None)):
+        raise first.fault(f"{excerpt(total)} would count as a program; take that row out, or rename it", total)
     if not named:
         _refuse_empty_rows(path, table, width)
     taken = {*chosen, first} if named else set(chosen)
@@ -108,68 +112,101 @@ def _has_header(table: Table) -> bool:
     return False
 
 
-def _holds_names(first: Column, header: bool, has_others: bool, cases_are_named: bool) -> bool:
+def _holds_names(columns: list[Column], header: bool, cases_are_named: bool) -> bool:
+    first, families = columns[0], _families(columns)
+    is_numbered = any(first in family for family in families.values())
     if _is_text(first):
-        return True
+        if is_numbered and not cases_are_named:
+            raise first.fault(f"is numbered like a case, but holds words; {_NUMBERS}. If they are names, add --names")
+        return not all(map(_NO_NAME.fullmatch, first.cells))
     titled = first.is_named_as_index or heads_programs(first.heading)
     if (titled and first.is_distinct) or cases_are_named:
         return titled
-    if titled or (has_others and not header and _counts_up(first.cells, least=3)):
+    is_explained = is_numbered or _describes(first) or any(map(_is_numbered_case, columns))
+    counts = _counts_up(first.cells, least=3) or (header and len(first.cells) > 2 and counts_from(1, first.cells))
+    if titled or (counts and len(columns) > 1 and not is_explained):
         raise first.fault("could be an index or a case; say which with --names or --no-names")
     return False
 
 
-def _case_columns(columns: list[Column]) -> list[Column]:
+def _families(columns: list[Column]) -> dict[str, list[Column]]:
+    return {stem: family for stem, family in numbered_families(columns).items() if len(family) > 1}
+
+
+def _is_numbered_case(column: Column) -> bool:
+    return any(map(_CASE_STEM.fullmatch, numbered_families([column])))
+
+
+def _describes(column: Column) -> bool:
+    """Whether it seems to say something about the programs other than an error."""
+    is_index = heads_index(column.heading) and column.is_distinct
+    return bool(_BOOKKEEPING.fullmatch(column.key)) or is_index or _is_text(column)
+
+
+def _case_columns(columns: list[Column], surely_case: Column | None) -> list[Column]:
     """All of them, unless some are numbered as cases are. Then the rest describe the programs."""
-    families = {stem: family for stem, family in numbered_families(columns).items() if len(family) > 1}
-    likely = [family for stem, family in families.items() if _CASE_STEM.fullmatch(stem)]
-    if len(likely) > 1:
-        raise likely[1][0].fault(f"and {likely[0][0]} each start a set of cases; {_NAME_THEM}")
-    by_size: list[list[Column]] = sorted(families.values(), key=len, reverse=True)
-    members = set((likely or by_size or [[]])[0])
-    others = [column for column in columns if column not in members]
-    described = [
-        it
-        for it in others
-        if _BOOKKEEPING.fullmatch(it.key) or (heads_index(it.heading) and it.is_distinct) or _is_text(it)
+    if all(map(_is_text, columns)):
+        return columns  # no choice among them would help, so their cells are refused
+    families = [
+        family
+        for family in _families(columns).values()
+        if _is_numbered_case(family[0]) or len(family) == len(columns) or not all(map(_describes, family))
     ]
-    unclear = sorted(set(others).difference(described), key=lambda column: column.place)
-    if likely and (stray := next((column for column in unclear if re.search(_CASE_WORD, column.key)), None)):
-        raise stray.fault(f"is not numbered like {likely[0][0]}, but may be a case too; {_NAME_THEM}")
-    if likely or (members and not unclear):
-        return [column for column in columns if column in members]
+    if len(families) > 1:
+        raise families[1][0].fault(f"and {families[0][0]} each start a set of cases; {_NAME_THEM}")
+    members = set(families[0] if families else ())
+    others = [column for column in columns if column not in members]
+    described = list(filter(_describes, others))
+    if families:
+        likely = _is_numbered_case(model := families[0][0])
+        unclear = [column for column in others if column not in described]
+        for column in unclear:
+            if re.search(rf"{_CASE_WORD}|\d$", column.heading.casefold()) if likely else column is not surely_case:
+                raise column.fault(f"is not numbered like {model}, but may be a case too; {_NAME_THEM}")
+        if likely or not unclear:
+            return [column for column in columns if column in members]
     if described:
         what = "looks like a second index" if is_unnamed(described[0].heading) else "does not look like a case"
-        raise described[0].fault(f"{what}, but would count as one; take it out, or {_NAME_THEM}")
+        why = f" ({_NUMBERS})" * _is_text(described[0])
+        raise described[0].fault(f"{what}{why}, but would count as one; take it out, or {_NAME_THEM}")
     return columns
 
 
-def _refuse_totals(errors: Array, cases: list[Column], names: Column | None) -> None:
+def _refuse_totals(errors: Array, cases: list[Column]) -> None:
     """Whatever they are called."""
-    if names and _TOTAL.fullmatch(tidy_heading(names.cells[-1])):
-        raise names.fault(f"{excerpt(names.cells[-1])} would count as a program; take that row out", names.cells[-1])
-    if all(_CASE_STEM.fullmatch(column.key.rstrip("0123456789 ")) for column in cases):
-        return
-    if (place := _summary_among(errors)) is not None:
-        raise cases[place].fault(f"is the sum or mean of the others, but would count as a case; {_NAME_THEM}")
-    if len(errors) > 3 and _summary_among(errors.T) == len(errors) - 1:
+    if not all(map(_is_numbered_case, cases)) and (places := _summaries_among(errors)):
+        raise cases[places[0]].fault(f"is the sum or mean of other columns, but would count as a case; {_NAME_THEM}")
+    is_export = all(
+        re.fullmatch(r"case \d+", column.heading) for column in cases
+    )  # ours must read, whatever chance does
+    if len(errors) > 3 and not is_export and (ends := {0, len(errors) - 1}.intersection(_summaries_among(errors.T))):
         raise InputError(
-            f"{cases[0].source}: line {cases[0].lines[-1]} is the sum or mean of the others, but would count as a "
-            f"program; take it out, or {_NAME_THEM}"
+            f"{cases[0].source}: line {cases[0].lines[max(ends)]} is the sum or mean of the others, but would count as "
+            f"a program; take it out, or {_NAME_THEM}"
         )
 
 
-def _summary_among(errors: Array) -> int | None:
-    """The column that is the sum or the mean of all the others, where chance would hardly make it so."""
+def _summaries_among(errors: Array) -> list[int]:
+    """The columns that are the sum or the mean of those before, after or around them, and hardly so by chance."""
     values = errors[np.isfinite(errors).all(axis=1)].astype(np.float64)
-    if len(values) < 2 or (np.count_nonzero(values, axis=1) < 3).all():
-        return None
-    others = values.sum(axis=1, keepdims=True) - values
-    is_sum = np.isclose(values, others, rtol=1e-4, atol=0).all(axis=0)
-    is_mean = np.isclose(values, others / (values.shape[1] - 1), rtol=1e-3, atol=0.005).all(axis=0)
-    varied = len(values) > 3 and np.ptp(values, axis=1).max() > 0.1
-    found = np.flatnonzero(is_sum | (is_mean & varied))
-    return int(found[-1]) if len(found) else None
+    if len(values) < 2:
+        return []
+    found = np.zeros(values.shape[1], bool)
+    with np.errstate(all="ignore"):
+        terms = values, values**2, values != 0, np.ones_like(values[:1])
+        for sums, squares, filled, counts in zip(*map(_sums_beside, terms), strict=True):
+            means = sums / counts
+            varied = len(values) > 3 and (squares / counts - means**2 > 0.001 + 1e-5 * means**2).any(axis=0)
+            is_sum = np.isclose(values, sums, rtol=1e-4, atol=0).all(axis=0)
+            is_mean = np.isclose(values, means, rtol=1e-3, atol=0.005).all(axis=0)
+            found |= (is_sum | (is_mean & varied)) & (filled > 1).any(axis=0)
+    return [int(place) for place in np.flatnonzero(found)]
+
+
+def _sums_beside(values: Array) -> Iterator[Array]:
+    """For each cell, the sum of its row before it, after it, and on both sides."""
+    before, around = values.cumsum(axis=1) - values, values.sum(axis=1, keepdims=True) - values
+    yield from (before, around - before, around)
 
 
 def _refuse_empty_rows(path: Path, table: Table, width: int) -> None:
@@ -195,7 +232,7 @@ def _counts_up(cells: Sequence[str], least: int = 2) -> bool:
 def _error(table: Table, cell: str) -> float:
     value = int(cell) if len(cell) < 19 and cell.isdecimal() else table.number(cell)
     if value is None and (value := _NOT_FINITE.get(cell.casefold() or "nan")) is None:
-        raise InputError(f"{excerpt(cell)} is not a number")
+        raise InputError(f"{excerpt(cell)} is not a number; {_NUMBERS}")
     return value if abs(value) < 2**63 else float(str(value))
 
 

@@ -1,6 +1,7 @@
 """JSON objects, DataFrames and arrays as tables of text, so that they are read by the same rules as a CSV file."""
 
 import json
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -23,6 +24,9 @@ def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
     """An object on each line, or one array of them. The first one's keys make the header."""
     text = read_text(path)
     limit.check(path, cells=text.count(":"), rows=text.count("{"))
+    if _holds_columns(text):
+        advice = 'in pandas, save it with to_json(path, orient="records", lines=True)'
+        raise InputError(f"{path}: this is an object of columns, but each case should be one object; {advice}")
     lines = array("q", [1])
 
     def blocks() -> Iterator[list[Row]]:
@@ -38,6 +42,14 @@ def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
             yield [*map(list, header), *zip(*columns, strict=True)]
 
     return Table(Rows(blocks()), lines)
+
+
+def _holds_columns(text: str) -> bool:
+    """Whether it is one object of objects, as pandas writes by default."""
+    with suppress(ValueError, RecursionError):
+        if re.match(r'\s*\{\s*"[^"]*"\s*:\s*\{', text):
+            return all(isinstance(value, dict) for value in json.loads(text).values())
+    return False
 
 
 def _objects(path: Path, text: str, limit: Limit) -> Iterator[tuple[Sequence[int], list[Any]]]:
@@ -74,15 +86,24 @@ def is_in_memory(value: Any) -> bool:
 
 
 def frame_table(data: Any) -> Table:
-    """Its rows are numbered from 1. Columns without names are named from 0, as pandas names them."""
+    """Its rows are numbered from 1. Columns without names are named from 0, as pandas names them.
+
+    The named levels of its index come first, unless a column repeats them.
+    """
     import pandas as pd
 
     try:
         frame = pd.DataFrame(data)
     except ValueError as error:
         raise InputError(f"this is not a table: {error}") from None
-    columns = (_cells(frame.iloc[:, place].tolist()) for place in range(frame.shape[1]))
-    return Table.of([list(map(str, frame.columns)), *zip(*columns, strict=True)], first_line=0)
+    columns = [[str(name), *_cells(values.tolist())] for name, values in frame.items()]
+    levels = [
+        [str(name), *_cells(frame.index.get_level_values(place).tolist())]
+        for place, name in enumerate(frame.index.names)
+        if name is not None
+    ]
+    rows = zip(*(level for level in levels if level not in columns), *columns, strict=True)
+    return Table.of(list(rows) or [[]], first_line=0)
 
 
 def _cells(values: list[Any]) -> Iterable[str]:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from .files import lines_of, read_text
+from .headings import heads_index, heads_programs
 from .rows import END, ROWS_AT_ONCE, Row, Rows
 from .workbooks import is_workbook, sheet_rows
 
@@ -22,6 +23,7 @@ _ROWS_JUDGED = 200
 """How many settle a table's separator and its width."""
 
 _REMARKS = ("#", "sep=", "```")
+_RULE = re.compile(r"[-:+]*-[-:+]*")
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _GROUPED = {
@@ -147,15 +149,31 @@ class _Block(NamedTuple):
     lines: list[int]
     written: list[int]
 
+    def cut(self, start: int, end: int) -> None:
+        del self.rows[start:end], self.lines[start:end], self.written[start:end]
+
 
 def _parsed(path: Path, text: str, separator: str, only_start: bool = False) -> Table:
     """The first block of rows shows where the table starts: below any titles, and beside any empty margin."""
-    lines, written, gaps = array("q"), array("q"), dict[int, int]()
-    blocks = _blocks(path, text, separator, gaps)
+    lines, written, gaps, remarks = array("q"), array("q"), dict[int, int](), dict[int, Row]()
+    blocks = _blocks(path, text, separator, gaps, remarks)
     if (start := next(blocks, None)) is None:
         raise InputError(f"{path}: the file is empty")
-    first = _first_after_titles(start.rows)
-    start = _Block(start.rows[first:], start.lines[first:], start.written[first:])
+    start.cut(0, _first_after_titles(start.rows))
+    if separator in "| " and len(start.rows) > 1 and all(map(_RULE.fullmatch, filter(None, start.rows[1]))):
+        start.cut(1, 2)
+    width, known = max(map(len, start.rows)), set(chain.from_iterable(start.rows[1:])) - {""}
+
+    def is_like_data(row: Row) -> bool:
+        return any(cell in known or looks_numeric(cell) for cell in row)
+
+    corner = start.rows[0][0]
+    is_headed = not corner or heads_index(corner) or heads_programs(corner) or not is_like_data(start.rows[0])
+    above = max((line for line in remarks if line < start.lines[0]), default=0)
+    header = remarks.get(above, ())
+    if not is_headed and len(header) == width and header[-1] and not any(map(looks_numeric, header)):
+        start = _Block([header, *start.rows], [above, *start.lines], [width, *start.written])
+        is_headed = True
     margin = min(next(column for column, cell in enumerate(row) if cell) for row in start.rows)
 
     def noted(block: _Block) -> list[Row]:
@@ -167,11 +185,17 @@ def _parsed(path: Path, text: str, separator: str, only_start: bool = False) -> 
         return [row[margin:] for row in block.rows] if margin else block.rows
 
     rows = Rows(map(noted, chain([start], () if only_start else blocks)))
+    for line, row in remarks.items():
+        if line > (lines[0] if is_headed else 0) and len(row) >= width and not any(row[width:]) and is_like_data(row):
+            raise InputError(f"{path}: line {line} could be a remark or a row; take out the line, or only its #")
     return Table(rows, lines, separator, written, {line: width - margin for line, width in gaps.items()})
 
 
-def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int]) -> Iterator[_Block]:
-    """The rows that hold something, trimmed. Lines that have only empty cells are noted in `gaps`."""
+def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int], remarks: dict[int, Row]) -> Iterator[_Block]:
+    """The rows that hold something, trimmed.
+
+    Lines that have only empty cells are noted in `gaps`, and what follows "# " on a line in `remarks`.
+    """
     reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
     has_blanks = not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator})
     while True:
@@ -191,7 +215,9 @@ def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int]) -> Iter
             cells = rows[at][: max((end for end, cell in enumerate(rows[at], 1) if cell), default=0)]
             if rows[at] and not cells:
                 gaps[lines[at]] = written[at]
-            rows[at] = () if _is_remark(cells, separator) else cells
+            if (is_remark := _is_remark(cells, separator)) and cells[0].startswith("#"):
+                remarks[lines[at]] = (*filter(None, [cells[0][1:].strip()]), *rows[at][1:])
+            rows[at] = () if is_remark else cells
         if any(rows):
             yield _Block(list(filter(None, rows)), list(compress(lines, rows)), list(compress(written, rows)))
 

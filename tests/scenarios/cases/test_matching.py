@@ -50,3 +50,11 @@ def test_names_that_settle_nothing_are_refused(inputs_of, first, second, message
 def test_data_frames_are_matched_too():
     cases = pd.DataFrame({"a": [1], "b": [2], "y": [3]})
     assert load(cases, {"problem.validation": cases[["b", "a", "y"]]}).problem.cases.inputs.tolist() == [[1, 2]] * 2
+
+
+def test_names_that_differ_only_in_letter_case_stay_apart(inputs_of):
+    assert inputs_of("x,X,c,y", "X,x,c,y") == [[1, 2, 3], [2, 1, 3]]
+    with pytest.raises(InputError, match="'X' is input 1 here, but input 2"):
+        inputs_of("x,X,c,y", "X,x,d,y")
+    cases = pd.DataFrame({"x": [1], "X": [2], "y": [3]})
+    assert load(cases).evaluate("in1", cases[["X", "x"]]).outputs == [[1]]

@@ -136,7 +136,7 @@ def test_spellings_that_may_be_two_labels_are_refused_until_listed(loaded, count
     assert [(label, answers.count(label)) for label, _ in counts] == counts
 
 
-@pytest.mark.parametrize("missing", ["N/A", "#DIV/0!", "NaN", "null", "?", ""])
+@pytest.mark.parametrize("missing", ["N/A", "#DIV/0!", "NaN", "null", "?", "", "#NV", "#N/D", r"\N", "NaT"])
 @pytest.mark.parametrize("answers", [("low", "high"), ("true", "false"), (1, 2)])
 def test_a_missing_answer_is_no_label(loaded, answers, missing):
     with pytest.raises(InputError, match="line 8, column 'answer'"):
@@ -251,3 +251,75 @@ def test_arrays_and_data_frames_are_cases_and_inputs():
     with pytest.raises(InputError, match="'high' is in another place"):
         scenario.evaluate(program, frame[["high", "gap"]])
     assert load({"problem": {"name": "gcd"}}).evaluate("in2", frame[["low", "high"]]).errors == [[9, 4, 0]]
+
+
+def test_a_named_index_is_a_column():
+    frame = pd.DataFrame({"a": [5, 2, 9], "b": [1, 1, 4], "y": [6, 3, 13]})
+    for indexed in (frame.set_index("a"), frame.groupby(["a", "b"]).sum(), frame.set_index("a", drop=False)):
+        assert roles(load(indexed)) == ("a b", "y", "")
+
+
+@pytest.mark.parametrize(
+    "header", ["p,y,id", "p,y,case_id", "p,y,Unnamed: 2", "output,p,expected", "labels,p,q", "y_true,p,q"]
+)
+def test_a_doubtful_output_is_refused(loaded, header):
+    with pytest.raises(InputError, match=r"problem\.output_columns"):
+        loaded(*under(header))
+
+
+@pytest.mark.parametrize("names", ["731", "uvw"])
+def test_a_column_without_a_name_is_not_said_to_have_one(loaded, names):
+    with pytest.raises(InputError, match=r"column 1 has no name.*problem\.input_columns"):
+        loaded(",p,q", *(f"{name},1,{n}" for n, name in enumerate(names)))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["# by hand", "# target,p,q", "3,1,2", "# some, more, rows", "9,4,5"],
+        ["# target p q", "3 1 2", "9 4 5"],
+        ["# one, two, three", "target,p,q", "3,1,2", "9,4,5"],
+        ["| p | q | target |", "|---|:-:|---:|", "| 1 | 2 | 3 |", "| 4 | 5 | 9 |"],
+        ["", "p q target", "- - ------", "1 2      3", "4 5      9", ""],
+    ],
+)
+def test_a_header_may_be_a_remark_or_be_ruled_off(loaded, lines):
+    scenario = loaded(*lines)
+    assert (roles(scenario), scenario.problem.cases.answers) == (("p q", "target", ""), [3, 9])
+
+
+@pytest.mark.parametrize("lines", [["x,y", "1,2", "# 3,4"], ["x,y", "1,a", "# of x,a"], ["# a", "# b", "# 1,2", "3,4"]])
+def test_a_remark_that_is_like_a_row_is_refused(loaded, lines):
+    with pytest.raises(InputError, match="line 3 could be a remark or a row"):
+        loaded(*lines)
+
+
+@pytest.mark.parametrize(
+    ("row", "answer"), [("2,", []), ("2", []), ('2,"[1,000]"', [1, 0]), ('2,"1,00,000"', [1, 0, 0])]
+)
+def test_a_doubtful_list_is_refused_until_lists_are_stated(loaded, row, answer):
+    with pytest.raises(InputError, match=r'line 3, column .y.*problem\.output = "list"'):
+        loaded("x,y", "1,[10]", row)
+    assert loaded("x,y", "1,[10]", row, output="list").problem.cases.answers == [[10], answer]
+
+
+def test_a_missing_list_is_refused_in_json_and_data_frames(loaded):
+    frame = pd.DataFrame({"x": [1, 2], "y": [[1], None]})
+    with pytest.raises(InputError, match=r"line 2.* is missing"):
+        loaded(frame.to_json(orient="records", lines=True), name="a.jsonl")
+    with pytest.raises(InputError, match=r"line 2.* is missing"):
+        load(frame)
+    with pytest.raises(InputError, match=r"line 2.* is missing"):
+        load(frame[:1]).evaluate("in1", frame)
+
+
+@pytest.mark.parametrize("indent", [0, 2])
+def test_an_object_of_columns_gets_advice(loaded, indent):
+    with pytest.raises(InputError, match='orient="records", lines=True'):
+        loaded(pd.DataFrame({"x": [1, 2], "y": [3, 4]}).to_json(indent=indent), name="a.json")
+
+
+def test_a_partner_that_is_named_as_validation_is_not_trained_on(loaded, tmp_path):
+    loaded("x,y", "5,6", name="q-random.csv")
+    problem = loaded("x,y", "1,2", name="q-edge.csv", validation=tmp_path / "q-random.csv").problem
+    assert (problem.training.answers, problem.validation.answers) == ([2], [6])

@@ -153,3 +153,48 @@ def test_a_name_alone_does_not_make_a_column_the_programs_names(read):
     with pytest.raises(InputError, match=r"'row' could be an index or a case.*--no-names"):
         read("row,col\n0,1\n0,2\n")
     assert read("row,col\n0,1\n0,2\n", names=False).errors.shape == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("program,Test A,Test B,Error\nu,1,2,3\nv,4,7,11\n", "'Error' is the sum"),
+        ("err_a,err_b,err_all\n1,2,3\n4,7,11\n", "'err_all' is the sum"),
+        ("a,b,score,avg\n1,3,4,2\n4,8,12,6\n", "'score' is the sum"),
+        ("nodes,score,a,b\n31,4,1,3\n17,12,4,8\n", "'score' is the sum"),
+        ("a,b,m,nodes\n1,3,2,9\n4,8,6,31\n0,2,1,7\n5,5,5,8\n", "'m' is the sum or mean"),
+        ("name,TC0,TC1\nu,1,2\nGrand Total,1,2\n", "line 3.*'Grand Total' would count"),
+        ("name,TC0,TC1\nAll,1,2\nu,1,2\n", "line 2.*'All' would count"),
+        ("TC0,TC1\n7,10\n1,2\n4,7\n2,1\n", "line 2 is the sum"),
+        ("X,V1,V2\n1,5,0\n2,0,5\n3,4,4\n", "'X' could be an index.*--no-names"),
+        ("ind,a,b\n0,5,0\n1,0,5\n2,4,4\n", "'ind' could be an index.*--no-names"),
+        ("e1,e2,time\n0,5,31\n5,0,17\n", "'time' is not numbered.*--column"),
+        ("train_1,train_2,test_1,test_2\n0,5,1,1\n", "each start a set.*--column"),
+        ("case 1,case 2,edge 1\n0,5,1\n", "'edge 1' is not numbered.*--column"),
+        ("parent1,parent2,size,age\n0,5,1,1\n", "'parent1' does not look like a case.*--column"),
+        ("TC0,TC1,TC2\nNone,1,3\nNone,0,1\n", "'TC0' is numbered like a case"),
+        ("a,b\nTrue,False\nFalse,True\n", "'a': 'True' is not a number; .* 0 for a pass$"),
+        ("program,a,b\nu,True,False\nv,False,True\n", "'a': 'True' is not a number; .* 0 for a pass$"),
+        ("name,a\nu,2\n# of x,1\n", "line 3 could be a remark or a row"),
+    ],
+)
+def test_what_may_be_no_case_or_no_program_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_naming_the_cases_does_not_let_a_row_of_totals_in(read):
+    with pytest.raises(InputError, match="'Total' would count"):
+        read("name,a,b\nu,1,2\nTotal,1,2\n", cases=["a"])
+
+
+def test_either_option_settles_a_first_column_that_counts(read):
+    text = "X,V1,V2\n1,5,0\n2,0,5\n3,4,4\n"
+    assert (read(text, names=True).cases, read(text, names=False).cases) == (["V1", "V2"], ["X", "V1", "V2"])
+
+
+def test_chance_does_not_spoil_an_export_and_equal_cases_are_no_means(read):
+    errors = [[1, 2, 3], [4, 7, 11], [2, 1, 3], [7, 10, 17]]
+    assert read(matrix_text(Matrix.of(np.array(errors)))).errors.tolist() == errors
+    assert read("a,b,c,d\n5,5,5,0\n1,1,1,9\n0,0,0,2\n7,7,7,3\n").cases == list("abcd")
+    assert read("parent1,parent2,TC0,TC1\n0,4,0,1\n1,3,1,0\n2,3,2,2\n").cases == ["TC0", "TC1"]

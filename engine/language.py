@@ -19,6 +19,8 @@ class Language(ABC):
     step_limit: int
     lanes: int
     """How many cases run side by side."""
+    example: Ints
+    """The codes of some small program."""
 
     @abstractmethod
     def random(self, count: int, key: int) -> Population:

@@ -22,6 +22,7 @@ from . import plugins
 from .arguments import as_whole
 from .cases.inputs import cases_for
 from .cases.reading import Reading
+from .compiling import compile_units, units_of
 from .formats.files import within
 from .overrides import flattened
 from .schema.common import Settings, check_errors_fit
@@ -93,7 +94,13 @@ class Scenario:
 
     def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:
         """One generation at a time, lazily, with nothing measured or recorded. All cores are used by default."""
-        return self.evolution(seed, threads).run()
+        evolution = self.evolution(seed, threads)
+        self.compile(evolution.evaluator.threads.count)
+        return evolution.run()
+
+    def compile(self, processes: int | None = None) -> None:
+        """Compile what a run needs, if the cache lacks it. By default, on all cores."""
+        compile_units(units_of(self), processes or all_cores())
 
     def evaluate(self, programs: Sequence[str | Ints], inputs: Any = None) -> Results:
         """Run programs, as evolution does, on the training cases or on `inputs`: rows, an array or a DataFrame."""

@@ -4,14 +4,17 @@ Numba's own cache watches only a kernel's own file, numbers its files without a 
 """
 
 import hashlib
+import os
 import pickle
 import re
+import shutil
 import sys
 import uuid
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +24,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
+
+MOST_BYTES, MOST_IDLE_SECONDS = 200_000_000, 60 * 24 * 3600
 
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]+) import", re.MULTILINE)
 
@@ -34,7 +39,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def path(self, signature: Any) -> Path:
         key = _digest(self._source_hash, _target(), str(tuple(signature)))
-        return user_cache_path("lexiscope") / f"{self._name}-{key}.kernel"
+        return folder() / f"{self._name}-{key}.kernel"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -43,6 +48,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
             pickled = zlib.decompress(self.path(signature).read_bytes())
         except (OSError, zlib.error):
             return None
+        with suppress(OSError):
+            self.path(signature).touch()
         return CompileResult._rebuild(context, *pickle.loads(pickled))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -57,6 +64,52 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 unfinished.replace(path)
             finally:
                 unfinished.unlink(missing_ok=True)
+            _prune(path.parent)
+
+
+def folder() -> Path:
+    """It does not depend on where Lexiscope is installed, so all of a user's environments share it."""
+    return user_cache_path("lexiscope")
+
+
+def is_writable() -> bool:
+    with suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+    return os.access(folder(), os.W_OK)
+
+
+def _prune(place: Path) -> None:
+    """Loading a kernel renews its date, so what goes is what has long been unused. Its units' notes go with it."""
+    dated = sorted(
+        ((path.stat(), path) for path in place.iterdir() if path.suffix != ".unit"), key=lambda it: -it[0].st_mtime
+    )
+    sizes = accumulate(facts.st_size for facts, _ in dated)
+    stale = [
+        path
+        for (facts, path), size in zip(dated, sizes, strict=True)
+        if size > MOST_BYTES or dated[0][0].st_mtime - facts.st_mtime > MOST_IDLE_SECONDS
+    ]
+    for path in (*stale, *place.glob("*.unit")) if stale else ():
+        (shutil.rmtree if path.is_dir() else os.unlink)(path)
+
+
+def _unit_path(name: str) -> Path:
+    return folder() / f"{_digest(name, _engine_hash(), _target())}.unit"
+
+
+def has_unit(name: str) -> bool:
+    return os.path.exists(_unit_path(name))  # noqa: PTH110 - this never raises
+
+
+def note_unit(name: str) -> None:
+    """Note that a group of kernels has been compiled."""
+    with suppress(OSError):
+        _unit_path(name).touch()
+
+
+@cache
+def _engine_hash() -> str:
+    return _digest(*(path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parents[1].rglob("*.py"))))
 
 
 @cache

@@ -30,6 +30,12 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         """Without machine code, there is no place in which to note a function's Python environment."""
         return SimpleNamespace(set_env=lambda name, environment: None) if self._is_helper else self._codegen
 
+    def _optimize_functions(self, module: Any) -> None:
+        """Numba would set up its passes anew for each function that is only declared, too."""
+        defined = [function for function in module.functions if not function.is_declaration]
+        module.data_layout = self._codegen._data_layout
+        super()._optimize_functions(SimpleNamespace(functions=defined))
+
     def _optimize_final_module(self) -> None:
         names = [function.name for function in self._final_module.functions]
         self._is_helper = self.name != "nrt" and not any(name.startswith("_ZN7cpython") for name in names)
@@ -46,7 +52,7 @@ def _compile_quickly(compile: Callable[[Any], Any], signature: Any) -> Any:
     codegen, collecting = cpu_target.target_context.codegen(), gc.isenabled()
     with global_compiler_lock:
         usual, codegen._library_class = codegen._library_class, _Library
-        gc.disable()
+        gc.disable()  # the compiler makes little garbage, but much to look through
         try:
             return compile(signature)
         finally:
@@ -88,18 +94,43 @@ def called(function: Function) -> Function:
     return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
 
 
+_watchers: list[Callable[[str], None]] = []
+_statuses: list[Callable[[], str]] = []
+
+
+def _report(name: str = "") -> None:
+    for watcher in list(_watchers):
+        watcher(_statuses[-1]() if _statuses else name)
+
+
+class _Listener(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        function = started.data["dispatcher"].py_func
+        if (function.__module__ or "").startswith("lexiscope."):
+            _report(function.__name__.strip("_").replace("_", " "))
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Listener())
+
+
 @contextmanager
 def watch_compiling(report: Callable[[str], None]) -> Iterator[None]:
-    """Call `report` with the name of each of our functions that starts compiling. Cached ones are not reported."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: Any) -> None:
-            function = started.data["dispatcher"].py_func
-            if function.__module__.startswith("lexiscope."):
-                report(function.__name__.strip("_").replace("_", " "))
-
-        def on_end(self, ended: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
+    """Call `report` with a line of progress whenever one of our functions starts compiling. Cached ones do not."""
+    _watchers.append(report)
+    try:
         yield
+    finally:
+        _watchers.remove(report)
+
+
+@contextmanager
+def announce(status: Callable[[], str]) -> Iterator[Callable[[], None]]:
+    """Let `status` give that line, in place of the function's name. Yields a way to report it at other times."""
+    _statuses.append(status)
+    try:
+        yield _report
+    finally:
+        _statuses.remove(status)

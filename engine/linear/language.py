@@ -41,6 +41,7 @@ class _PerThread(threading.local):
 class Linear(Language):
     name = "linear"
     size_unit = "lines"
+    example = np.zeros(1, np.int64)
 
     def __init__(
         self,

@@ -27,6 +27,7 @@ _MOST_STACK_CELLS = 2_000_000
 class Push(Language):
     name = "push"
     size_unit = "points"
+    example = np.array([INTEGER])
 
     def __init__(
         self, problem: Problem, generators: Sequence[Generator], max_size: int, step_limit: int, preloaded: int

@@ -45,7 +45,7 @@ class Run:
         self._recorder = Recorder(self.timeline)
         self._summary: dict[str, Any] = {}
         self._verdict: Verdict | None = None
-        self._record_lacks_summary = False
+        self._record_lacks_summary = self._is_compiled = False
         if out is not None:
             self.record_in(lambda: as_path("out", out))
 
@@ -105,6 +105,9 @@ class Run:
         """Make the next generation. `thorough` takes every measure, and `watch_losses` looks for lost cases."""
         self.timeline.require_recomputable()
         self._recorder.go_on(self.latest)
+        if not self._is_compiled:
+            self.scenario.compile(self.evolution.evaluator.threads.count)
+            self._is_compiled = True
         began = time.perf_counter()
         generation = self.evolution.following(self.latest.generation if self.latest else None)
         frame = self.monitor.observe(generation, self.latest, thorough, watch_losses)

@@ -1,10 +1,13 @@
 import errno
 import os
 import runpy
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
+from lexiscope.engine.kernels import cache
 from lexiscope.engine.kernels.jit import kernel
 
 
@@ -47,3 +50,31 @@ def test_a_full_disk_does_not_stop_a_kernel(compile_first, monkeypatch):
 
     monkeypatch.setattr(os, "replace", full)
     assert compile_first()(np.array([7])) == 7
+
+
+def test_a_change_to_an_imported_helper_compiles_again_but_another_place_does_not(tmp_path):
+    def answer(place, step):
+        package = tmp_path / place / "package"
+        package.mkdir(parents=True, exist_ok=True)
+        jit = "from lexiscope.engine.kernels.jit import inline, kernel\n"
+        (package / "helper.py").write_text(f"{jit}@inline\ndef stepped(n):\n    return n + {step}\n")
+        (package / "user.py").write_text(
+            f"{jit}from .helper import stepped\n@kernel\ndef f(n):\n    return stepped(n)\n"
+        )
+        script = "from package.user import f; print(f(1), len(f.stats.cache_hits))"
+        environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+        return subprocess.check_output([sys.executable, "-c", script], cwd=package.parent, env=environment, text=True)
+
+    assert [answer("one", 1), answer("two", 1), answer("one", 5)] == ["2 0\n", "2 1\n", "6 0\n"]
+
+
+def test_what_has_long_been_unused_goes_when_something_new_is_saved(compile_first, tmp_path):
+    compile_first()(np.array([7]))
+    (used,) = (tmp_path / "cache").iterdir()
+    (unused := tmp_path / "cache" / "machine-0123").mkdir()
+    cache.note_unit("some unit")
+    for path in (used, unused):
+        os.utime(path, (0, 0))
+    first = compile_first()
+    first(np.array([7])), first(np.array([0.5]))
+    assert (used.exists(), unused.exists(), cache.has_unit("some unit")) == (True, False, False)

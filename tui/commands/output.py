@@ -55,15 +55,15 @@ def compile_progress() -> Iterator[None]:
     """Report kernels as they compile."""
     from ...engine.kernels.jit import watch_compiling
 
-    last = 0.0
+    last, shown = 0.0, ""
 
-    def report(name: str) -> None:
-        nonlocal last
+    def report(status: str) -> None:
+        nonlocal last, shown
         if not last:
-            note("Compiling kernels for this machine. This happens once, and takes about 20 seconds.")
-        if time.monotonic() - last > 2:
-            note(f"  compiling: {name}")
-            last = time.monotonic()
+            note("Compiling kernels for this machine. This happens once.")
+        if time.monotonic() - last > 1 and status != shown:
+            note(f"  compiling: {status}")
+            last, shown = time.monotonic(), status
 
     with watch_compiling(report):
         yield

@@ -7,7 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine import push
-from lexiscope.engine.push.instructions import FAMILIES
+from lexiscope.engine.push.data_stacks import Places, apply_data
+from lexiscope.engine.push.exec_stack import Exec, apply_exec
+from lexiscope.engine.push.instructions import FAMILIES, ROWS, Op
+from lexiscope.engine.push.interpreter import Machine, Rules
 from lexiscope.scenarios import load
 from tests.engine.helpers import conformance_rows, general_push
 from tests.reference import push as reference
@@ -124,3 +127,24 @@ def test_the_reference_matches_recorded_runs(shared):
         state = reference.run(program, row["inputs"][0], row.get("step_limit", 800), preloaded=is_change)
         assert reference.top(state.integers) == row["outputs"][0]
         assert is_change or (reference.top(state.booleans), state.printed) == (row["booleans"][0], row["printed"][0])
+
+
+def test_records_can_rely_on_the_rows_of_the_table():
+    assert [ROWS[name] for name in ("in", "integer_add", "boolean_and", "print_integer", "exec_do*times")] == [
+        7,
+        9,
+        33,
+        43,
+        58,
+    ]
+
+
+@pytest.mark.parametrize("apply", ["data", "exec"])
+def test_an_operation_without_an_effect_fails_loudly(apply, monkeypatch):
+    monkeypatch.setattr("lexiscope.engine.push.data_stacks.unsigned_range", range)
+    machine = Machine.empty(Rules(9, 9, 0, 0, 0), [], 1, 1)
+    with pytest.raises(NotImplementedError, match="has no effect"):
+        if apply == "data":
+            apply_data.py_func(Op.EXEC_POP, 0, 0, machine.stacks, Places(0, 0, 0, 0), 0, 1)
+        else:
+            apply_exec.py_func(Op.ADD, 0, machine.cells, Exec(0, 0, 1), True, 0, 9)

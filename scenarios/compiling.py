@@ -1,0 +1,104 @@
+"""Compiles the kernels that a run needs before it starts, in several processes, as Numba uses only one core.
+
+A *unit* is a little real work that needs some kernels and none of another unit's. Any process that does it leaves
+those kernels in the cache. Whatever no unit covers is compiled when it is first called.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import wait
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..engine.kernels import cache
+from ..engine.kernels.jit import announce
+from ..engine.measures.phylogeny import Tree
+from ..engine.measures.specialists import passed_cases
+from ..engine.population import Population
+from ..engine.selection.methods import Method
+from ..engine.selection.sampling import Sampling
+from .processes import process_pool
+
+if TYPE_CHECKING:
+    from .scenario import Scenario
+
+_FIRST = np.zeros(1, np.int64)
+
+
+class Unit(NamedTuple):
+    name: str
+    """Units of one name need the same kernels."""
+    work: Callable[["Scenario"], object]
+    scenario: "Scenario"
+
+
+def _interpreter(scenario: "Scenario") -> None:
+    scenario.evaluator.behaviours(Population.of([scenario.language.example]), _FIRST, _FIRST)
+
+
+def _operators(scenario: "Scenario") -> None:
+    for operator in scenario.variation.operators:
+        operator.vary(Population.of([scenario.language.example]), np.zeros((1, 2), np.int64), 0, 0)
+
+
+def _selection(scenario: "Scenario") -> None:
+    (Method() if scenario.method.function else scenario.method).select(np.eye(2), 1, 0)
+
+
+def _programs(scenario: "Scenario") -> None:
+    language = scenario.language
+    programs = language.express(genomes := language.random(2, 0))
+    language.sizes(programs.take(_FIRST).keep(language.random_cuts(programs.take(_FIRST), 0)))
+    language.random_genome_cuts(genomes, 0)
+
+
+def _measures(scenario: "Scenario") -> None:
+    Tree.founded(1).grown(0, _FIRST, np.ones(1, np.bool_)).figures(0)
+    passed_cases(np.eye(2))
+
+
+def _bookkeeping(scenario: "Scenario") -> None:
+    scenario.variation.plan([1], 1, 0)
+    Sampling("informed", 0.5).sample(2, 2, 0, 0, None, np.eye(2).__getitem__)
+
+
+def units_of(scenario: "Scenario") -> list[Unit]:
+    """The slowest first."""
+    language, operators = scenario.language, (operator.origin.name.lower() for operator in scenario.variation.operators)
+    works = {
+        f"the {language.name} interpreter": _interpreter,
+        f"{scenario.method.name if scenario.method.function is None else 'lexicase'} selection": _selection,
+        f"{language.name} operators ({', '.join(operators)})": _operators,
+        f"random {type(language).__name__} programs": _programs,
+        "the family tree": _measures,
+        "sampling": _bookkeeping,
+    }
+    return [Unit(name, work, scenario) for name, work in works.items()]
+
+
+def compile_units(units: Sequence[Unit], processes: int) -> None:
+    """Those that the cache lacks. This process starts with the first, and then takes what is left from the end."""
+    wanted = [unit for unit in {unit.name: unit for unit in units}.values() if not cache.has_unit(unit.name)]
+    if not wanted or not cache.is_writable():
+        return
+    compiled = {unit.name: False for unit in wanted}
+
+    def status() -> str:
+        waiting = [name for name, done in compiled.items() if not done]
+        return f"{len(wanted) - len(waiting)} of {len(wanted)} parts done" + "".join(f"; {it}" for it in waiting[:1])
+
+    with process_pool(max(processes - 1, 1)) as submit, announce(status) as report:
+        futures = {unit.name: submit(_compile, unit) for unit in wanted[1:] if processes > 1}
+        for name, future in futures.items():
+            future.add_done_callback(lambda it, name=name: compiled.update({name: not it.cancelled()}))
+        for unit in (wanted[0], *wanted[:0:-1]):
+            if unit.name not in futures or futures[unit.name].cancel():
+                _compile(unit)
+                compiled[unit.name] = True
+        while wait([future for future in futures.values() if not future.cancelled()], 0.2).not_done:
+            report()
+
+
+def _compile(unit: Unit) -> None:
+    unit.work(unit.scenario)
+    cache.note_unit(unit.name)

@@ -32,7 +32,7 @@ def run_job(job: Job) -> Outcome | str:
         return _unpacked(job.packed).run(job.seed, job.budget, job.progress)
     except InputError as error:
         return str(error)
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # a plugin's `sys.exit` must not end the study
         return f"{type(error).__name__}: {error}"
 
 

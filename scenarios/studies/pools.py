@@ -2,13 +2,18 @@
 
 import os
 import pickle
-import subprocess
+import re
+import signal
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Pipe, wait
 from typing import Any
+
+from loky import ProcessPoolExecutor
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import as_whole
@@ -20,71 +25,51 @@ Submit = Callable[[Job], Any]
 
 _ATTEMPTS = 3
 _CONNECT_SECONDS = 15
-# Ctrl-C is for the study to act on. Threads stay in its process group, so that Ctrl-Z and job control reach them.
-_WORKER = f"from signal import *; signal(SIGINT, SIG_IGN); from {__package__}.worker import serve; serve()"
-
-
-class _Processes:
-    """A process for each thread that asks, so that a death is known to be one job's, and stops no other."""
-
-    def __init__(self) -> None:
-        self._by_thread: dict[int, subprocess.Popen[bytes]] = {}
-        self._lock = threading.Lock()
-        self._closed = False
-
-    def run(self, job: Job) -> Outcome | str:
-        for _ in range(_ATTEMPTS):
-            process = self._own()
-            assert process.stdin and process.stdout
-            try:
-                pickle.dump(job, process.stdin)
-                process.stdin.flush()
-                outcome: Outcome | str = pickle.load(process.stdout)
-                return outcome
-            except (OSError, EOFError, pickle.UnpicklingError):
-                with self._lock:
-                    _reap(self._by_thread.pop(threading.get_ident()))
-        return f"its worker process died {_ATTEMPTS} times, last with status {process.returncode}"
-
-    def _own(self) -> subprocess.Popen[bytes]:
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("the study has stopped")
-            if threading.get_ident() not in self._by_thread:
-                self._by_thread[threading.get_ident()] = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _WORKER],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-                )
-            return self._by_thread[threading.get_ident()]
-
-    def kill(self) -> None:
-        with self._lock:
-            self._closed = True
-            for process in self._by_thread.values():
-                process.kill()
-
-    def reap(self) -> None:
-        for process in self._by_thread.values():
-            _reap(process)
-
-
-def _reap(process: subprocess.Popen[bytes]) -> None:
-    with suppress(OSError), process:
-        process.kill()
-    process.wait()
+# loky would take a larger condition for a leak, and restart the worker.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 @contextmanager
 def local_pool(jobs: int) -> Iterator[Submit]:
-    processes, threads = _Processes(), ThreadPoolExecutor(as_whole("jobs", jobs, 1), "study")
+    """Each thread has an executor of one process, so that a death is known to be one job's, and stops no other."""
+    threads, lock = ThreadPoolExecutor(as_whole("jobs", jobs, 1), "study"), threading.Lock()
+    lifeline, our_end = Pipe(duplex=False)
+
+    def start_worker() -> None:
+        """It is nested so that it travels by value, and runs before the second that importing Numba takes."""
+
+        def end_with_the_study() -> None:
+            wait([lifeline])  # the pipe closes however the study's process dies
+            os._exit(0)
+
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the study to act on
+        os.dup2(2, 1)  # what a plugin prints must not mix with the study's output
+        sys.stdout = sys.stderr
+        threading.Thread(target=end_with_the_study, daemon=True).start()
+
+    workers: dict[int, Any] = defaultdict(lambda: ProcessPoolExecutor(1, initializer=start_worker, env=_ENVIRONMENT))
+
+    def run(job: Job) -> Any:
+        for _ in range(_ATTEMPTS):
+            try:
+                with lock:
+                    if our_end.closed:
+                        return "the study has stopped"
+                    future = workers[threading.get_ident()].submit(run_job, job)
+                return future.result()
+            except BrokenExecutor as death:
+                status = re.search(r"\((-?\d+)\)\}", str(death))  # loky has it only in words, and not on Windows
+                with lock:
+                    del workers[threading.get_ident()]
+        return f"its worker process died {_ATTEMPTS} times" + (f", last with status {status[1]}" if status else "")
+
     try:
-        yield lambda job: threads.submit(processes.run, job)
+        yield lambda job: threads.submit(run, job)
     finally:
-        processes.kill()
+        with lock, lifeline, our_end:
+            for worker in workers.values():
+                worker.shutdown(kill_workers=True)
         threads.shutdown(cancel_futures=True)
-        processes.reap()
 
 
 @contextmanager

@@ -28,7 +28,7 @@ from .studies.rows import study_row
 if TYPE_CHECKING:
     import pandas as pd
 
-Source: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame | Array"
+Loadable: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame | Array"
 LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
 _LIVE_MEASURES = {"every": 20, "diversity_every": 100}
 _STUDY = "this is a study, not a scenario; `lexiscope study` runs one"
@@ -36,7 +36,7 @@ _OWN_SAMPLE = 20
 """Cases a generation, by default, for a user's own problem."""
 
 
-def load(source: Source, overrides: Mapping[str, Any] | None = None, live: bool = False) -> Scenario:
+def load(source: Loadable, overrides: Mapping[str, Any] | None = None, live: bool = False) -> Scenario:
     """A scenario from a built-in name, a TOML file, a case file, a DataFrame or array of cases, or a dictionary.
 
     `overrides` has dotted keys. `live` makes the default schedule of measures the app's denser one.
@@ -47,7 +47,7 @@ def load(source: Source, overrides: Mapping[str, Any] | None = None, live: bool 
     return scenario
 
 
-def load_among_others(source: Source, overrides: Mapping[str, Any] | None = None, live: bool = False) -> Scenario:
+def load_among_others(source: Loadable, overrides: Mapping[str, Any] | None = None, live: bool = False) -> Scenario:
     """Like `load`, where several scenarios share the overrides, so that some may have no effect on this one."""
     overrides = as_overrides(overrides)
     if isinstance(source, Mapping):

@@ -7,14 +7,14 @@ from .generalisation import generalisation
 from .groups import experiments
 from .histories import histories
 from .measures import diversity, endings
-from .parts import Section
+from .parts import ReportSection
 from .reference import against
 from .run_tables import is_specialist_study
-from .sources import Source
+from .sources import Dataset
 from .success import phases, success
 
 
-def chapters_of(source: Source, control: str | None, other: Source | None) -> dict[str, list[Section]]:
+def chapters_of(source: Dataset, control: str | None, other: Dataset | None) -> dict[str, list[ReportSection]]:
     with drawing.styled():
         if is_specialist_study(source.runs):
             from .specialists import specialists

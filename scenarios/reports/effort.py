@@ -11,7 +11,7 @@ from ..studies.schema import cheapest_count
 from . import charts
 from .comparisons import BOXES, METHOD, compare
 from .groups import ConditionRuns, Panel
-from .parts import Listing, Section
+from .parts import Listing, ReportSection
 from .statistics import quantile_interval
 from .validation import validation_of
 
@@ -34,14 +34,14 @@ def cheapest(group: ConditionRuns, share: float) -> Floats:
     return counted if np.isfinite(counted).all() else counted[:0]
 
 
-def effort(panels: Sequence[Panel], share: float) -> Section | None:
+def effort(panels: Sequence[Panel], share: float) -> ReportSection | None:
     samples = {group: cheapest(group, share) for panel in panels for group in panel}
     if not any(map(len, samples.values())):
         return None
     tests, marks = compare("evaluations", panels, samples)
     caption = f"{BOXES} * differs from the control."
     axis = f"evaluations to {validation_of(panels).solution}"
-    return Section(
+    return ReportSection(
         "Effort",
         f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {METHOD}",
         [charts.boxes("effort", caption, axis, panels, samples, marks, logarithmic=True, absent="too few solved")],

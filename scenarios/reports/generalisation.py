@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from . import charts
 from .groups import ConditionRuns, Panel
-from .parts import Listing, Section
+from .parts import Listing, ReportSection
 from .statistics import LEVEL
 from .success import CAPTION, METHOD, against_control, has_common_budget, share_of
 from .validation import Validation, validation_of
 
 
-def generalisation(panels: Sequence[Panel]) -> Section | None:
+def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
     """Only where validation was held out, as otherwise it would repeat the section on success."""
     found = validation_of(panels)
     if not found.held_out:
@@ -39,7 +39,7 @@ def generalisation(panels: Sequence[Panel]) -> Section | None:
         text += " A condition has no count unless all its solutions were checked on validation cases."
     axis = "runs whose solution generalises to held-out validation cases"
     caption = f"{found.verdict} Pale bars are the runs that solved the training cases. {CAPTION}"
-    return Section(
+    return ReportSection(
         "Generalisation",
         text,
         [charts.success_bars("generalisation", caption, axis, panels, counts, marks)],

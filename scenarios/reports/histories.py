@@ -12,7 +12,7 @@ from ...engine.errors import InputError
 from ..formats.files import read_text
 from . import charts, drawing
 from .groups import ConditionRuns, Panel
-from .parts import Listing, Picture, Section
+from .parts import Listing, Picture, ReportSection
 from .statistics import mean_margin
 
 MEASURES = {
@@ -25,7 +25,7 @@ _MOST_POINTS = 250
 _FEWEST_RUNS = 3
 
 
-def histories(panels: Sequence[Panel]) -> Section | None:
+def histories(panels: Sequence[Panel]) -> ReportSection | None:
     if "series" not in panels[0][0].runs:
         return None
     curves = {group: _curves(group) for panel in panels for group in panel}
@@ -39,7 +39,9 @@ def histories(panels: Sequence[Panel]) -> Section | None:
         "Means over the runs still going, so late generations show only the runs that had not yet found a solution. "
         "Errors are totals over all the training cases; under subsampling they need measures.every."
     )
-    return Section("By generation", text, [_lines(panels, curves)], [Listing("by-generation", "Means", table, False)])
+    return ReportSection(
+        "By generation", text, [_lines(panels, curves)], [Listing("by-generation", "Means", table, False)]
+    )
 
 
 def _curves(group: ConditionRuns) -> pd.DataFrame:

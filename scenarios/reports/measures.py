@@ -6,7 +6,7 @@ from ..studies.columns import DIVERSITY
 from . import charts
 from .comparisons import BOXES, METHOD, compare, describe
 from .groups import Panel
-from .parts import Listing, Section
+from .parts import Listing, ReportSection
 
 # The measures that are drawn: each one's axis, and whether that is logarithmic.
 _DIVERSITY_CHARTS = {
@@ -17,13 +17,13 @@ _DIVERSITY_CHARTS = {
 _ENDING_CHARTS = {"mean_size": ("mean program size in the last generation", False)}
 
 
-def diversity(panels: Sequence[Panel]) -> Section | None:
+def diversity(panels: Sequence[Panel]) -> ReportSection | None:
     text = f"Measured in the generation of the first solution, so only solved runs count. {METHOD}"
     marks = "* differs from the control; ‡ cohort differs from down-sampled at the same rate."
     return _section("Diversity", "diversity", text, marks, panels, DIVERSITY, _DIVERSITY_CHARTS, at_solution=True)
 
 
-def endings(panels: Sequence[Panel]) -> Section | None:
+def endings(panels: Sequence[Panel]) -> ReportSection | None:
     text = (
         f"Mean size and lowest total error in each run's last generation. {METHOD} Welch's t-test compares the means."
     )
@@ -42,7 +42,7 @@ def _section(
     measures: Sequence[str],
     drawn: Mapping[str, tuple[str, bool]],
     at_solution: bool,
-) -> Section | None:
+) -> ReportSection | None:
     summaries, tests, pictures = [], [], []
     for measure in measures:
         samples = {group: group.values(measure, at_solution) for panel in panels for group in panel}
@@ -61,4 +61,4 @@ def _section(
         Listing.of(name, "Each measure, with a 95% interval for its median", summaries),
         Listing.of(f"{name}-tests", "Tests", tests),
     ]
-    return Section(title, text, pictures, listings) if summaries else None
+    return ReportSection(title, text, pictures, listings) if summaries else None

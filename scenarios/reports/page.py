@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from .cells import readable
-from .parts import Listing, Picture, Section
-from .sources import Source
+from .parts import Listing, Picture, ReportSection
+from .sources import Dataset
 from .statistics import LEVEL
 
 _MOST_ROWS_OPEN, _MOST_ROWS = 20, 1500
@@ -38,7 +38,7 @@ th { position: sticky; top: 0; background: Canvas; }
 """
 
 
-def page(source: Source, headlines: Sequence[str], chapters: Mapping[str, Sequence[Section]]) -> str:
+def page(source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Sequence[ReportSection]]) -> str:
     """`chapters` has each experiment's sections."""
     links, body = [], []
     for number, (experiment, sections) in enumerate(chapters.items()):

@@ -29,7 +29,7 @@ class Listing:
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class ReportSection:
     title: str
     text: str
     pictures: list[Picture | None] = field(default_factory=list)

@@ -10,12 +10,14 @@ from ...engine.kernels.arrays import Floats
 from ..studies.columns import DIVERSITY
 from .effort import cheapest
 from .groups import ConditionRuns, Panel
-from .parts import Listing, Section
+from .parts import Listing, ReportSection
 from .statistics import fisher, holm, mann_whitney
 from .success import has_common_budget
 
 
-def against(panels: Sequence[Panel], reference: Mapping[str, list[Panel]], name: str, share: float) -> Section | None:
+def against(
+    panels: Sequence[Panel], reference: Mapping[str, list[Panel]], name: str, share: float
+) -> ReportSection | None:
     others = [group for its_panels in reference.values() for panel in its_panels for group in panel]
     matches = {group: _matches(group, others) for panel in panels for group in panel}
     counts = [
@@ -40,7 +42,7 @@ def against(panels: Sequence[Panel], reference: Mapping[str, list[Panel]], name:
         Listing.of("against-success", "Success", _corrected(counts)),
         Listing.of("against-measures", "Effort and diversity", measures),
     ]
-    return Section("Against the reference", text, [], listings)
+    return ReportSection("Against the reference", text, [], listings)
 
 
 def _matches(group: ConditionRuns, others: Sequence[ConditionRuns]) -> list[ConditionRuns]:

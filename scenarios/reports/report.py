@@ -12,10 +12,10 @@ from ..arguments import PathName, as_path
 from ..formats.files import read_text, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
-from .parts import Section
+from .parts import ReportSection
 from .run_tables import is_specialist_study
 from .slips import slips
-from .sources import Source, read_source
+from .sources import Dataset, read_dataset
 from .validation import Validation
 
 PAGE = "report.html"
@@ -24,8 +24,8 @@ _OWN_FILES = ".report-files"
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    source: Source
-    chapters: dict[str, list[Section]]
+    source: Dataset
+    chapters: dict[str, list[ReportSection]]
     """Each experiment's sections."""
     warnings: list[str]
 
@@ -94,10 +94,10 @@ def make_report(
     names = [by] if isinstance(by, str) or not isinstance(by, Iterable) else list(by)
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"by: should be the names of columns, not {excerpt(by)}")
-    source = read_source([as_path("source", path) for path in given]).split_by(names)
+    source = read_dataset([as_path("source", path) for path in given]).split_by(names)
     warnings = [f"{further.pooling(source.runs, column)} {further.remedy(column)}" for column in source.settings]
     warnings += slips(source.runs)
-    other = None if reference is None else read_source([as_path("reference", reference)])
+    other = None if reference is None else read_dataset([as_path("reference", reference)])
     if other:
         other = other.split_by(names if all(further.column_named(other.runs, name) for name in names) else [])
         warnings += [f"In {other.title}, {further.pooling(other.runs, column)}" for column in other.settings]

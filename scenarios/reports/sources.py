@@ -11,8 +11,8 @@ from ..formats.files import read_toml, within
 from ..formats.tables import Table
 from ..studies.columns import runs_cells
 from ..studies.folder import (
-    Manifest,
     Row,
+    StudyManifest,
     condition_folder,
     in_order,
     is_study_folder,
@@ -26,7 +26,7 @@ from .run_tables import condition_columns, read_runs, runs_from
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Dataset:
     title: str
     runs: pd.DataFrame
     """The column `held_out` says where a study's settings kept the validation cases out of what counts as solved.
@@ -45,7 +45,7 @@ class Source:
     settings: list[str] = field(default_factory=list)
     """The unused columns that look like settings, and vary within a condition."""
 
-    def split_by(self, names: Sequence[str]) -> "Source":
+    def split_by(self, names: Sequence[str]) -> "Dataset":
         by = further.columns_named(self.runs, names)
         runs = further.split(self.runs, by)
         unused = further.unused(runs, by)
@@ -54,7 +54,7 @@ class Source:
         return replace(self, runs=runs, notes=self.notes + notes, by=by, unused=unused, settings=settings)
 
 
-def read_source(paths: Sequence[Path]) -> Source:
+def read_dataset(paths: Sequence[Path]) -> Dataset:
     paths = list({path.resolve(): path for path in paths}.values())
     folders = [folder for path in paths if path.is_dir() for folder in _study_folders(path)]
     tables = [path for path in paths if not path.is_dir()]
@@ -70,7 +70,7 @@ def _study_folders(path: Path) -> list[Path]:
     return folders
 
 
-def _from_tables(paths: list[Path]) -> Source:
+def _from_tables(paths: list[Path]) -> Dataset:
     runs = pd.concat(map(read_runs, paths), ignore_index=True)
     if runs["solved"].isna().nunique() > 1:
         raise InputError(f"{paths[-1]}: a specialist study and a study of runs need a report each")
@@ -85,11 +85,11 @@ def _from_tables(paths: list[Path]) -> Source:
     # Runs of two settings may well share a seed and an outcome, but hardly a fingerprint.
     if count := (alike & (runs["fingerprint"] != "")).sum():
         notes.append(f"{count:,} rows have an earlier one's seed and fingerprint, but differ elsewhere and are kept.")
-    return Source(", ".join(path.name for path in paths), runs, notes=notes)
+    return Dataset(", ".join(path.name for path in paths), runs, notes=notes)
 
 
-def _from_folders(folders: list[Path]) -> Source:
-    study: Manifest | None = None
+def _from_folders(folders: list[Path]) -> Dataset:
+    study: StudyManifest | None = None
     rows: dict[tuple[str, int], Row] = {}
     homes: dict[tuple[str, int], Path] = {}
     for folder in folders:
@@ -119,7 +119,7 @@ def _from_folders(folders: list[Path]) -> Source:
             f"Incomplete: {planned - len(rows):,} of {planned:,} runs are unfinished, failed or in another shard."
         )
     cheapest = (study.effort or Effort()).cheapest
-    return Source(study.title, runs, study.description, notes, cheapest, cells if len(folders) > 1 else None)
+    return Dataset(study.title, runs, study.description, notes, cheapest, cells if len(folders) > 1 else None)
 
 
 def _holds_out(folder: Path, condition: str) -> bool:

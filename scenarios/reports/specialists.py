@@ -10,7 +10,7 @@ import pandas as pd
 from ...engine.selection.probabilities.specialist import specialist_survival
 from ..studies.columns import SURVIVAL
 from . import drawing
-from .parts import Listing, Picture, Section
+from .parts import Listing, Picture, ReportSection
 from .statistics import LEVEL, holm, kruskal, wilcoxon
 
 _KEYS = ["population", "cases", "rate", "pass_rate"]
@@ -18,7 +18,7 @@ _MOST_PANELS, _MOST_PICTURES = 24, 6
 _NAMES = {"all": "standard", "down-sampled": "down-sampled", "cohort": "cohort"}
 
 
-def specialists(runs: pd.DataFrame) -> list[Section]:
+def specialists(runs: pd.DataFrame) -> list[ReportSection]:
     split = {"split": name} if (name := runs["split"].iloc[0]) else {}
     parts = [(dict(zip(_KEYS, key, strict=True)) | split, rows) for key, rows in runs.groupby(_KEYS, sort=True)]
     survival = pd.DataFrame([key | row for key, rows in parts for row in _summaries(rows)])
@@ -40,8 +40,8 @@ def specialists(runs: pd.DataFrame) -> list[Section]:
         "Subsampling caps it at the sampling rate, unless a cohort has one member."
     )
     return [
-        Section("Specialist survival", text, pictures, listings),
-        Section("The worst case", worst, [_curves(survival)]),
+        ReportSection("Specialist survival", text, pictures, listings),
+        ReportSection("The worst case", worst, [_curves(survival)]),
     ]
 
 

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from . import charts, drawing
 from .groups import ConditionRuns, Panel
-from .parts import Listing, Picture, Section
+from .parts import Listing, Picture, ReportSection
 from .statistics import LEVEL, fisher, holm, share_interval
 from .validation import validation_of
 
@@ -31,11 +31,13 @@ def has_common_budget(panels: Sequence[Panel]) -> bool:
     return not any(len(group.values("budget")) for panel in panels for group in panel)
 
 
-def success(panels: Sequence[Panel]) -> Section:
+def success(panels: Sequence[Panel]) -> ReportSection:
     overview = Listing.of("conditions", "Each condition", [_overview(group) for panel in panels for group in panel])
     if not has_common_budget(panels):
         text = "Each condition ran until enough of its runs had a solution, and the rest were censored at that budget."
-        return Section("Runs", text, [], [overview, Listing("success", "", pd.DataFrame(columns=list(COLUMNS)), False)])
+        return ReportSection(
+            "Runs", text, [], [overview, Listing("success", "", pd.DataFrame(columns=list(COLUMNS)), False)]
+        )
     results = against_control(panels, lambda group: group.solved)
     rows = [
         (
@@ -47,7 +49,7 @@ def success(panels: Sequence[Panel]) -> Section:
     ]
     marks = {group: "*" for group, _, _, p_holm in results if p_holm < LEVEL}
     counts, found = {group: group.solved for panel in panels for group in panel}, validation_of(panels)
-    return Section(
+    return ReportSection(
         "Success on the training cases" if found.held_out else "Success",
         METHOD,
         [charts.success_bars("success", CAPTION, f"runs that found {found.solution}", panels, counts, marks)],
@@ -82,7 +84,7 @@ def _overview(group: ConditionRuns) -> dict[str, Any]:
     }
 
 
-def phases(panels: Sequence[Panel]) -> Section | None:
+def phases(panels: Sequence[Panel]) -> ReportSection | None:
     """Only for problems whose unsolved runs all ended in one generation."""
     ends = {id(panel): _phase_ends(panel) for panel in panels}
     panels = [panel for panel in panels if ends[id(panel)]]
@@ -91,7 +93,7 @@ def phases(panels: Sequence[Panel]) -> Section | None:
     shares = {group: _by_phase(group, ends[id(panel)]) for panel in panels for group in panel}
     listing = Listing.of("phases", "Success by phase", [row for rows in shares.values() for row in rows])
     text = "Of the runs still going at the start of a phase, the share that found a solution in it."
-    return Section("Success by phase", text, [_phase_bars(panels, shares)], [listing])
+    return ReportSection("Success by phase", text, [_phase_bars(panels, shares)], [listing])
 
 
 def _phase_ends(panel: Panel) -> list[int]:

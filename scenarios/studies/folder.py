@@ -49,7 +49,7 @@ class StoredCondition(BaseModel):
         return ours.keys() == theirs.keys() and all(same_function(ours[key], theirs[key]) for key in ours)
 
 
-class Manifest(BaseModel):
+class StudyManifest(BaseModel):
     format_version: int = FORMAT_VERSION
     stream_version: int
     lexiscope_version: str
@@ -61,7 +61,7 @@ class Manifest(BaseModel):
     effort: Effort | None
     conditions: dict[str, StoredCondition]
 
-    def clash_with(self, other: "Manifest") -> str | None:
+    def clash_with(self, other: "StudyManifest") -> str | None:
         """Why the two studies' runs cannot stand in one table, if they cannot."""
         for key in ("stream_version", "experiment", "kind", "seed", "effort"):
             if getattr(self, key) != getattr(other, key):
@@ -83,7 +83,7 @@ class Manifest(BaseModel):
         plugins = [pair for condition in self.conditions.values() for pair in condition.plugins.items()]
         return {(key, it["name"]): it["content_hash"] for key, it in plugins if "content_hash" in it}
 
-    def joined(self, other: "Manifest") -> "Manifest":
+    def joined(self, other: "StudyManifest") -> "StudyManifest":
         """With the other's conditions too, the larger number of replicates of each, and either's plugin hashes."""
         conditions = other.conditions | self.conditions
         for name, theirs in other.conditions.items():
@@ -119,17 +119,17 @@ def series_path(folder: Path, condition: str, replicate: int) -> Path:
     return condition_folder(folder, condition) / f"{replicate}.csv.gz"
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path) -> StudyManifest:
     path = folder / MANIFEST
     text = read_text(path)
     with within(path):
         document = _parsed(text)
         if document.get("format_version") != FORMAT_VERSION:
             raise InputError(f"this is not in format {FORMAT_VERSION}; a newer Lexiscope may read it")
-        return validate(Manifest, document)
+        return validate(StudyManifest, document)
 
 
-def read_rows(folder: Path, manifest: Manifest) -> dict[tuple[str, int], Row]:
+def read_rows(folder: Path, manifest: StudyManifest) -> dict[tuple[str, int], Row]:
     """The finished replicates, by condition and number. A last line that was cut short does not count."""
     path, rows = folder / JOURNAL, {}
     for number, line in enumerate(read_text(path).split("\n")[:-1] if path.exists() else [], 1):
@@ -139,7 +139,7 @@ def read_rows(folder: Path, manifest: Manifest) -> dict[tuple[str, int], Row]:
     return rows | dict(_recovered(folder / TABLE, manifest, rows))
 
 
-def _key(row: Row, manifest: Manifest) -> tuple[str, int]:
+def _key(row: Row, manifest: StudyManifest) -> tuple[str, int]:
     run = validate(_Run, row)
     if run.condition not in manifest.conditions or (manifest.kind == "evolution" and run.solved is None):
         raise InputError("this is not a run of the study")
@@ -147,7 +147,7 @@ def _key(row: Row, manifest: Manifest) -> tuple[str, int]:
 
 
 def _recovered(
-    path: Path, manifest: Manifest, journal: dict[tuple[str, int], Row]
+    path: Path, manifest: StudyManifest, journal: dict[tuple[str, int], Row]
 ) -> Iterator[tuple[tuple[str, int], Row]]:
     """The table's runs that the journal lacks, or has only from an earlier round."""
     try:

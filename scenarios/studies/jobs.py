@@ -15,7 +15,7 @@ class Packed(NamedTuple):
     trial: bytes
 
 
-class Job(NamedTuple):
+class ReplicateJob(NamedTuple):
     packed: Packed
     seed: int
     budget: int | None = None
@@ -26,7 +26,7 @@ def pack(trial: Trial) -> Packed:
     return Packed(STREAM_VERSION, zlib.compress(pickle.dumps(trial), 1))
 
 
-def run_job(job: Job) -> Outcome | str:
+def run_job(job: ReplicateJob) -> Outcome | str:
     """The outcome, or why there is none."""
     try:
         return _unpacked(job.packed).run(job.seed, job.budget, job.progress)

@@ -17,10 +17,10 @@ from loky import ProcessPoolExecutor
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import as_whole
-from .jobs import Job, run_job
+from .jobs import ReplicateJob, run_job
 from .study import Outcome
 
-Submit = Callable[[Job], Any]
+Submit = Callable[[ReplicateJob], Any]
 """Starts a job, and returns a future with `add_done_callback`, `done` and `result`."""
 
 _ATTEMPTS = 3
@@ -49,7 +49,7 @@ def local_pool(jobs: int) -> Iterator[Submit]:
 
     workers: dict[int, Any] = defaultdict(lambda: ProcessPoolExecutor(1, initializer=start_worker, env=_ENVIRONMENT))
 
-    def run(job: Job) -> Any:
+    def run(job: ReplicateJob) -> Any:
         for _ in range(_ATTEMPTS):
             try:
                 with lock:
@@ -86,7 +86,7 @@ def dask_pool(address: str) -> Iterator[Submit]:
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {excerpt(address)}: cannot reach a Dask scheduler there: {error}") from None
 
-    def submit(job: Job) -> Any:
+    def submit(job: ReplicateJob) -> Any:
         try:
             # Dask searches tuples for tasks of its own, so the job travels as bytes.
             return client.submit(_run_pickled, pickle.dumps(job), pure=False)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ..loading import load
 from .evolving import EvolutionTrial
-from .jobs import Job, pack
+from .jobs import ReplicateJob, pack
 from .rows import StudyRow
 from .writer import StudyWriter
 
@@ -26,6 +26,6 @@ def runs_to_repeat(writer: StudyWriter, growing: Collection[str]) -> list[StudyR
     return [StudyRow(writer.folder, writer.manifest, longest[name]) for name in sorted(chosen)]
 
 
-def repeating(row: StudyRow) -> Job:
+def repeating(row: StudyRow) -> ReplicateJob:
     path, overrides = row.scenario()
-    return Job(pack(EvolutionTrial(load(path, overrides | {"measures": _UNMEASURED}))), row.values["seed"])
+    return ReplicateJob(pack(EvolutionTrial(load(path, overrides | {"measures": _UNMEASURED}))), row.values["seed"])

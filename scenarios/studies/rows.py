@@ -8,7 +8,7 @@ from ...engine.errors import InputError
 from .. import plugins
 from ..formats.files import read_toml, within
 from ..schema.base import validate
-from .folder import Manifest, condition_folder, in_order, is_study_folder, read_manifest, read_rows
+from .folder import StudyManifest, condition_folder, in_order, is_study_folder, read_manifest, read_rows
 
 if TYPE_CHECKING:
     from ..formats.matrices import Matrix
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class StudyRow(NamedTuple):
     folder: Path
-    manifest: Manifest
+    manifest: StudyManifest
     values: dict[str, Any]
 
     @property

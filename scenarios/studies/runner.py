@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path
 from .folder import Row, in_order
-from .jobs import Job, pack
+from .jobs import ReplicateJob, pack
 from .pools import Submit
 from .repeats import repeating, runs_to_repeat
 from .rounds import Shard, rounds
@@ -31,7 +31,7 @@ class Failure(NamedTuple):
 
 
 @dataclass
-class Progress:
+class StudyProgress:
     total: int
     """Runs wanted. In an effort study, solutions wanted."""
     done: int = 0
@@ -62,8 +62,8 @@ def run_study(
     out: PathName,
     submit: Submit,
     shard: Shard = Shard(),  # noqa: B008 - it is immutable
-    go_on: Callable[[Progress], bool] = lambda progress: True,
-) -> Progress:
+    go_on: Callable[[StudyProgress], bool] = lambda progress: True,
+) -> StudyProgress:
     """`submit` comes from a pool. `go_on` is called several times a second, and stops the study by returning False."""
     if not isinstance(study, Study):
         raise InputError(f"run_study takes a study from load_study(…), not {excerpt(study)}")
@@ -85,9 +85,9 @@ class _Runner:
         self.done = {condition: self._done(condition) for condition in study.conditions}
         self.paused: dict[Condition, dict[int, bytes | None]] = {condition: {} for condition in study.conditions}
         total, found = sum(map(self._wanted, study.conditions)), sum(self.done.values())
-        self.progress = Progress(total, found, found)
+        self.progress = StudyProgress(total, found, found)
 
-    def run(self, go_on: Callable[[Progress], bool]) -> Progress:
+    def run(self, go_on: Callable[[StudyProgress], bool]) -> StudyProgress:
         # Conditions advance side by side, so that the time left is a fair guess and a partial study is balanced.
         tickets = [ticket for condition in self.study.conditions for ticket in self._next_round(condition)]
         if not self._confirm_plugins({ticket.condition.name for ticket in tickets}, go_on):
@@ -113,7 +113,7 @@ class _Runner:
                 written = time.monotonic()
         return self._concluded(finished=not (waiting or running))
 
-    def _confirm_plugins(self, growing: Collection[str], go_on: Callable[[Progress], bool]) -> bool:
+    def _confirm_plugins(self, growing: Collection[str], go_on: Callable[[StudyProgress], bool]) -> bool:
         """False if the study was stopped meanwhile."""
         repeats = [(row, self.submit(repeating(row))) for row in runs_to_repeat(self.writer, growing)]
         for row, future in repeats:
@@ -126,7 +126,7 @@ class _Runner:
             row.confirm(outcome.row["fingerprint"])
         return True
 
-    def _concluded(self, finished: bool) -> Progress:
+    def _concluded(self, finished: bool) -> StudyProgress:
         self.progress.finished = finished
         self.progress.rows = in_order(self.writer.rows, self.writer.manifest.conditions)
         return self.progress
@@ -140,10 +140,10 @@ class _Runner:
         self.done[condition] = self._wanted(condition)
         return []
 
-    def _job(self, ticket: _Ticket) -> Job:
+    def _job(self, ticket: _Ticket) -> ReplicateJob:
         condition, replicate, budget = ticket
         seed = replicate_seed(self.study.seed, condition.name, replicate)
-        return Job(self.packed[condition], seed, budget, self.paused[condition].pop(replicate, None))
+        return ReplicateJob(self.packed[condition], seed, budget, self.paused[condition].pop(replicate, None))
 
     def _record(self, ticket: _Ticket, outcome: Outcome | str) -> list[_Ticket]:
         """Store a result, and return the condition's next round if this one ended the last."""

@@ -25,9 +25,9 @@ from .folder import (
     JOURNAL,
     MANIFEST,
     TABLE,
-    Manifest,
     Row,
     StoredCondition,
+    StudyManifest,
     condition_folder,
     in_order,
     is_study_folder,
@@ -107,7 +107,7 @@ class StudyWriter:
         name = "scenario.toml" if self.manifest.kind == "evolution" else "settings.toml"
         return condition_folder(self.folder, condition) / name
 
-    def _extend(self, earlier: Manifest) -> None:
+    def _extend(self, earlier: StudyManifest) -> None:
         difference, started = None, {name for name, _ in self.rows}
         hashes = self.manifest.content_hashes()
         for name, theirs in earlier.conditions.items() if earlier.kind == self.manifest.kind else ():
@@ -167,7 +167,7 @@ def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
                 writer.write_table()
 
 
-def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> Manifest:
+def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> StudyManifest:
     conditions = {
         condition.name: StoredCondition.model_validate(
             {
@@ -180,7 +180,7 @@ def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> Manifest:
         for condition in study.conditions
     }
     shared = {key: getattr(study, key) for key in (*_WORDING, "experiment", "kind", "seed", "effort")}
-    return Manifest(
+    return StudyManifest(
         stream_version=STREAM_VERSION, lexiscope_version=version("lexiscope"), conditions=conditions, **shared
     )
 

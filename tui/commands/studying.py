@@ -15,7 +15,7 @@ from .output import complain, note, progress, say, say_json
 from .writing import writing_to
 
 if TYPE_CHECKING:
-    from ...scenarios.studies.runner import Progress
+    from ...scenarios.studies.runner import StudyProgress as Progress
     from ...scenarios.studies.study import Study
 
 _FAILURES_SHOWN = 20

@@ -17,13 +17,13 @@ from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
 from .kinds import is_study
-from .overrides import assigned, flattened, layered
+from .overrides import assigned, flattened, layered, tidy_name
+from .records.study_folder import study_row
 from .scenario import Scenario
-from .schema.base import refuse_unknown_keys, tidy_name, validate
+from .schema.base import refuse_unknown_keys, validate
 from .schema.common import MAX_GENERATIONS, MAX_POPULATION, ProblemSection, Settings
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
-from .studies.rows import study_row
 
 if TYPE_CHECKING:
     import pandas as pd

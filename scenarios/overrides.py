@@ -52,3 +52,7 @@ def layered(*documents: Mapping[str, Any]) -> dict[str, Any]:
             else:
                 merged[key] = value
     return merged
+
+
+def tidy_name(name: Any) -> Any:
+    return name.strip().casefold().replace("_", "-").replace(" ", "-") if isinstance(name, str) else name

@@ -12,11 +12,12 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..engine.errors import InputError, excerpt
+from .overrides import tidy_name
 from .plugin_imports import importing_from
 
 PluginKind = Literal["error", "method", "scheme"]
@@ -97,11 +98,18 @@ def _is_one_of_a_kind(function: Callable[..., Any]) -> bool:
     return is_def and not isinstance(function, partial)
 
 
-def _allowed(kind: PluginKind, name: str) -> str:
-    from .schema.base import tidy_name
-    from .schema.common import BUILT_IN
+@cache
+def built_in(kind: PluginKind) -> tuple[str, ...]:
+    from ..engine.problems.problem import Metric  # these load Numba
+    from ..engine.selection.methods import METHODS
+    from ..engine.selection.sampling import SCHEMES
 
-    if tidy_name(name) in BUILT_IN[kind]:
+    metrics = tuple(metric.name.lower() for metric in Metric if metric != Metric.OUTPUT)
+    return {"error": metrics, "method": METHODS, "scheme": SCHEMES}[kind]
+
+
+def _allowed(kind: PluginKind, name: str) -> str:
+    if tidy_name(name) in built_in(kind):
         raise InputError(f"{KEYS[kind]}: {excerpt(name)} is built in; give your function another name")
     return name
 

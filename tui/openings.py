@@ -19,8 +19,8 @@ def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
     from ..scenarios.kinds import kind_of
     from ..scenarios.lessons.lesson import load_lesson
     from ..scenarios.loading import load
+    from ..scenarios.records.study_folder import study_row
     from ..scenarios.runs.run import Run
-    from ..scenarios.studies.rows import study_row
 
     if (row := study_row(what, overrides)) and row.is_matrix:
         return row.matrix()

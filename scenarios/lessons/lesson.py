@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from ...engine.errors import InputError, excerpt, unknown
+from ...engine.generation import STREAM_VERSION
 from .. import library
 from ..formats.files import read_toml, within
 from ..idle import refuse_idle
@@ -19,7 +20,6 @@ from ..runs.comparison import same_problem
 from ..scenario import Scenario
 from ..schema.base import Section, Whole, one_of, validate
 from .figures import FIGURE_NAMES
-from .tallies import Tallies, Tally, read_tallies
 
 REFERENCE = re.compile(r"\{(\w+)\.(\w+)\}")
 _SIDE = r"\s*(?:(-?\d+(?:\.\d+)?)|(\w+)\.(\w+))\s*"
@@ -33,6 +33,43 @@ Screen = Literal[
 Panel = Literal["error", "diversity", "specialists", "size", "cases", "events"]
 Event = Literal["solution", "new best", "lost case", "sweep", "specialist parent"]
 Chart = Literal["median", "size", "sweeps", "distance", "behaviours"]
+
+
+class Tally(Section):
+    study: str = Field(description="The study whose table of runs is counted.")
+    where: dict[str, str | float] = Field(default_factory=dict, description="The value that each column must have.")
+    by_generation: Whole | None = Field(None, ge=0, description="Count only solutions found by this generation.")
+
+
+class TalliesFile(Section):
+    stream_version: int
+    command: str
+    figures: dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Tallies:
+    figures: dict[str, dict[str, float]]
+    """For each tally: `runs`, `solved`, and the median of each column of numbers, such as `median_generation`."""
+    provenance: str = ""
+
+
+def tallies_path(lesson: Path) -> Path:
+    return lesson.parent / "tallies" / lesson.name
+
+
+def read_tallies(lesson: Path, wanted: Mapping[str, Tally]) -> Tallies:
+    if not wanted:
+        return Tallies({})
+    path = tallies_path(lesson)
+    if not path.exists():
+        raise InputError(f"{path} is missing; `python -m {__package__}.tallies FOLDER {lesson}` makes it")
+    document = read_toml(path)
+    with within(path):
+        file = validate(TalliesFile, document)
+    studies = ", ".join(dict.fromkeys(tally.study for tally in wanted.values()))
+    age = "" if file.stream_version == STREAM_VERSION else f" (now {STREAM_VERSION})"
+    return Tallies(file.figures, f"(Study {studies}, run beforehand with stream version {file.stream_version}{age}.)")
 
 
 class LessonRun(Section):

@@ -7,59 +7,19 @@ writes tallies/LESSON.toml beside each lesson. With no lesson named, it does the
 import argparse
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
 import tomli_w
-from pydantic import Field
 
 from ...engine.errors import InputError, unknown
 from ...engine.generation import STREAM_VERSION
 from .. import library
-from ..formats.files import read_toml, within, write_text
-from ..schema.base import Section, Whole, validate
-
-
-class Tally(Section):
-    study: str = Field(description="The study whose table of runs is counted.")
-    where: dict[str, str | float] = Field(default_factory=dict, description="The value that each column must have.")
-    by_generation: Whole | None = Field(None, ge=0, description="Count only solutions found by this generation.")
-
-
-class TalliesFile(Section):
-    stream_version: int
-    command: str
-    figures: dict[str, dict[str, float]]
-
-
-@dataclass(frozen=True)
-class Tallies:
-    figures: dict[str, dict[str, float]]
-    """For each tally: `runs`, `solved`, and the median of each column of numbers, such as `median_generation`."""
-    provenance: str = ""
-
-
-def tallies_path(lesson: Path) -> Path:
-    return lesson.parent / "tallies" / lesson.name
-
-
-def read_tallies(lesson: Path, wanted: Mapping[str, Tally]) -> Tallies:
-    if not wanted:
-        return Tallies({})
-    path = tallies_path(lesson)
-    if not path.exists():
-        raise InputError(f"{path} is missing; `python -m {__package__}.tallies FOLDER {lesson}` makes it")
-    document = read_toml(path)
-    with within(path):
-        file = validate(TalliesFile, document)
-    studies = ", ".join(dict.fromkeys(tally.study for tally in wanted.values()))
-    age = "" if file.stream_version == STREAM_VERSION else f" (now {STREAM_VERSION})"
-    return Tallies(file.figures, f"(Study {studies}, run beforehand with stream version {file.stream_version}{age}.)")
+from ..formats.files import within, write_text
+from .lesson import Tally, read_lesson, tallies_path
 
 
 def count(tally: Tally, folder: Path) -> dict[str, float]:
-    import pandas as pd
-
     paths = [folder / f"{tally.study}.csv", folder / f"{tally.study}.csv.gz", folder / tally.study / "runs.csv"]
     if not (path := next(filter(Path.is_file, paths), None)):
         raise InputError(f"there is neither {paths[0]} nor {paths[-1]}")
@@ -94,8 +54,6 @@ def make_tallies(lesson: Path, wanted: Mapping[str, Tally], folder: Path, comman
 
 
 def main() -> None:
-    from .lesson import read_lesson
-
     parser = argparse.ArgumentParser(f"python -m {__package__}.tallies", description="Count lessons' tallies.")
     parser.add_argument("folder", type=Path, help="holds STUDY.csv or STUDY/runs.csv")
     parser.add_argument("lessons", nargs="*", help="by default, the built-in ones")

@@ -76,3 +76,7 @@ def checkpoint_path(folder: Path, generation: int) -> Path:
 
 def checkpoint_numbers(folder: Path) -> list[int]:
     return sorted(int(path.stem) for path in (folder / CHECKPOINTS).glob("[0-9]" * 8 + ".zip"))
+
+
+def rows_size(folder: Path) -> int:
+    return (folder / ROWS).stat().st_size if (folder / ROWS).exists() else 0

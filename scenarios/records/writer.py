@@ -29,10 +29,10 @@ from .manifest import (
     checkpoint_numbers,
     checkpoint_path,
     read_manifest,
+    rows_size,
     settings_hash,
     write_manifest,
 )
-from .reader import rows_size
 from .rows import HEADER, row_text, series_text
 from .series import Series
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...engine.errors import InputError
-from ..studies.columns import COLUMNS
+from ..records.study_table import COLUMNS
 
 FURTHER = "+"
 """Starts the name of a column that a report does not know, so that no heading can clash with ours."""

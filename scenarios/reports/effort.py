@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...engine.kernels.arrays import Floats
-from ..studies.schema import cheapest_count
+from ..schema.study import cheapest_count
 from . import charts
 from .comparisons import BOXES, METHOD, compare
 from .groups import ConditionRuns, Panel

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...engine.errors import InputError, unknown
 from ...engine.kernels.arrays import Floats
-from ..schema.base import tidy_name
+from ..overrides import tidy_name
 
 _WHAT_DIFFERS = ["condition", "method", "sampling", "rate"]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..studies.columns import DIVERSITY
+from ..records.study_table import DIVERSITY
 from . import charts
 from .comparisons import BOXES, METHOD, compare, describe
 from .groups import Panel

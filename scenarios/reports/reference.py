@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...engine.kernels.arrays import Floats
-from ..studies.columns import DIVERSITY
+from ..records.study_table import DIVERSITY
 from .effort import cheapest
 from .groups import ConditionRuns, Panel
 from .parts import Listing, ReportSection

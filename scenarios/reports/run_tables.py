@@ -14,8 +14,8 @@ from ...engine.errors import InputError, excerpt
 from ..formats.files import within
 from ..formats.headings import counts_from, is_unnamed
 from ..formats.tables import Table, as_text, read_table
-from ..schema.base import tidy_name
-from ..studies.columns import DIVERSITY, SURVIVAL
+from ..overrides import tidy_name
+from ..records.study_table import DIVERSITY, SURVIVAL
 from .column_names import FURTHER, column_names, plain, positions_of, spellings
 
 NAMING = ("experiment", "problem", "method", "sampling", "condition")

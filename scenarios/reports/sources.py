@@ -7,20 +7,20 @@ from pathlib import Path
 import pandas as pd
 
 from ...engine.errors import InputError
-from ..formats.files import read_toml, within
+from ..formats.files import within
 from ..formats.tables import Table
-from ..studies.columns import runs_cells
-from ..studies.folder import (
+from ..records.study_folder import (
     Row,
     StudyManifest,
-    condition_folder,
     in_order,
     is_study_folder,
     read_manifest,
     read_rows,
     series_path,
+    solution_cases,
 )
-from ..studies.schema import Effort
+from ..records.study_table import runs_cells
+from ..schema.study import Effort
 from . import further
 from .run_tables import condition_columns, read_runs, runs_from
 
@@ -109,7 +109,10 @@ def _from_folders(folders: list[Path]) -> Dataset:
         runs = runs_from(Table.of(cells))
     keys = [(row["condition"], row["replicate"]) for row in ordered]
     runs["series"] = pd.Series([series_path(homes[key], *key) for key in keys])
-    held_out = {name: _holds_out(folder, name) for name, folder in {key[0]: homes[key] for key in keys}.items()}
+    held_out = {
+        name: solution_cases(folder, name) == "training"
+        for name, folder in {key[0]: homes[key] for key in keys}.items()
+    }
     runs["held_out"] = runs["generalised"].notna() & pd.Series([held_out[name] for name, _ in keys])
 
     planned = sum(condition.replicates for condition in study.conditions.values())
@@ -120,9 +123,3 @@ def _from_folders(folders: list[Path]) -> Dataset:
         )
     cheapest = (study.effort or Effort()).cheapest
     return Dataset(study.title, runs, study.description, notes, cheapest, cells if len(folders) > 1 else None)
-
-
-def _holds_out(folder: Path, condition: str) -> bool:
-    path = condition_folder(folder, condition) / "scenario.toml"
-    stop = read_toml(path).get("stop") if path.exists() else None
-    return isinstance(stop, dict) and stop.get("solution") == "training"

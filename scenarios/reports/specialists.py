@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...engine.selection.probabilities.specialist import specialist_survival
-from ..studies.columns import SURVIVAL
+from ..records.study_table import SURVIVAL
 from . import drawing
 from .parts import Listing, Picture, ReportSection
 from .statistics import LEVEL, holm, kruskal, wilcoxon

@@ -8,7 +8,7 @@ from ...engine.measures.phylogeny import Tree
 from ..formats.matrices import Matrix, matrix_text
 from ..formats.program_files import programs_text
 from ..loading import load
-from ..studies.rows import study_row
+from ..records.study_folder import study_row
 from .run import Frame, Run
 from .summary import all_errors
 from .timeline import Progress

@@ -10,9 +10,9 @@ from ...engine.errors import InputError
 from ...engine.measures.monitor import Frame
 from ..formats.files import within
 from ..records.checkpoints import first_difference
-from ..records.reader import Record, rows_size
+from ..records.manifest import rows_size
 from ..records.writer import RecordWriter
-from .timeline import Timeline
+from .timeline import Record, Timeline
 
 
 class Recorder:

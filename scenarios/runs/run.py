@@ -16,13 +16,12 @@ from ..arguments import as_overrides, as_path, as_whole
 from ..idle import refuse_idle
 from ..loading import changed
 from ..overrides import flattened
-from ..records.reader import Record, read_record
 from ..records.series import Series
 from ..scenario import Scenario
 from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of
 from .recorder import Recorder
 from .summary import SHAPE, is_summary, summarise
-from .timeline import Progress, Timeline
+from .timeline import Progress, Record, Timeline, read_record
 
 __all__ = ["Frame", "Run"]
 

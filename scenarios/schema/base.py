@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ...engine.errors import InputError, excerpt, unknown
+from ..overrides import tidy_name
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -56,10 +57,6 @@ def _at_most_all(share: float) -> float:
         hint = f'; did you mean {share / 100:g}, or "{share:g}%"?' if share <= 100 else ""
         raise ValueError(f"a share is from 0 to 1, not {share:g}{hint}")
     return share
-
-
-def tidy_name(name: Any) -> Any:
-    return name.strip().casefold().replace("_", "-").replace(" ", "-") if isinstance(name, str) else name
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from ...engine.language import Language
 from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
 from ...engine.problems.problem import Metric, OutputKind, Problem
-from ...engine.selection.methods import METHODS, VARIANTS, Method
-from ...engine.selection.sampling import SCHEMES, Sampling
+from ...engine.selection.methods import VARIANTS, Method
+from ...engine.selection.sampling import Sampling
 from ...engine.variation.operators import Operator
 from .. import plugins
 from .base import Listed, Number, Section, Share, Whole, one_of
@@ -25,8 +25,7 @@ MAX_ERRORS = 25_000_000
 MAX_CODES = 25_000_000
 """Programs × their largest size."""
 
-METRICS = {metric.name.lower(): metric for metric in Metric if metric != Metric.OUTPUT}
-BUILT_IN = {"error": tuple(METRICS), "method": METHODS, "scheme": SCHEMES}
+METRICS = {name: Metric[name.upper()] for name in plugins.built_in("error")}
 Files = Annotated[tuple[str, ...], Listed, Field(min_length=1)]
 Columns = Annotated[
     tuple[Annotated[str, BeforeValidator(lambda name: str(name) if type(name) is int else name)], ...],
@@ -51,11 +50,11 @@ def too_many_errors(population: int) -> str:
 
 
 def _built_in_or_plugin(kind: plugins.PluginKind) -> Any:
-    return one_of(kind, lambda: (*BUILT_IN[kind], *plugins.names(kind)), lambda: plugins.hint(kind))
+    return one_of(kind, lambda: (*plugins.built_in(kind), *plugins.names(kind)), lambda: plugins.hint(kind))
 
 
 def _plugin(kind: plugins.PluginKind, name: str) -> Any:
-    return None if name in BUILT_IN[kind] else plugins.function(kind, name)
+    return None if name in plugins.built_in(kind) else plugins.function(kind, name)
 
 
 class ProblemSection(Section):

@@ -17,7 +17,8 @@ from ...engine.push.state import MAX_STEPS
 from ...engine.push.text import parse_word
 from ...engine.variation.operators import OPERATORS, Operator, operators_for
 from ..formats.files import within
-from .base import Listed, Number, Section, Share, Whole, one_of, tidy_name
+from ..overrides import tidy_name
+from .base import Listed, Number, Section, Share, Whole, one_of
 from .common import ProgramSection, Settings
 
 MAX_POINTS = 10_000

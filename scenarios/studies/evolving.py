@@ -16,12 +16,12 @@ from ..loading import changed
 from ..overrides import assigned
 from ..records.copies import self_contained
 from ..records.series import COLUMNS, Series
+from ..records.study_folder import Row
+from ..records.study_table import DIVERSITY
 from ..runs.run import Frame, Run
 from ..runs.summary import best_program
 from ..scenario import Scenario
 from .clock import working_seconds
-from .columns import DIVERSITY
-from .folder import Row
 from .study import Outcome
 
 

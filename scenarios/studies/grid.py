@@ -12,8 +12,8 @@ from typing import Any
 
 from ...engine.errors import InputError, excerpt, unknown
 from .. import plugins
-from ..schema.base import tidy_name
-from .schema import ConditionEntry, StudyFile
+from ..overrides import tidy_name
+from ..schema.study import ConditionEntry, StudyFile
 
 MAX_CONDITIONS = 2000
 

@@ -1,6 +1,5 @@
 """From a name or a file, and overrides, to a checked study."""
 
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,13 +12,13 @@ from ..formats.files import read_toml, within
 from ..idle import Cause, check_effect, why_idle
 from ..kinds import is_study
 from ..loading import changed, load_among_others
-from ..overrides import assigned, flattened
-from ..schema.base import tidy_name, validate
+from ..overrides import assigned, flattened, tidy_name
+from ..records.study_folder import is_study_folder
+from ..schema.base import validate
 from ..schema.common import MAX_GENERATIONS
+from ..schema.study import StudyFile
 from .evolving import EvolutionTrial, problem_name
-from .folder import MANIFEST
 from .grid import Cell, expand, picked
-from .schema import StudyFile
 from .specialists import SpecialistTrial
 from .stored import stored_study
 from .study import Condition, Study, Trial
@@ -76,7 +75,7 @@ def load_study(
 
 def is_stored_study(source: str | Path) -> bool:
     is_built_in = str(source).casefold() in (*library.names("studies"), *library.names("scenarios"))
-    return not is_built_in and os.path.isfile(Path(source) / MANIFEST)  # noqa: PTH113 - this never raises
+    return not is_built_in and is_study_folder(source)
 
 
 def _refuse_idle_keys(

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from ..loading import load
+from ..records.study_folder import StudyRow
 from .evolving import EvolutionTrial
 from .jobs import ReplicateJob, pack
-from .rows import StudyRow
 from .writer import StudyWriter
 
 _UNMEASURED = {"every": 0, "specialists": False, "diversity": False, "phylogeny": False}

@@ -7,8 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
-from .folder import Row
-from .schema import cheapest_count
+from ..records.study_folder import Row
+from ..schema.study import cheapest_count
 from .study import Condition, Study
 
 _LARGEST_BUDGET = 2**62

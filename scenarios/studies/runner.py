@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path
-from .folder import Row, in_order
+from ..records.study_folder import Row, in_order
+from ..schema.study import cheapest_count
 from .jobs import ReplicateJob, pack
 from .pools import Submit
 from .repeats import repeating, runs_to_repeat
 from .rounds import Shard, rounds
-from .schema import cheapest_count
 from .study import Condition, Outcome, Study, replicate_seed
 from .writer import StudyWriter, writing
 

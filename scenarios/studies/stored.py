@@ -8,11 +8,11 @@ from ...engine.errors import InputError
 from .. import plugins
 from ..formats.files import read_toml, within
 from ..loading import load
+from ..records.study_folder import read_manifest, read_rows, settings_path
+from ..records.study_table import COLUMNS
 from ..schema.base import validate
-from .columns import COLUMNS
+from ..schema.study import StudyFile
 from .evolving import EvolutionTrial
-from .folder import condition_folder, read_manifest, read_rows
-from .schema import StudyFile
 from .specialists import SpecialistTrial
 from .study import Condition, Study, Trial
 
@@ -26,12 +26,12 @@ def stored_study(folder: Path, overrides: Mapping[str, Any], picks: Sequence[str
     rows = {name: row for (name, _), row in read_rows(folder, manifest).items()}
     conditions = []
     for name, stored in manifest.conditions.items():
-        row, home = rows.get(name, {}), condition_folder(folder, name)
+        row, path = rows.get(name, {}), settings_path(folder, name, manifest.kind)
         with within(folder):
             trial: Trial = (
-                EvolutionTrial(load(home / "scenario.toml", plugins.present_names(stored.plugins)), row.get("problem"))
+                EvolutionTrial(load(path, plugins.present_names(stored.plugins)), row.get("problem"))
                 if manifest.kind == "evolution"
-                else validate(SpecialistTrial, read_toml(home / "settings.toml"))
+                else validate(SpecialistTrial, read_toml(path))
             )
         varied = {key: value for key, value in row.items() if key not in COLUMNS[manifest.kind]}
         conditions.append(Condition(name, stored.position, wanted or stored.replicates, varied, trial))

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from .folder import Row
-from .schema import Effort
+from ..records.study_folder import Row
+from ..schema.study import Effort
 
 
 class Outcome(NamedTuple):

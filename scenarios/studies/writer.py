@@ -19,22 +19,22 @@ from ..formats.tables import csv_text
 from ..loading import load
 from ..overrides import assigned, flattened
 from ..plugins import standing_in
-from .columns import runs_cells
-from .evolving import EvolutionTrial
-from .folder import (
+from ..records.study_folder import (
     JOURNAL,
     MANIFEST,
     TABLE,
     Row,
     StoredCondition,
     StudyManifest,
-    condition_folder,
     in_order,
     is_study_folder,
     read_manifest,
     read_rows,
     series_path,
+    settings_path,
 )
+from ..records.study_table import runs_cells
+from .evolving import EvolutionTrial
 from .study import Study
 
 _SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")
@@ -64,7 +64,8 @@ class StudyWriter:
         # The manifest comes last: a condition that it names has all its files.
         for name, (settings, files) in self._stored.items():
             texts = {folder / path: text for path, text in files.items()}
-            for path, text in (texts | {self._settings_path(name): tomli_w.dumps(settings)}).items():
+            texts[settings_path(folder, name, self.manifest.kind)] = tomli_w.dumps(settings)
+            for path, text in texts.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 _update(path, text)
         _update(folder / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
@@ -103,10 +104,6 @@ class StudyWriter:
         with unless_held(self.folder / JOURNAL, self.stale):
             _update(self.folder / JOURNAL, "".join(map(_line, self.rows.values())))
 
-    def _settings_path(self, condition: str) -> Path:
-        name = "scenario.toml" if self.manifest.kind == "evolution" else "settings.toml"
-        return condition_folder(self.folder, condition) / name
-
     def _extend(self, earlier: StudyManifest) -> None:
         difference, started = None, {name for name, _ in self.rows}
         hashes = self.manifest.content_hashes()
@@ -138,7 +135,7 @@ class StudyWriter:
 
     def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:
         """The stored settings are loaded afresh, so that a key which a later version adds is no difference."""
-        path = self._settings_path(condition)
+        path = settings_path(self.folder, condition, self.manifest.kind)
         with standing_in(self.manifest.conditions[condition].plugins):
             stored = EvolutionTrial(load(path)).stored()[0] if self.manifest.kind == "evolution" else read_toml(path)
         before, now = _telling(stored), _telling(settings)

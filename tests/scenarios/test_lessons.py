@@ -8,8 +8,8 @@ from lexiscope.engine.generation import STREAM_VERSION
 from lexiscope.scenarios import InputError, Run, library, load
 from lexiscope.scenarios.formats.files import read_toml
 from lexiscope.scenarios.lessons.figures import FIGURE_NAMES, Reading
-from lexiscope.scenarios.lessons.lesson import holds, load_lesson, read_lesson
-from lexiscope.scenarios.lessons.tallies import Tally, count, make_tallies, tallies_path
+from lexiscope.scenarios.lessons.lesson import Tally, holds, load_lesson, read_lesson, tallies_path
+from lexiscope.scenarios.lessons.tallies import count, make_tallies
 
 RESULTS = Path(__file__).parents[2] / "docs" / "results"
 HEAD = 'title = "t"\nruns.a.scenario = "change-simp-1"\n'

@@ -79,7 +79,7 @@ def study(
 
 
 def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None:
-    from ...scenarios.studies.counts import counts_of
+    from ...scenarios.records.study_folder import counts_of
 
     failures = sorted(state.failures)
     for failure in failures[:_FAILURES_SHOWN]:

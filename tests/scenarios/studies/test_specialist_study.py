@@ -5,8 +5,8 @@ from lexiscope.engine.selection.probabilities.chances import chances
 from lexiscope.engine.selection.probabilities.specialist import exact_survival, specialist_matrix, specialist_survival
 from lexiscope.engine.selection.sampling import Sampling
 from lexiscope.scenarios import InputError
+from lexiscope.scenarios.records.study_folder import study_row
 from lexiscope.scenarios.studies.loading import load_study
-from lexiscope.scenarios.studies.rows import study_row
 from tests.scenarios.studies.helpers import rows_of, run_here
 
 SCHEMES = ("all", "down-sampled", "cohort")

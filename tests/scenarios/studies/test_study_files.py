@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from lexiscope.scenarios import InputError, library
+from lexiscope.scenarios.schema.study import Effort, StudyFile
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.rounds import Shard
-from lexiscope.scenarios.studies.schema import Effort, StudyFile
 from lexiscope.scenarios.studies.study import replicate_seed
 from tests.scenarios.studies.helpers import SMALL, write_study
 

@@ -8,10 +8,9 @@ from contextlib import suppress
 import pytest
 
 from lexiscope.scenarios import InputError, load
+from lexiscope.scenarios.records.study_folder import series_path, study_row
 from lexiscope.scenarios.reports.report import make_report
-from lexiscope.scenarios.studies.folder import series_path
 from lexiscope.scenarios.studies.loading import load_study
-from lexiscope.scenarios.studies.rows import study_row
 from lexiscope.scenarios.studies.writer import writing
 from tests.scenarios.records.test_damage import Trap
 from tests.scenarios.studies.helpers import SMALL, here, rows_of, run_here, write_study

@@ -10,20 +10,23 @@ cases/                 copies of any case files
 import hashlib
 import json
 import math
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field
 
 from ...engine.errors import InputError
-from ..formats.files import read_text, within
+from ...engine.generation import STREAM_VERSION
+from .. import plugins
+from ..formats.files import read_text, read_toml, within
+from ..formats.matrices import Matrix
 from ..formats.tables import read_table
-from ..plugins import same_function
 from ..schema.base import validate
-from .schema import Effort
-from .table import row_of, run_cells
+from ..schema.study import Effort, SpecialistSettings
+from .study_table import row_of, run_cells
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
@@ -46,7 +49,7 @@ class StoredCondition(BaseModel):
 
     def has_plugins_of(self, other: "StoredCondition") -> bool:
         ours, theirs = self.plugins, other.plugins
-        return ours.keys() == theirs.keys() and all(same_function(ours[key], theirs[key]) for key in ours)
+        return ours.keys() == theirs.keys() and all(plugins.same_function(ours[key], theirs[key]) for key in ours)
 
 
 class StudyManifest(BaseModel):
@@ -80,17 +83,17 @@ class StudyManifest(BaseModel):
 
     def content_hashes(self) -> dict[tuple[str, str], str]:
         """By each plugin's key and name."""
-        plugins = [pair for condition in self.conditions.values() for pair in condition.plugins.items()]
-        return {(key, it["name"]): it["content_hash"] for key, it in plugins if "content_hash" in it}
+        used = [pair for condition in self.conditions.values() for pair in condition.plugins.items()]
+        return {(key, it["name"]): it["content_hash"] for key, it in used if "content_hash" in it}
 
     def joined(self, other: "StudyManifest") -> "StudyManifest":
         """With the other's conditions too, the larger number of replicates of each, and either's plugin hashes."""
         conditions = other.conditions | self.conditions
         for name, theirs in other.conditions.items():
             ours = conditions[name]
-            plugins = {key: theirs.plugins[key] | plugin for key, plugin in ours.plugins.items()}
+            both = {key: theirs.plugins[key] | plugin for key, plugin in ours.plugins.items()}
             replicates = max(ours.replicates, theirs.replicates)
-            conditions[name] = ours.model_copy(update={"replicates": replicates, "plugins": plugins})
+            conditions[name] = ours.model_copy(update={"replicates": replicates, "plugins": both})
         return self.model_copy(update={"conditions": conditions})
 
 
@@ -106,13 +109,24 @@ class _Run(BaseModel, strict=True):
     budget: int = 0
 
 
-def is_study_folder(path: Path) -> bool:
-    return (path / MANIFEST).is_file()
+def is_study_folder(path: str | Path) -> bool:
+    return os.path.isfile(Path(path) / MANIFEST)  # noqa: PTH113 - this never raises
 
 
 def condition_folder(folder: Path, condition: str) -> Path:
     readable = re.sub(r"[^a-z0-9.]+", "-", condition.lower()).strip("-.")[:60] or "condition"
     return folder / "conditions" / f"{readable}-{hashlib.sha256(condition.encode()).hexdigest()[:6]}"
+
+
+def settings_path(folder: Path, condition: str, kind: str = "evolution") -> Path:
+    return condition_folder(folder, condition) / ("scenario.toml" if kind == "evolution" else "settings.toml")
+
+
+def solution_cases(folder: Path, condition: str) -> str | None:
+    """The condition's `stop.solution`."""
+    path = settings_path(folder, condition)
+    stop = read_toml(path).get("stop") if path.exists() else None
+    return stop.get("solution") if isinstance(stop, dict) else None
 
 
 def series_path(folder: Path, condition: str, replicate: int) -> Path:
@@ -178,3 +192,106 @@ def _parsed(text: str) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise InputError("the file is damaged: this is not a JSON object")
     return document
+
+
+class StudyRow(NamedTuple):
+    folder: Path
+    manifest: StudyManifest
+    values: dict[str, Any]
+
+    @property
+    def is_matrix(self) -> bool:
+        """Whether the row is a made-up population of the specialist study, and not a run."""
+        return self.manifest.kind == "specialists"
+
+    def scenario(self) -> tuple[Path, dict[str, Any]]:
+        """The file and the overrides with which `load` makes this very run."""
+        if self.is_matrix:
+            raise InputError(f"{self.folder}: this study's rows are error matrices; `lexiscope open` shows them")
+        if self.manifest.stream_version != STREAM_VERSION:
+            version = self.manifest.lexiscope_version
+            raise InputError(f"{self.folder}: its runs used other random streams; Lexiscope {version} can repeat them")
+        condition = self.values["condition"]
+        with within(self.folder):
+            overrides: dict[str, Any] = {**plugins.present_names(self.manifest.conditions[condition].plugins)}
+        overrides |= {"seed": self.values["seed"], "title": f"{condition}, replicate {self.values['replicate']}"[-200:]}
+        overrides["measures"] = None  # they never change a run, and a study turns off those that it does not need
+        if "budget" in self.values:
+            overrides["stop.evaluations"] = self.values["budget"]
+        return settings_path(self.folder, condition), overrides
+
+    @property
+    def has_plugins(self) -> bool:
+        return bool(self.manifest.conditions[self.values["condition"]].plugins)
+
+    def confirm(self, fingerprint: str) -> None:
+        """Refuse to go on if the run, made again, ended on another fingerprint."""
+        if fingerprint != self.values.get("fingerprint"):
+            raise self.fault("does not come out as recorded")
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(
+            f"{self.folder}: replicate {self.values['replicate']} of {self.values['condition']} {cause}; "
+            "a plugin may have changed, so pass the original with --plugin FILE.py"
+        )
+
+    def matrix(self) -> Matrix:
+        path = settings_path(self.folder, self.values["condition"], self.manifest.kind)
+        settings = read_toml(path)
+        with within(path):
+            return Matrix.of(validate(SpecialistSettings, settings).matrix(self.values["seed"]))
+
+
+def study_row(source: str | Path, overrides: Mapping[str, Any] | None = None) -> StudyRow | None:
+    """FOLDER@N is the row with that number (the first is 1) or seed, and a `seed` override may stand for @N.
+
+    None if `source` names no study folder.
+    """
+    if is_study_folder(source):
+        folder, wanted = Path(source), str((overrides or {}).get("seed", ""))
+    else:
+        name, _, wanted = str(source).rpartition("@")
+        if not name or not is_study_folder(name):
+            return None
+        folder = Path(name)
+    manifest = read_manifest(folder)
+    rows = in_order(read_rows(folder, manifest), manifest.conditions)
+    by_seed = {str(row["seed"]): row for row in rows}
+    by_number = {str(number): row for number, row in enumerate(rows, 1)} if folder != Path(source) else {}
+    if row := (by_seed | by_number).get(wanted.strip()):
+        return StudyRow(folder, manifest, row)
+    raise InputError(
+        f"{folder}: this is a study of {len(rows):,} finished runs; "
+        f"name one as {folder}@N, where N is its row in runs.csv (the first is 1) or its seed"
+    )
+
+
+class Count(NamedTuple):
+    runs: int
+    solved: int | None
+    """None where nothing evolves."""
+    generalised: int | None
+    """The solutions that pass every held-out case. None where no case is held out."""
+
+    def in_words(self, folder: Path, condition: str) -> str:
+        if self.generalised is None:
+            return f"{self.solved:,} of {self.runs:,} solved"
+        words = f"{self.generalised:,} of {self.runs:,} generalise"
+        if (
+            solution_cases(folder, condition) == "validation"
+        ):  # a program that only fits the training cases was not counted
+            return words
+        return f"{words}; {self.solved:,} fit the training cases"
+
+
+def counts_of(rows: Sequence[Row]) -> dict[str, Count]:
+    grouped: dict[str, list[Row]] = {}
+    for row in rows:
+        grouped.setdefault(row["condition"], []).append(row)
+    return {
+        name: Count(len(its), _passing(its, "solved"), _passing(its, "generalised")) for name, its in grouped.items()
+    }
+
+
+def _passing(rows: Sequence[Row], column: str) -> int | None:
+    return sum(bool(row["solved"] and row.get(column)) for row in rows) if column in rows[0] else None

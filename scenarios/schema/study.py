@@ -1,12 +1,16 @@
 """The keys of a study file."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
 
+from ...engine.kernels.arrays import Ints
+from ...engine.selection.probabilities.specialist import MAX_CASES, specialist_matrix
+from ...engine.selection.sampling import Sampling
 from ..overrides import flattened
-from ..schema.base import Listed, Section, Share, Whole
+from .base import Listed, Section, Share, Whole
 
 MAX_REPLICATES = 100_000
 
@@ -53,3 +57,20 @@ class StudyFile(Section):
     conditions: Annotated[tuple[ConditionEntry, ...], Listed] = Field(
         (ConditionEntry(),), min_length=1, description="The `[[conditions]]` tables."
     )
+
+
+class SpecialistSettings(Section):
+    """A made-up population with a lone specialist (Ferguson et al., 1.3.3.5)."""
+
+    population: Whole = Field(20, ge=1, le=10_000, description="Programs: one specialist, and the generalists.")
+    cases: Whole = Field(20, ge=1, le=MAX_CASES, description="The specialist alone passes one of them.")
+    pass_rate: Share = Field(1.0, description="A generalist's chance of passing each of the others.")
+    rate: Share = Field(0.1, gt=1e-9, description="The sampling rate of down-sampling and cohorts.")
+
+    @model_validator(mode="after")
+    def _cohorts_fit(self) -> Self:
+        Sampling("cohort", self.rate).check(self.population, self.cases)
+        return self
+
+    def matrix(self, seed: int) -> Ints:
+        return specialist_matrix(self.population, self.cases, self.pass_rate, np.random.default_rng(seed))

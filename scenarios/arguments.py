@@ -1,6 +1,7 @@
-"""Checks on what scripts pass to the Python interface."""
+"""What callers pass: checked arguments, names as people type them, and overrides with dotted keys."""
 
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -29,3 +30,54 @@ def as_overrides(value: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
         raise InputError(f'overrides: should be a dictionary such as {{"population": 200}}, not {excerpt(value)}')
     return value or {}
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, where a bare word is a string."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    pairs = [assignment.partition("=") for assignment in assignments]
+    for key, equals, _ in pairs:
+        if not equals or not key.strip():
+            raise InputError(f"--set {excerpt(key)}: write KEY=VALUE, such as population=500")
+    return {key.strip(): parse_value(value) for key, _, value in pairs}
+
+
+def assigned(document: Mapping[str, Any], dotted: Mapping[str, Any]) -> dict[str, Any]:
+    """The document with some dotted keys set."""
+    result = dict(document)
+    for key, value in dotted.items():
+        for part in reversed(key.split(".", 3)):
+            value = {part: value}
+        result = layered(result, value)
+    return result
+
+
+def flattened(document: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    dotted: dict[str, Any] = {}
+    for key, value in document.items():
+        dotted |= flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value}
+    return dotted
+
+
+def layered(*documents: Mapping[str, Any]) -> dict[str, Any]:
+    """Later documents win, key by key. A value of None takes the key away."""
+    merged: dict[str, Any] = {}
+    for document in documents:
+        for key, value in document.items():
+            if value is None:
+                merged.pop(key, None)
+            elif isinstance(value, Mapping):
+                merged[key] = layered(merged[key] if isinstance(merged.get(key), Mapping) else {}, value)
+            else:
+                merged[key] = value
+    return merged
+
+
+def tidy_name(name: Any) -> Any:
+    return name.strip().casefold().replace("_", "-").replace(" ", "-") if isinstance(name, str) else name

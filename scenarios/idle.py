@@ -15,7 +15,7 @@ from ..engine.registry import parameters_of
 from ..engine.selection.methods import METHODS
 from ..engine.selection.sampling import SCHEMES
 from ..engine.variation.operators import OPERATORS
-from .overrides import flattened
+from .arguments import flattened
 from .scenario import Scenario
 
 

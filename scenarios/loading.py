@@ -10,14 +10,13 @@ from ..engine.errors import InputError, excerpt, unknown
 from ..engine.kernels.arrays import Array
 from ..engine.problems.problem import Problem
 from . import library, plugins
-from .arguments import as_overrides
+from .arguments import as_overrides, assigned, flattened, layered, tidy_name
 from .cases.building import build_problem
 from .cases.sources import SETS, anchored, for_training, is_case_file, with_partner
 from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
 from .kinds import is_study
-from .overrides import assigned, flattened, layered, tidy_name
 from .records.study_folder import study_row
 from .scenario import Scenario
 from .schema.base import refuse_unknown_keys, validate
@@ -161,3 +160,26 @@ def _language_of(document: Mapping[str, Any], default: str = "push") -> str:
 @cache
 def _presets() -> dict[str, Any]:
     return read_toml(library.FOLDER / "problems.toml")
+
+
+def same_problem(one: Scenario, other: Scenario) -> bool:
+    """Runs can be compared only if their errors are on the same cases."""
+    return one.settings.problem == other.settings.problem
+
+
+def comparable_scenarios(scenario: Scenario) -> list[library.Entry]:
+    """The other built-in scenarios for a scenario's problem."""
+    problem = scenario.settings.problem
+    return [
+        entry
+        for entry in library.entries("scenarios")
+        if entry.name != scenario.name and problem.training is None and problem.validation is None
+        if read_toml(library.locate("scenarios", entry.name))["problem"].get("name") == problem.name
+    ]
+
+
+def comparable(name: str, scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
+    """A built-in scenario with the seed and the problem of the one that it will race."""
+    return load_among_others(
+        name, {**overrides, "seed": scenario.settings.seed, "problem": scenario.document()["problem"]}, live=True
+    )

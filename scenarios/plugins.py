@@ -4,10 +4,12 @@ A scenario or a record only ever names one. Code runs only when its user imports
 """
 
 import hashlib
+import importlib
 import inspect
 import logging
 import pickle
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,8 +19,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..engine.errors import InputError, excerpt
-from .overrides import tidy_name
-from .plugin_imports import importing_from
+from .arguments import tidy_name
 
 PluginKind = Literal["error", "method", "scheme"]
 KEYS: dict[PluginKind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
@@ -34,7 +35,7 @@ class Plugin:
     """As a record stores them. None while its module may still define what it refers to."""
 
     def settled(self) -> "Plugin":
-        from .hashing.content import content_hash
+        from .hashing import content_hash
 
         hashes = self.hashes or {"source_hash": self.source_hash, "content_hash": content_hash(self.function)}
         return replace(self, hashes=hashes)
@@ -261,3 +262,29 @@ def _unpickled(data: bytes) -> Any:
     make, arguments, functions = pickle.loads(data)
     with overlaid(functions):
         return make(*arguments)
+
+
+@contextmanager
+def importing_from(folder: Path) -> Iterator[None]:
+    """Let a plugin import the files beside it, which are forgotten afterwards. Installed modules come first.
+
+    cloudpickle sends a forgotten module whole, so workers need no file, and another plugin may use its name.
+    """
+    before = set(sys.modules)
+    sys.path.append(str(folder))
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        new = {name: name.partition(".")[0] for name in sys.modules.copy().keys() - before}
+        own = {top for top in new.values() if top not in before and _lives_in(folder, top)}
+        for name, top in new.items():
+            if top in own:
+                del sys.modules[name]
+        sys.path.remove(str(folder))
+
+
+def _lives_in(folder: Path, name: str) -> bool:
+    spec = getattr(sys.modules.get(name), "__spec__", None)
+    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    return any(place and Path(place).parent == folder for place in places)

@@ -19,12 +19,11 @@ from ..engine.problems.problem import Output, Problem
 from ..engine.variation.operators import SIMPLIFICATION, Variation
 from ..engine.variation.simplification import Simplification, simplify
 from . import plugins
-from .arguments import as_whole
+from .arguments import as_whole, flattened
 from .cases.inputs import cases_for
 from .cases.reading import Reading
 from .compiling import compile_units, units_of
 from .formats.files import within
-from .overrides import flattened
 from .schema.common import Settings, check_errors_fit
 
 

@@ -12,11 +12,10 @@ from pydantic import Field, model_validator
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.generation import STREAM_VERSION
 from .. import library
+from ..arguments import flattened
 from ..formats.files import read_toml, within
 from ..idle import refuse_idle
-from ..loading import load_among_others
-from ..overrides import flattened
-from ..runs.comparison import same_problem
+from ..loading import load_among_others, same_problem
 from ..scenario import Scenario
 from ..schema.base import Section, Whole, one_of, validate
 from .figures import FIGURE_NAMES

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...engine.errors import InputError
 from ...engine.problems.problem import Problem
+from ..arguments import assigned
 from ..cases.sources import SETS
 from ..formats.files import MAX_FILE_BYTES
 from ..formats.tables import MAX_CELLS
-from ..overrides import assigned
 from ..scenario import Scenario
 
 

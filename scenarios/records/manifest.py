@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError
+from ..arguments import assigned
 from ..cases.sources import SETS
 from ..formats.files import read_text, read_toml, write_text
-from ..overrides import assigned
 
 FORMAT_VERSION = 1
 MANIFEST, SCENARIO, ROWS, CHECKPOINTS = "run.json", "scenario.toml", "generations.csv", "checkpoints"

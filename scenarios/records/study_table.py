@@ -35,6 +35,8 @@ COLUMNS = {
         "seconds",
     ),
 }
+_TEXT = ("experiment", "problem", "method", "sampling", "condition", "fingerprint")
+_TRUTHS = {"true": True, "false": False}
 
 
 def runs_cells(rows: Sequence[dict[str, Any]], kind: str) -> list[list[str]]:
@@ -47,10 +49,6 @@ def _cell(name: str, value: Any) -> str:
     if isinstance(value, float) and name in DIVERSITY:
         return f"{value:.7g}"
     return as_text(value) if isinstance(value, str) else json.dumps(value) if isinstance(value, list) else str(value)
-
-
-_TEXT = ("experiment", "problem", "method", "sampling", "condition", "fingerprint")
-_TRUTHS = {"true": True, "false": False}
 
 
 def run_cells(table: Table, kind: str, conditions: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:

@@ -2,16 +2,14 @@
 
 from ...engine.errors import InputError
 from . import drawing
-from .effort import effort
-from .generalisation import generalisation
 from .groups import experiments
 from .histories import histories
-from .measures import diversity, endings
+from .measures import diversity, effort, endings
 from .parts import ReportSection
 from .reference import against
 from .run_tables import is_specialist_study
 from .sources import Dataset
-from .success import phases, success
+from .success import generalisation, phases, success
 
 
 def chapters_of(source: Dataset, control: str | None, other: Dataset | None) -> dict[str, list[ReportSection]]:

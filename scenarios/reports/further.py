@@ -1,17 +1,20 @@
-"""Columns that a report has no use of its own for: it names them, and splits conditions by them when asked."""
+"""What may pool runs that differ, or part runs that are alike: columns that a report does not use, and slips."""
 
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 from shlex import quote
 
 import pandas as pd
 
 from ...engine.errors import InputError, excerpt, unknown
 from ..schema.common import Settings
-from .column_names import FURTHER, plain, spellings
-from .run_tables import FLAGS, NUMBERS, TEXTS, condition_columns
+from .run_tables import FLAGS, FURTHER, NAMING, NUMBERS, TEXTS, condition_columns, plain, spellings
 
 _FEW_VALUES, _MANY_RUNS, _MOST_STRAYS = 12, 5, 0.2
 _VALUES_SHOWN = 4
+_CLUTTER = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\u200b-\u200f\ufeff]|[.\s]+$")
+"""Colour codes, invisible characters and a last full stop."""
 
 
 def further_columns(runs: pd.DataFrame) -> list[str]:
@@ -91,3 +94,18 @@ def pooling(runs: pd.DataFrame, column: str) -> str:
 
 def remedy(column: str) -> str:
     return f"To split them, add --by {quote(heading(column))}"
+
+
+def slips(runs: pd.DataFrame) -> Iterator[str]:
+    """Warnings of what would set runs apart that belong together."""
+    for column in NAMING:
+        firsts: dict[str, str] = {}
+        for name in runs[column].unique():
+            first = firsts.setdefault(_CLUTTER.sub("", unicodedata.normalize("NFKC", name).casefold()), name)
+            if first != name:
+                both = f"{excerpt(first)} and {excerpt(name)}"
+                yield f"in `{column}`, {both} look like one name, but are kept apart. To join them, spell them alike."
+    sampled = runs[runs["sampling"] != "all"]
+    gaps = sampled["rate"].isna().groupby([sampled[column] for column in NAMING]).nunique()
+    if count := (gaps > 1).sum():
+        yield f"in {count:,} condition(s) only some runs have a `rate`, and the rest are kept apart from them."

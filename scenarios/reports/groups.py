@@ -1,14 +1,15 @@
-"""Sorts runs into experiments, problems and conditions, and finds each problem's control."""
+"""Sorts runs into experiments, problems and conditions, finds the controls, and counts what passed validation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from ...engine.errors import InputError, unknown
 from ...engine.kernels.arrays import Floats
-from ..overrides import tidy_name
+from ..arguments import tidy_name
 
 _WHAT_DIFFERS = ["condition", "method", "sampling", "rate"]
 
@@ -104,3 +105,43 @@ def _is_standard(group: ConditionRuns) -> bool:
     if not group.method and not group.sampling:
         return group.family.casefold() in ("standard", "control", "baseline")
     return group.method in ("", "lexicase") and group.sampling in ("", "all")
+
+
+class Validation(NamedTuple):
+    passed: int
+    failed: int
+    unchecked: int
+    held_out: bool
+    """Whether a run could count as solved without passing them."""
+
+    @classmethod
+    def of(cls, runs: pd.DataFrame) -> Self:
+        results = runs["generalised"][runs["solved"] == 1]
+        passed, failed = int(results.eq(1).sum()), int(results.eq(0).sum())
+        return cls(passed, failed, len(results) - passed - failed, bool(failed or runs["held_out"].any()))
+
+    @property
+    def verdict(self) -> str:
+        checked = self.passed + self.failed
+        if not checked:
+            unknown = "Whether solutions generalise is not known: the runs have no results on validation cases."
+            return unknown if self.unchecked else "No run found a solution, so none generalises."
+        if self.held_out:
+            words = f"{self.passed:,} of {checked:,} solutions generalise to the held-out validation cases"
+            words += f"; {self.failed:,} fit only the training cases." if self.failed else "."
+        else:
+            words = f"{'The checked' if self.unchecked else 'All'} solutions passed the validation cases."
+        return f"{words} {self.unchecked:,} more were not checked on validation cases." if self.unchecked else words
+
+    @property
+    def solution(self) -> str:
+        """What counted as a solution, for a figure's axis."""
+        if self.held_out:
+            return "a solution of the training cases, whether or not it generalises"
+        if self.unchecked:
+            return f"a solution ({'not all' if self.passed else 'not'} known to generalise)"
+        return "a solution that passed the validation cases" if self.passed else "a solution"
+
+
+def validation_of(panels: Sequence[Panel]) -> Validation:
+    return Validation.of(pd.concat(group.runs for panel in panels for group in panel))

@@ -4,8 +4,7 @@ import base64
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from .cells import readable
-from .parts import Listing, Picture, ReportSection
+from .parts import Listing, Picture, ReportSection, readable
 from .sources import Dataset
 from .statistics import LEVEL
 

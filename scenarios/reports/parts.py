@@ -1,9 +1,13 @@
-"""What a report is made of."""
+"""What a report is made of, and its tables as people read them, on the page and in the terminal."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+
+_SHARES = ("share", "share_low", "share_high")
+_SAID_ELSEWHERE = ("experiment",)
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,40 @@ class ReportSection:
     pictures: list[Picture | None] = field(default_factory=list)
     """None is one that would be too crowded to read."""
     listings: list[Listing] = field(default_factory=list)
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Text cells, without empty columns or a problem in each condition's name, and an interval in one column."""
+    columns: dict[str, list[str]] = {}
+    for name in map(str, table.columns):
+        cells = [_cell(name, value) for value in table[name]]
+        if name in ("condition", "control", "other"):
+            cells = [cell.removeprefix(f"{problem}/") for cell, problem in zip(cells, table["problem"], strict=True)]
+        if name.endswith("_high"):
+            lows = columns.pop(name.replace("_high", " low"), [""] * len(cells))
+            name, cells = "95% interval", [_interval(*bounds) for bounds in zip(lows, cells, strict=True)]
+        if any(cells) and name not in _SAID_ELSEWHERE:
+            columns[name.replace("_", " ")] = cells
+    first = [name for name in ("problem", "condition") if name in columns]
+    repeated = ("sampling", "rate") if "condition" in columns else ()
+    return pd.DataFrame(columns)[first + [name for name in columns if name not in (*first, *repeated)]]
+
+
+def is_p_value(column: str) -> bool:
+    return column.replace("_", " ").split()[0] == "p"
+
+
+def _interval(low: str, high: str) -> str:
+    return f"{low or '…'} to {high or '…'}" if low or high else ""
+
+
+def _cell(column: str, value: Any) -> str:
+    if isinstance(value, str):
+        return value.replace("_", " ") if column == "measure" else value
+    if value is None or not math.isfinite(value):
+        return ""
+    if column in _SHARES:
+        return f"{value:.0%}"
+    if is_p_value(column):
+        return f"{value:.2g}"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...engine.kernels.arrays import Floats
 from ..records.study_table import DIVERSITY
-from .effort import cheapest
 from .groups import ConditionRuns, Panel
+from .measures import cheapest
 from .parts import Listing, ReportSection
 from .statistics import fisher, holm, mann_whitney
 from .success import has_common_budget

@@ -12,11 +12,11 @@ from ..arguments import PathName, as_path
 from ..formats.files import read_text, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
+from .further import slips
+from .groups import Validation
 from .parts import ReportSection
 from .run_tables import is_specialist_study
-from .slips import slips
 from .sources import Dataset, read_dataset
-from .validation import Validation
 
 PAGE = "report.html"
 _OWN_FILES = ".report-files"

@@ -11,20 +11,33 @@ from typing import Any
 import pandas as pd
 
 from ...engine.errors import InputError, excerpt
+from ..arguments import tidy_name
 from ..formats.files import within
 from ..formats.headings import counts_from, is_unnamed
 from ..formats.tables import Table, as_text, read_table
-from ..overrides import tidy_name
-from ..records.study_table import DIVERSITY, SURVIVAL
-from .column_names import FURTHER, column_names, plain, positions_of, spellings
+from ..records.study_table import COLUMNS, DIVERSITY, SURVIVAL
 
+FURTHER = "+"
+"""Starts the name of a column that a report does not know, so that no heading can clash with ours."""
+
+_ALIASES = {
+    "solved": (
+        *("success", "successful", "succeeded", "is_success", "is_successful", "is_solved", "was_solved"),
+        *("solution_found", "found_solution", "has_solution"),
+    ),
+    "generalised": ("generalized", "generalises", "generalizes", "is_generalised", "is_generalized"),
+    "condition": ("treatment", "condition_name", "treatment_name"),
+    "problem": ("problem_name", "benchmark"),
+    "method": ("selection_method", "selection"),
+    "sampling": ("scheme", "sampling_scheme"),
+}
+"""In order of preference."""
 NAMING = ("experiment", "problem", "method", "sampling", "condition")
 TEXTS = (*NAMING, "seed", "fingerprint")
 COUNTS = ("generation", "last_generation", "evaluations", "budget", "replicate", "population", "cases")
 NUMBERS = (*COUNTS, "rate", "pass_rate", "mean_size", "best_error", "seconds", *DIVERSITY, *SURVIVAL.values())
 FLAGS = ("solved", "generalised")
 SPECIALIST_COLUMNS = ("population", "cases", "rate", "pass_rate", *SURVIVAL.values())
-
 _SCHEMES = {"standard": "all", "full": "all", "downsampled": "down-sampled"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "–", "—"}
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar"], 1.0) | dict.fromkeys(
@@ -34,6 +47,38 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 """How a spreadsheet saves a long number."""
 _NEVER_NEGATIVE = (*COUNTS, "mrca_depth", "evolutionary_distinctiveness")
 """In these, a negative number stands for "none", as in the published runs."""
+
+
+def plain(heading: str) -> str:
+    """The same for `solution_found`, `SolutionFound`, R's `solution.found` and `Solution found?`."""
+    return re.sub(r"[\s._-]+", "", heading.casefold()).rstrip("?")
+
+
+def spellings(name: str) -> list[str]:
+    return [plain(each) for each in (name, *_ALIASES.get(name, ()))]
+
+
+def positions_of(name: str, headings: Sequence[str]) -> list[int]:
+    """The columns that could be the one named, with the best first. The name itself rules out its aliases."""
+    plains, found = list(map(plain, headings)), []
+    for spelling in spellings(name):
+        if plains.count(spelling) > 1:
+            raise InputError(f"the column `{name}` is there twice")
+        if spelling in plains:
+            found.append(plains.index(spelling))
+            if spelling == plain(name):
+                break
+    return found
+
+
+def column_names(headings: Sequence[str], kind: str) -> list[str]:
+    """Our name for each column that a study of this kind has, and a further one for every other."""
+    known = {position: name for name in COLUMNS[kind] for position in positions_of(name, headings)[:1]}
+    names: list[str] = []
+    for position, heading in enumerate(headings):
+        further = FURTHER + (heading or f"column {position + 1}")
+        names.append(known.get(position) or (f"{further} (column {position + 1})" if further in names else further))
+    return names
 
 
 def read_runs(path: Path) -> pd.DataFrame:

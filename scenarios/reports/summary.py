@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from .cells import readable
 from .further import heading
+from .parts import readable
 from .report import Report
 
 _WORDS = ("problem", "condition")

@@ -12,10 +12,9 @@ from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
 from ...engine.variation.simplification import assess
-from ..arguments import as_overrides, as_path, as_whole
+from ..arguments import as_overrides, as_path, as_whole, flattened
 from ..idle import refuse_idle
 from ..loading import changed
-from ..overrides import flattened
 from ..records.series import Series
 from ..scenario import Scenario
 from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of

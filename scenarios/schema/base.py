@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ...engine.errors import InputError, excerpt, unknown
-from ..overrides import tidy_name
+from ..arguments import tidy_name
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -16,8 +16,8 @@ from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS
 from ...engine.push.text import parse_word
 from ...engine.variation.operators import OPERATORS, Operator, operators_for
+from ..arguments import tidy_name
 from ..formats.files import within
-from ..overrides import tidy_name
 from .base import Listed, Number, Section, Share, Whole, one_of
 from .common import ProgramSection, Settings
 

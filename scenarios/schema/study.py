@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from ...engine.kernels.arrays import Ints
 from ...engine.selection.probabilities.specialist import MAX_CASES, specialist_matrix
 from ...engine.selection.sampling import Sampling
-from ..overrides import flattened
+from ..arguments import flattened
 from .base import Listed, Section, Share, Whole
 
 MAX_REPLICATES = 100_000

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...engine.errors import InputError, excerpt, unknown
 from .. import plugins
-from ..overrides import tidy_name
+from ..arguments import tidy_name
 from ..schema.study import ConditionEntry, StudyFile
 
 MAX_CONDITIONS = 2000

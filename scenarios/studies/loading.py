@@ -5,23 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError, excerpt, unknown
-from .. import library
-from ..arguments import as_overrides, as_path
+from .. import library, plugins
+from ..arguments import as_overrides, as_path, assigned, flattened, tidy_name
 from ..cases.sources import SETS, anchored, is_case_file
 from ..formats.files import read_toml, within
 from ..idle import Cause, check_effect, why_idle
 from ..kinds import is_study
-from ..loading import changed, load_among_others
-from ..overrides import assigned, flattened, tidy_name
-from ..records.study_folder import is_study_folder
+from ..loading import changed, load, load_among_others
+from ..records.study_folder import is_study_folder, read_manifest, read_rows, settings_path
+from ..records.study_table import COLUMNS
 from ..schema.base import validate
 from ..schema.common import MAX_GENERATIONS
 from ..schema.study import StudyFile
-from .evolving import EvolutionTrial, problem_name
 from .grid import Cell, expand, picked
-from .specialists import SpecialistTrial
-from .stored import stored_study
-from .study import Condition, Study, Trial
+from .replicates import EvolutionTrial, SpecialistTrial, Trial, problem_name
+from .study import Condition, Study
 
 
 def load_study(
@@ -38,7 +36,7 @@ def load_study(
     problems, conditions = ([picks] if isinstance(picks, str) else picks for picks in (problems, conditions))
     overrides = flattened(as_overrides(overrides))
     if is_stored_study(source := source if isinstance(source, str) else as_path("study", source)):
-        return stored_study(Path(source), overrides, [*problems, *conditions])
+        return _stored_study(Path(source), overrides, [*problems, *conditions])
     name, folder, document = _read(source)
     own = {key: value for key, value in overrides.items() if key.partition(".")[0] in StudyFile.model_fields}
     passed_on = {key: value for key, value in overrides.items() if key not in own}
@@ -153,3 +151,25 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
         if budget and budget < cost:
             raise InputError(f"{key}: {budget:,} is too few for one generation, which takes {cost:,}")
     return EvolutionTrial(scenario)
+
+
+def _stored_study(folder: Path, overrides: Mapping[str, Any], picks: Sequence[str]) -> Study:
+    """From its own folder, with the stored settings and cases. Only the number of replicates may change."""
+    if picks or overrides.keys() - {"replicates"}:
+        raise InputError(f"{folder}: from its folder, a study takes only --replicates; for more, name its file")
+    wanted = validate(StudyFile, overrides).replicates if overrides else None
+    manifest = read_manifest(folder)
+    rows = {name: row for (name, _), row in read_rows(folder, manifest).items()}
+    conditions = []
+    for name, stored in manifest.conditions.items():
+        row, path = rows.get(name, {}), settings_path(folder, name, manifest.kind)
+        with within(folder):
+            trial: Trial = (
+                EvolutionTrial(load(path, plugins.present_names(stored.plugins)), row.get("problem"))
+                if manifest.kind == "evolution"
+                else validate(SpecialistTrial, read_toml(path))
+            )
+        varied = {key: value for key, value in row.items() if key not in COLUMNS[manifest.kind]}
+        conditions.append(Condition(name, stored.position, wanted or stored.replicates, varied, trial))
+    shared = {key: getattr(manifest, key) for key in ("title", "description", "experiment", "kind", "seed", "effort")}
+    return Study(folder.resolve().name, conditions=tuple(conditions), **shared)

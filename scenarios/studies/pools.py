@@ -17,8 +17,7 @@ from loky import ProcessPoolExecutor
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import as_whole
-from .jobs import ReplicateJob, run_job
-from .study import Outcome
+from .replicates import Outcome, ReplicateJob, run_job
 
 Submit = Callable[[ReplicateJob], Any]
 """Starts a job, and returns a future with `add_done_callback`, `done` and `result`."""

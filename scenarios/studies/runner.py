@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path
-from ..records.study_folder import Row, in_order
+from ..loading import load
+from ..records.study_folder import Row, StudyRow, in_order
 from ..schema.study import cheapest_count
-from .jobs import ReplicateJob, pack
 from .pools import Submit
-from .repeats import repeating, runs_to_repeat
-from .rounds import Shard, rounds
-from .study import Condition, Outcome, Study, replicate_seed
+from .replicates import EvolutionTrial, Outcome, ReplicateJob, pack
+from .study import Condition, Shard, Study, replicate_seed, rounds
 from .writer import StudyWriter, writing
 
 _MOST_SUBMITTED = 2000
 _TABLE_SECONDS = 10
+_UNMEASURED = {"every": 0, "specialists": False, "diversity": False, "phylogeny": False}
 
 
 class Failure(NamedTuple):
@@ -115,7 +115,7 @@ class _Runner:
 
     def _confirm_plugins(self, growing: Collection[str], go_on: Callable[[StudyProgress], bool]) -> bool:
         """False if the study was stopped meanwhile."""
-        repeats = [(row, self.submit(repeating(row))) for row in runs_to_repeat(self.writer, growing)]
+        repeats = [(row, self.submit(_repeating(row))) for row in _runs_to_repeat(self.writer, growing)]
         for row, future in repeats:
             while not future.done():
                 if not go_on(self.progress):
@@ -176,3 +176,26 @@ def _result(future: Any) -> Outcome | str:
     except Exception as error:  # the cluster lost the job
         return f"{type(error).__name__}: {error}".splitlines()[0]
     return outcome
+
+
+def _runs_to_repeat(writer: StudyWriter, growing: Collection[str]) -> list[StudyRow]:
+    """Runs to make again before a study adds to them, as no hash covers a plugin's libraries and data files.
+
+    For each growing condition with plugins, one of its runs. A new one needs a run with each of its plugins.
+    """
+    conditions, longest = writer.manifest.conditions, {}
+    # A short run proves less: one solved in generation 0 does not depend on selection at all.
+    for row in sorted(writer.rows.values(), key=lambda row: row.get("last_generation", 0)):
+        longest[row["condition"]] = row
+    chosen = {name for name in growing if name in longest and conditions[name].plugins}
+    for name in sorted(growing):
+        for key, plugin in conditions[name].plugins.items():
+            users = [it for it in longest if conditions[it].plugins.get(key, {}).get("name") == plugin["name"]]
+            if chosen.isdisjoint(users):
+                chosen.update(users[:1])
+    return [StudyRow(writer.folder, writer.manifest, longest[name]) for name in sorted(chosen)]
+
+
+def _repeating(row: StudyRow) -> ReplicateJob:
+    path, overrides = row.scenario()
+    return ReplicateJob(pack(EvolutionTrial(load(path, overrides | {"measures": _UNMEASURED}))), row.values["seed"])

@@ -1,30 +1,19 @@
-"""A checked study, ready to run."""
+"""A checked study, and which of its replicates are still to run: those of a shard, or of the next round."""
 
 import hashlib
+import math
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from itertools import count
+from typing import Any, NamedTuple
 
+from ...engine.errors import InputError, excerpt
 from ..records.study_folder import Row
-from ..schema.study import Effort
+from ..schema.study import Effort, cheapest_count
+from .replicates import Trial
 
-
-class Outcome(NamedTuple):
-    row: Row
-    series: bytes | None = None
-    """The figures by generation, as gzipped CSV."""
-    progress: bytes | None = None
-    """What a run that used up its round's budget needs in order to go on. It is never stored."""
-
-
-class Trial(Protocol):
-    """What each replicate of a condition does. It is pickled on its way to a worker."""
-
-    def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome: ...
-
-    def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
-        """The complete settings, and the texts of the files that they name."""
-
-    def plugins(self) -> dict[str, dict[str, str]]: ...
+_LARGEST_BUDGET = 2**62
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,3 +42,54 @@ def replicate_seed(study_seed: int, condition: str, replicate: int) -> int:
     """Distinct within a condition, and short enough for a spreadsheet to keep every digit."""
     digest = hashlib.sha256(f"{study_seed}\n{condition}".encode()).digest()
     return int.from_bytes(digest[:8]) % 10**10 + replicate
+
+
+class Shard(NamedTuple):
+    """Shard 0 is shard `of`, so that job arrays may count from 0 or from 1."""
+
+    number: int = 1
+    of: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+        if not match or int(match[1]) > int(match[2]) or not int(match[2]):
+            raise InputError(f"--shard {excerpt(text)}: write I/N with I from 1 to N, such as 3/8")
+        return cls(int(match[1]) or int(match[2]), int(match[2]))
+
+    def replicates(self, study: Study, condition: Condition) -> list[int]:
+        """An effort study is split by condition, as a round needs the results of all the replicates."""
+        return [
+            replicate
+            for replicate in range(1, condition.replicates + 1)
+            if (condition.position + (1 if study.effort else replicate) - self.number) % self.of == 0
+        ]
+
+
+def rounds(
+    study: Study, condition: Condition, replicates: list[int], rows: Mapping[tuple[str, int], Row]
+) -> Iterator[tuple[int | None, list[int]]]:
+    """Each round's budget and replicates. Ask for the next only when `rows` holds the results of the last.
+
+    A run that a round's budget stopped has that `budget` in its row. A replicate that fails is not tried again.
+    """
+
+    def row(replicate: int) -> Row | None:
+        return rows.get((condition.name, replicate))
+
+    def falls_short(replicate: int, budget: float) -> bool:
+        result = row(replicate)
+        return result is None or result.get("budget", math.inf) < budget
+
+    if study.effort is None:
+        yield None, [replicate for replicate in replicates if row(replicate) is None]
+        return
+    wanted = cheapest_count(study.effort.cheapest, len(replicates))
+    for doublings in count():
+        budget = min(study.effort.first_budget << doublings, _LARGEST_BUDGET)
+        yield budget, [replicate for replicate in replicates if falls_short(replicate, budget)]
+        replicates = [replicate for replicate in replicates if not falls_short(replicate, budget)]
+        results = list(filter(None, map(row, replicates)))
+        solved = sum(result["solved"] and result["evaluations"] <= budget for result in results)
+        if solved >= wanted or not any(falls_short(replicate, math.inf) for replicate in replicates):
+            return

@@ -13,11 +13,11 @@ from filelock import FileLock, Timeout
 
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
+from ..arguments import assigned, flattened
 from ..formats.files import read_toml, replacing, write_text
 from ..formats.held import unless_held
 from ..formats.tables import csv_text
 from ..loading import load
-from ..overrides import assigned, flattened
 from ..plugins import standing_in
 from ..records.study_folder import (
     JOURNAL,
@@ -34,7 +34,7 @@ from ..records.study_folder import (
     settings_path,
 )
 from ..records.study_table import runs_cells
-from .evolving import EvolutionTrial
+from .replicates import EvolutionTrial
 from .study import Study
 
 _SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope.scenarios import InputError, library, load
-from lexiscope.scenarios.overrides import flattened, parse_assignments
+from lexiscope.scenarios.arguments import flattened, parse_assignments
 
 
 @pytest.mark.parametrize("name", library.names("scenarios"))

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from lexiscope.scenarios import Run, load, plugins, selection_method
-from lexiscope.scenarios.hashing.content import content_hash
+from lexiscope.scenarios.hashing import content_hash
 
 SHORT = {"population": 20, "stop.generations": 2}
 FILES = {
@@ -84,7 +84,7 @@ def test_the_hash_is_the_same_after_running_and_when_imported_elsewhere(tmp_path
     function = plugins._registered["method", "mine"].function
     function([0], 3, None)
     assert content_hash(function) == expected
-    script = "import own; from lexiscope.scenarios.hashing.content import content_hash; print(content_hash(own.mine))"
+    script = "import own; from lexiscope.scenarios.hashing import content_hash; print(content_hash(own.mine))"
     for seed in "12":
         folder, environment = written(tmp_path / seed).parent, os.environ | {"PYTHONHASHSEED": seed}
         printed = subprocess.check_output([sys.executable, "-c", script], cwd=folder, env=environment, text=True)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios.arguments import flattened
 from lexiscope.scenarios.loading import notes_on
-from lexiscope.scenarios.overrides import flattened
 
 CASES = pd.DataFrame({"x": range(9), "y": range(9)})
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...scenarios.overrides import parse_assignments
+from ...scenarios.arguments import parse_assignments
 from ...scenarios.plugins import load_plugin
 from .output import only_results
 

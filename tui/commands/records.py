@@ -43,10 +43,10 @@ def export(
     json: Json = False,
 ) -> None:
     """Write parts of one generation of a recorded run."""
+    from ...scenarios.records import study_folder as study
     from ...scenarios.records.manifest import MANIFEST, ROWS, SCENARIO
     from ...scenarios.records.places import is_run_folder
     from ...scenarios.runs import exports
-    from ...scenarios.studies import folder as study
 
     wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny}
     files = {part: path for part, path in wanted.items() if path}

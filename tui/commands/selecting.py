@@ -28,9 +28,9 @@ def select(
     """Each program's share of selections, and its chance to be a parent. --set takes selection and sampling keys."""
     from ...engine.kernels.rng import keys
     from ...engine.selection.probabilities.chances import chances
+    from ...scenarios.arguments import assigned
     from ...scenarios.formats.matrices import read_matrix
     from ...scenarios.idle import check_effect, why_idle
-    from ...scenarios.overrides import assigned
     from ...scenarios.schema.base import validate
     from ...scenarios.schema.common import SelectSettings
 

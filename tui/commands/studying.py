@@ -48,11 +48,11 @@ def study(
     """Run a study: conditions times replicates. Run it again to resume or extend it."""
     from ...scenarios.loading import notes_on
     from ...scenarios.scenario import all_cores
-    from ...scenarios.studies.evolving import EvolutionTrial
     from ...scenarios.studies.loading import is_stored_study, load_study
     from ...scenarios.studies.pools import dask_pool, local_pool
-    from ...scenarios.studies.rounds import Shard
+    from ...scenarios.studies.replicates import EvolutionTrial
     from ...scenarios.studies.runner import run_study
+    from ...scenarios.studies.study import Shard
 
     if jobs and scheduler is not None:
         raise InputError("give --jobs or --scheduler, not both: a cluster has its own workers")

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...scenarios.overrides import parse_value
+from ...scenarios.arguments import parse_value
 
 _SECTIONS = ("", "sampling", "selection", "stop", "simplification", "variation", "measures", "program", "problem")
 _LEFT_OUT_OF_TITLES = ("seed", "description", "stop.", "measures.")

@@ -10,8 +10,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from ...engine.errors import InputError
-from ...scenarios.loading import changed
-from ...scenarios.runs.comparison import comparable, comparable_scenarios, same_problem
+from ...scenarios.loading import changed, comparable, comparable_scenarios, same_problem
 from ..dialogs.menu import Menu
 from ..dialogs.settings import SettingsDialog
 from ..plain import printable

@@ -12,7 +12,7 @@ from lexiscope.engine.selection.probabilities.simulation import drawn_groups, si
 from lexiscope.engine.selection.probabilities.specialist import specialist_matrix, specialist_survival
 from lexiscope.engine.selection.sampling import Sampling
 from lexiscope.scenarios import InputError
-from lexiscope.scenarios.overrides import assigned
+from lexiscope.scenarios.arguments import assigned
 from lexiscope.scenarios.schema.base import validate
 from lexiscope.scenarios.schema.common import SelectSettings
 from tests.reference.selection import generation_chances

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope.scenarios import InputError, Run
-from lexiscope.scenarios.overrides import assigned, flattened
+from lexiscope.scenarios.arguments import assigned, flattened
 
 RECORD = Path(__file__).parent / "format-1"
 FILES = sorted(path.relative_to(RECORD).as_posix() for path in RECORD.rglob("*.*"))

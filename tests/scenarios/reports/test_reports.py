@@ -10,7 +10,7 @@ from lexiscope.scenarios import InputError
 from lexiscope.scenarios.reports import drawing
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.statistics import fisher
-from lexiscope.scenarios.studies.rounds import Shard
+from lexiscope.scenarios.studies.study import Shard
 from tests.scenarios.reports.helpers import counted, table
 from tests.scenarios.studies.helpers import SMALL, rows_of, run_here, write_study
 

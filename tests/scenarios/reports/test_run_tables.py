@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError
+from lexiscope.scenarios.reports.further import slips
 from lexiscope.scenarios.reports.groups import experiments
 from lexiscope.scenarios.reports.run_tables import read_runs
-from lexiscope.scenarios.reports.slips import slips
 
 CLEAN = """problem,sampling,rate,solved,evaluations
 median,cohort,0.1,True,12000

@@ -4,8 +4,8 @@ import csv
 import pickle
 from concurrent.futures import Future
 
-from lexiscope.scenarios.studies.jobs import run_job
 from lexiscope.scenarios.studies.loading import load_study
+from lexiscope.scenarios.studies.replicates import run_job
 from lexiscope.scenarios.studies.runner import run_study
 
 SMALL = """

@@ -4,7 +4,7 @@ import time
 
 import numba
 
-from lexiscope.scenarios.studies.clock import working_seconds
+from lexiscope.scenarios.studies.replicates import working_seconds
 
 
 def test_compiling_is_left_out_and_other_work_is_not():

@@ -6,8 +6,7 @@ import pytest
 from lexiscope.scenarios import InputError, library
 from lexiscope.scenarios.schema.study import Effort, StudyFile
 from lexiscope.scenarios.studies.loading import load_study
-from lexiscope.scenarios.studies.rounds import Shard
-from lexiscope.scenarios.studies.study import replicate_seed
+from lexiscope.scenarios.studies.study import Shard, replicate_seed
 from tests.scenarios.studies.helpers import SMALL, write_study
 
 

@@ -7,7 +7,7 @@ import pytest
 from lexiscope.scenarios import InputError, load, plugins
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.studies.pools import local_pool
-from lexiscope.scenarios.studies.rounds import Shard
+from lexiscope.scenarios.studies.study import Shard
 from tests.scenarios.studies.helpers import here, rows_of, run_here, write_study
 
 PLUGIN = """

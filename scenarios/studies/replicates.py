@@ -1,32 +1,76 @@
-"""A replicate that is one run of a scenario."""
+"""What one replicate does, packed so that any worker can run it with no access to our files."""
 
 import gzip
 import hashlib
 import math
 import pickle
+import threading
+import time
 import zlib
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from numba.core import event
+
+from ...engine.errors import InputError
+from ...engine.generation import STREAM_VERSION
 from ...engine.population import Population
+from ...engine.selection.probabilities.specialist import exact_survival
+from ...engine.selection.sampling import Sampling
+from ..arguments import assigned
 from ..cases.sources import with_partner
 from ..formats.tables import csv_text
 from ..loading import changed
-from ..overrides import assigned
 from ..records.copies import self_contained
 from ..records.series import COLUMNS, Series
 from ..records.study_folder import Row
-from ..records.study_table import DIVERSITY
+from ..records.study_table import DIVERSITY, SURVIVAL
 from ..runs.run import Frame, Run
 from ..runs.summary import best_program
 from ..scenario import Scenario
-from .clock import working_seconds
-from .study import Outcome
+from ..schema.study import SpecialistSettings
+
+Packed = tuple[int, bytes]
+"""The stream version, and a pickled trial."""
+
+
+class _Compiling(event.Listener, threading.local):  # type: ignore[misc]
+    """Numba holds its lock while it compiles or loads a kernel, and takes it again within."""
+
+    depth, seconds = 0, 0.0
+
+    def on_start(self, started: Any) -> None:
+        self.seconds -= 0 if self.depth else time.thread_time()
+        self.depth += 1
+
+    def on_end(self, ended: Any) -> None:
+        self.depth -= 1
+        self.seconds += 0 if self.depth else time.thread_time()
+
+
+_COMPILING = _Compiling()
+event.register("numba:compiler_lock", _COMPILING)
+
+
+def working_seconds() -> float:
+    """This thread's CPU time, without compiling and loading kernels, so that a first run costs no more than others."""
+    return time.thread_time() - _COMPILING.seconds
+
+
+class Outcome(NamedTuple):
+    row: Row
+    series: bytes | None = None
+    """The figures by generation, as gzipped CSV."""
+    progress: bytes | None = None
+    """What a run that used up its round's budget needs in order to go on. It is never stored."""
 
 
 @dataclass(frozen=True, eq=False)
 class EvolutionTrial:
+    """Each of its replicates is one run of a scenario."""
+
     scenario: Scenario
     problem: str | None = None
     """Its name, where the cases are copies that do not tell it."""
@@ -35,6 +79,7 @@ class EvolutionTrial:
         return self.scenario.plugins
 
     def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
+        """The complete settings, and the texts of the files that they name."""
         document, copies = self_contained(self.scenario, _shared_case_file)
         return assigned(document, {"seed": None}), {path.removeprefix("../../"): text for path, text in copies.items()}
 
@@ -90,11 +135,8 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
     if len(scenario.problem.validation):
         best = Population.of([best_program(scenario, frame)])
         row["generalised"] = not scenario.evaluator.errors(best, scenario.problem.validation_cases).any()
-    return {name: value for name, value in row.items() if value is not None and _is_writable(value)}
-
-
-def _is_writable(value: Any) -> bool:
-    return not isinstance(value, float) or math.isfinite(value)
+    unwritable = [name for name, value in row.items() if isinstance(value, float) and not math.isfinite(value)]
+    return {name: value for name, value in row.items() if value is not None and name not in unwritable}
 
 
 def _series_file(series: Series) -> bytes:
@@ -105,3 +147,53 @@ def _series_file(series: Series) -> bytes:
         if not all(map(math.isnan, values))
     }
     return gzip.compress(csv_text([cells, *zip(*cells.values(), strict=True)]).encode(), 4, mtime=0)
+
+
+class SpecialistTrial(SpecialistSettings):
+    """Its replicates evolve nothing."""
+
+    def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
+        began, errors = working_seconds(), self.matrix(seed)
+        survival = {
+            column: round(exact_survival(errors, Sampling(scheme, self.rate)), 12)
+            for scheme, column in SURVIVAL.items()
+        }
+        return Outcome(self.model_dump() | survival | {"seconds": round(working_seconds() - began, 4)})
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
+        return self.model_dump(), {}
+
+    def plugins(self) -> dict[str, dict[str, str]]:
+        return {}
+
+
+Trial = EvolutionTrial | SpecialistTrial
+
+
+class ReplicateJob(NamedTuple):
+    packed: Packed
+    seed: int
+    budget: int | None = None
+    progress: bytes | None = None
+
+
+def pack(trial: Trial) -> Packed:
+    return STREAM_VERSION, zlib.compress(pickle.dumps(trial), 1)
+
+
+def run_job(job: ReplicateJob) -> Outcome | str:
+    """The outcome, or why there is none."""
+    try:
+        return _unpacked(*job.packed).run(job.seed, job.budget, job.progress)
+    except InputError as error:
+        return str(error)
+    except (Exception, SystemExit) as error:  # a plugin's `sys.exit` must not end the study
+        return f"{type(error).__name__}: {error}"
+
+
+@lru_cache(maxsize=64)
+def _unpacked(stream_version: int, pickled: bytes) -> Trial:
+    if stream_version != STREAM_VERSION:
+        raise InputError("the worker has a Lexiscope with other random streams; install the same version everywhere")
+    trial: Trial = pickle.loads(zlib.decompress(pickled))
+    return trial

@@ -1,1 +1,0 @@
-"""Tells users' functions apart by their code and by all that they refer to."""

@@ -12,7 +12,7 @@ from ..engine.problems.problem import Problem
 from . import library, plugins
 from .arguments import as_overrides, assigned, flattened, layered, tidy_name
 from .cases.building import build_problem
-from .cases.sources import SETS, anchored, for_training, is_case_file, with_partner
+from .cases.sources import SETS, anchored, for_training, is_case_file, is_stored, with_partner
 from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
@@ -105,6 +105,8 @@ def resolve(
     model = LANGUAGES[language]
     written = layered(*(it["variation"] for it in (document, overrides) if isinstance(it.get("variation"), Mapping)))
     defaults = layered(_defaults(given, section, problem, live), model.defaults(problem, given, written))
+    if is_stored(given.get("problem", {})):  # a record's own settings say so if its integers were wide
+        defaults = assigned(defaults, {"program.wide_integers": None})
     scenario = Scenario(name, validate(model, layered({"title": name[:200]}, defaults, given)), problem, reading)
     refuse_idle_in_file(scenario, document, overrides)
     return scenario

@@ -15,7 +15,6 @@ from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
 from ...engine.problems.problem import LARGEST_INTEGER, Problem
 from ...engine.variation.operators import Operator, operators_for
-from ..cases.sources import is_stored
 from ..formats.files import within
 from .base import Listed, Section, Share, Whole
 from .common import ProgramSection, Settings
@@ -66,8 +65,7 @@ class LinearSettings(Settings):
     def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
         loads = [f"LoadNum{number + 1}" for number in range(problem.input_count)]
         program = {"loads": loads, "preloaded": min(len(loads), REGISTERS)}
-        # A record's own settings say so if its integers were wide.
-        if not is_stored(given.get("problem", {})) and problem.largest_number >= NARROW:
+        if problem.largest_number >= NARROW:
             program["wide_integers"] = True
         return {"program": program, "variation": {}}
 

@@ -87,27 +87,25 @@ class _Walk:
         if kind in _ATOMS:
             return hex(value) if kind is int else repr(value), []
         if isinstance(value, ModuleType):
-            if is_installed(value):
+            if _is_installed(value):
                 return value.__name__, []
             self._modules.setdefault(value, set())
             return "module", []
         if isinstance(value, FunctionType):
             return self._function(value)
         if isinstance(value, type):
-            return (_library_name(value), []) if is_installed(value) else ("class", self._class_parts(value))
+            return (_library_name(value), []) if _is_installed(value) else ("class", self._class_parts(value))
         if isinstance(value, MethodType):
             return "method", [value.__func__, value.__self__]
         if isinstance(value, partial):
             return "partial", [value.func, value.args, value.keywords]
-        if isinstance(value, property):
-            return "property", [value.fget]
-        if isinstance(value, cached_property):
-            return "property", [value.func]
+        if isinstance(value, property | cached_property):
+            return "property", [value.fget if isinstance(value, property) else value.func]
         if isinstance(value, staticmethod | classmethod):
             return kind.__name__, [value.__func__]
         if isinstance(value, Enum):
             return value.name, [kind, value.value]
-        own = [] if is_installed(kind) else [kind, *self._attributes(value)]
+        own = [] if _is_installed(kind) else [kind, *self._attributes(value)]
         if isinstance(value, _CONTAINERS):
             return "object" if own else kind.__name__, [*own, *self._items(value)]
         if own:
@@ -119,10 +117,10 @@ class _Walk:
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with suppress(ValueError):  # it is not filled yet
                 cells += self._entries(cell, {name: cell.cell_contents}, [name])
-        if is_installed(function) and function is not self._root:
+        if _is_installed(function) and function is not self._root:
             wrapped = vars(function).get("__wrapped__")
             return _library_name(function), [wrapped] if wrapped else cells
-        reading = read_code(code)
+        reading = _read_code(code)
         self.assigned |= reading.assigned
         self._names |= reading.names
         if file := function.__globals__.get("__file__"):
@@ -214,7 +212,9 @@ def _state(value: Any) -> list[Any]:
     return [dict(part) if isinstance(part, dict) else part for part in reduced[1:3]]
 
 
-class Reading(NamedTuple):
+class _Code(NamedTuple):
+    """What a function's code says and which names it uses, whatever its layout, comments and version of Python."""
+
     text: str
     globals: frozenset[str]
     names: frozenset[str]
@@ -224,13 +224,13 @@ class Reading(NamedTuple):
 
 
 @cache
-def read_code(code: CodeType) -> Reading:
+def _read_code(code: CodeType) -> _Code:
     steps = [step for part in _nested(code) for step in dis.get_instructions(part)]
     stores = ("STORE_GLOBAL",) if code.co_name in ("__init__", "__post_init__") else ("STORE_GLOBAL", "STORE_ATTR")
     assigned = {step.argval for step in steps if step.opname in stores}
     assigned |= {step.argval for step in steps if step.opname == "STORE_DEREF"} & set(code.co_freevars)
     node = _definition(code)
-    return Reading(
+    return _Code(
         repr(_outline([node.args, node.body]) if node else _compiled(code)),
         frozenset(step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")),
         frozenset(step.argval for step in steps if step.opname in _LOOK_UPS and isinstance(step.argval, str)),
@@ -298,7 +298,8 @@ def _compiled(value: Any) -> Any:
     return sorted(map(repr, value)) if isinstance(value, frozenset) else value
 
 
-def is_installed(thing: FunctionType | ModuleType | type) -> bool:
+def _is_installed(thing: FunctionType | ModuleType | type) -> bool:
+    """A hash only names installed code."""
     if isinstance(thing, FunctionType):
         return _is_installed_file(thing.__globals__.get("__file__") or thing.__code__.co_filename)
     module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
@@ -306,11 +307,8 @@ def is_installed(thing: FunctionType | ModuleType | type) -> bool:
         return False
     if file := vars(module).get("__file__"):
         return _is_installed_file(file)
-    return module.__name__ != "__main__" and sys.modules.get(module.__name__) is module and _has_no_own_folder(module)
-
-
-def _has_no_own_folder(module: ModuleType) -> bool:
-    return all(map(_is_installed_file, vars(module).get("__path__", ())))
+    is_imported = module.__name__ != "__main__" and sys.modules.get(module.__name__) is module
+    return is_imported and all(map(_is_installed_file, vars(module).get("__path__", ())))
 
 
 @cache

@@ -88,7 +88,7 @@ def resolve(
             raise InputError(f"{table}: should be a table of keys, such as [{table}], not {excerpt(given[table])}")
     refuse_unknown_keys(Settings, given)
     frames = {key: value for key, value in given.get("problem", {}).items() if key in SETS and is_in_memory(value)}
-    given = assigned(given, {f"problem.{key}": "(a DataFrame)" for key in frames} | _register_functions(given))
+    given = assigned(given, {f"problem.{key}": "(a DataFrame)" for key in frames} | plugins.named(given))
 
     preset = _presets().get(validate(ProblemSection, given.get("problem", {}), "problem").name or "own", {})
     language = _language_of(layered(preset.get("all", {}), given))
@@ -116,7 +116,7 @@ def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
     """The scenario with other settings for the same problem and the same kind of programs, as a fork needs."""
     with plugins.overlaid(scenario.functions):  # its own, though their names may since have been given to others
         document = assigned(scenario.document(), as_overrides(overrides))
-        settings = validate(type(scenario.settings), assigned(document, _register_functions(document)))
+        settings = validate(type(scenario.settings), assigned(document, plugins.named(document)))
         before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
         for key in sorted(before | after):
             if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
@@ -143,12 +143,6 @@ def _population(given: Mapping[str, Any]) -> int:
     """It bounds how many cases are worth reading. A bad value bounds nothing, and is refused later."""
     population = given.get("population", Settings.model_fields["population"].default)
     return population if isinstance(population, int) and 0 < population <= MAX_POPULATION else 1
-
-
-def _register_functions(given: Mapping[str, Any]) -> dict[str, str]:
-    """A function may stand where its name would."""
-    dotted = flattened(given)
-    return {key: plugins.register(kind, dotted[key]) for kind, key in plugins.KEYS.items() if callable(dotted.get(key))}
 
 
 def _language_of(document: Mapping[str, Any], default: str = "push") -> str:

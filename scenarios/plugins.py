@@ -13,13 +13,13 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..engine.errors import InputError, excerpt
-from .arguments import tidy_name
+from .arguments import flattened, tidy_name
 
 PluginKind = Literal["error", "method", "scheme"]
 KEYS: dict[PluginKind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
@@ -31,8 +31,8 @@ class Plugin:
     function: Callable[..., Any]
     source_hash: str
     """Of the function's own text."""
-    hashes: Mapping[str, str] | None = None
-    """As a record stores them. None while its module may still define what it refers to."""
+    hashes: Mapping[str, str] = field(default_factory=dict)
+    """As a record stores them. Empty while its module may still define what it refers to."""
 
     def settled(self) -> "Plugin":
         from .hashing import content_hash
@@ -50,38 +50,41 @@ _decorated: list[tuple[PluginKind, str]] = []
 
 def error_function(function: Function, name: str | None = None) -> Function:
     """Register `function(output, expected) -> float` for `problem.error`. 0 is a pass; `output` may be None."""
-    _enter("error", function, name)
-    return function
+    return _enter("error", function, name)
 
 
 def selection_method(function: Function, name: str | None = None) -> Function:
     """Register `function(errors, count, rng) -> rows` for `selection.method`. Draw only from `rng`."""
-    _enter("method", function, name)
-    return function
+    return _enter("method", function, name)
 
 
 def sampling_scheme(function: Function, name: str | None = None) -> Function:
     """Register `function(generation, cases, rate, rng) -> case numbers` for `sampling.scheme`. Draw only from `rng`."""
-    _enter("scheme", function, name)
-    return function
+    return _enter("scheme", function, name)
 
 
-def _enter(kind: PluginKind, function: Callable[..., Any], name: str | None) -> None:
+def _enter(kind: PluginKind, function: Function, name: str | None) -> Function:
     key = kind, _allowed(kind, name or _own_name(function))
     _registered[key] = Plugin(function, _source_hash(function))
     _decorated.append(key)
+    return function
 
 
-def register(kind: PluginKind, function: Callable[..., Any]) -> str:
-    """Name a function that was given in place of a name. Part of its hash is added if others may share its own."""
+def named(settings: Mapping[str, Any]) -> dict[str, str]:
+    """A function may stand where its name would. Registers each that does, and gives the names by dotted key."""
+    dotted = flattened(settings)
+    return {key: _register(kind, dotted[key]) for kind, key in KEYS.items() if callable(dotted.get(key))}
+
+
+def _register(kind: PluginKind, function: Callable[..., Any]) -> str:
+    """Part of its hash is added to its name if others may share that."""
     plugin, name = Plugin(function, _source_hash(function)).settled(), _allowed(kind, _own_name(function))
-    assert plugin.hashes
-    holder = _registered.get((kind, name))
+    holder, is_def = _registered.get((kind, name)), _is_one_of_a_kind(function)
     if not (holder and _is_one_of_a_kind(holder.function)):
         _registered[kind, name] = plugin  # a record without a content hash knows it only by this name
-    elif _is_one_of_a_kind(function) and (holder.function is function or _stands_for(holder, plugin.hashes)):
+    elif is_def and (holder.function is function or same_function(holder.settled().hashes, plugin.hashes)):
         _registered[kind, name] = replace(plugin, hashes=holder.hashes and plugin.hashes)
-    if not (_is_one_of_a_kind(function) and _registered[kind, name].function is function):
+    if not (is_def and _registered[kind, name].function is function):
         stem = _own_name(function.func if isinstance(function, partial) else function).strip("<>")
         name = f"{stem}-{plugin.hashes['content_hash'][:8]}"
         _registered[kind, name] = plugin
@@ -129,7 +132,7 @@ def load_plugin(path: Path) -> None:
         raise InputError(f"{path}: there is no such plugin file")
     _decorated.clear()
     try:
-        with importing_from(path.resolve().parent):
+        with _importing_from(path.resolve().parent):
             runpy.run_path(str(path.resolve()))
     except Exception as error:
         raise InputError(f"{path}: {_blame(error)}") from error
@@ -148,8 +151,8 @@ def hint(kind: PluginKind) -> str:
 
 
 def _blame(error: Exception) -> str:
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
-    own = [frame for frame in frames if "runpy" not in frame.filename]
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename != __file__ and "runpy" not in frame.filename]
     return (f"line {own[0].lineno}: " if own else "") + f"{type(error).__name__}: {error}"
 
 
@@ -175,7 +178,7 @@ def function(kind: PluginKind, name: str) -> Callable[..., Any]:
 def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     """The name and the hashes of the plugin behind each of some dotted settings, as a record stores them."""
     return {
-        key: {"name": settings[key], **(_registered[kind, settings[key]].settled().hashes or {})}
+        key: {"name": settings[key], **_registered[kind, settings[key]].settled().hashes}
         for kind, key in KEYS.items()
         if (kind, settings.get(key)) in _registered
     }
@@ -183,12 +186,8 @@ def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
 
 def same_function(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
     """By their stored hashes. A record may have only that of the function's own text."""
-    field = "content_hash" if "content_hash" in one and "content_hash" in other else "source_hash"
-    return one[field] == other[field]
-
-
-def _stands_for(plugin: Plugin, recorded: Mapping[str, str]) -> bool:
-    return same_function(plugin.settled().hashes or {}, recorded)
+    key = "content_hash" if "content_hash" in one and "content_hash" in other else "source_hash"
+    return one[key] == other[key]
 
 
 def present_names(recorded: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
@@ -197,7 +196,7 @@ def present_names(recorded: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
     for kind, key in KEYS.items():
         if key in recorded:
             name = recorded[key]["name"]
-            matches = [it for it in names(kind) if _stands_for(_registered[kind, it], recorded[key])]
+            matches = [it for it in names(kind) if same_function(_registered[kind, it].settled().hashes, recorded[key])]
             # Every partial has the same source hash, so that alone identifies nothing under another name.
             matches = [it for it in matches if name in (it, _own_name(_registered[kind, it].function))] or (
                 matches if "content_hash" in recorded[key] else []
@@ -220,7 +219,7 @@ def standing_in(recorded: Mapping[str, Mapping[str, str]]) -> Iterator[str | Non
 
     for kind, key in KEYS.items():
         if key in recorded:
-            hashes = {field: value for field, value in recorded[key].items() if field != "name"}
+            hashes = {name: value for name, value in recorded[key].items() if name != "name"}
             try:
                 found = _registered[kind, present_names({key: recorded[key]})[key]].function
             except InputError as error:
@@ -265,7 +264,7 @@ def _unpickled(data: bytes) -> Any:
 
 
 @contextmanager
-def importing_from(folder: Path) -> Iterator[None]:
+def _importing_from(folder: Path) -> Iterator[None]:
     """Let a plugin import the files beside it, which are forgotten afterwards. Installed modules come first.
 
     cloudpickle sends a forgotten module whole, so workers need no file, and another plugin may use its name.

@@ -54,14 +54,8 @@ def _combinations(axes: Mapping[str, Sequence[Any]], overrides: Mapping[str, Any
     for key, values in replaced.items():
         if not values:
             raise InputError(f"{key}: a varied key needs at least one value")
-    lists = [[_named(key, value) for value in values] for key, values in ({**axes} | replaced).items()]
+    lists = [[plugins.named({key: it}).get(key, it) for it in values] for key, values in {**axes, **replaced}.items()]
     return (dict(zip(axes, values, strict=True)) for values in product(*lists))
-
-
-def _named(key: str, value: Any) -> Any:
-    """A function may stand where its name would."""
-    kinds = [kind for kind, its_key in plugins.KEYS.items() if its_key == key]
-    return plugins.register(kinds[0], value) if kinds and callable(value) else value
 
 
 def _label(entry: ConditionEntry, file: StudyFile, varied: Mapping[str, Any]) -> str:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from shlex import quote
 
 import pandas as pd
 
@@ -21,25 +20,16 @@ def further_columns(runs: pd.DataFrame) -> list[str]:
     return [name for name in runs.columns if name.startswith(FURTHER)]
 
 
-def columns_named(runs: pd.DataFrame, names: Sequence[str]) -> list[str]:
-    """The columns that `--by` means."""
-    for name in names:
-        if column_named(runs, name) is None:
-            raise InputError(f"--by: {unknown('column', name, map(heading, _filled(runs)))}")
-    return list(dict.fromkeys(filter(None, (column_named(runs, name) for name in names))))
-
-
-def column_named(runs: pd.DataFrame, name: str) -> str | None:
-    columns = _filled(runs)
+def column_named(runs: pd.DataFrame, name: str) -> str:
+    """The column that `--by` means."""
+    every = [*further_columns(runs), *TEXTS, *NUMBERS, *FLAGS]
+    columns = [column for column in every if (runs[column].notna() & runs[column].ne("")).any()]
     found = [column for column in columns if heading(column) == name]
     found += [column for column in columns if plain(heading(column)) == plain(name)]
     found += [column for column in columns if plain(name) in spellings(column)]
-    return found[0] if found else None
-
-
-def _filled(runs: pd.DataFrame) -> list[str]:
-    columns = [*further_columns(runs), *TEXTS, *NUMBERS, *FLAGS]
-    return [name for name in columns if (runs[name].notna() & runs[name].ne("")).any()]
+    if not found:
+        raise InputError(f"--by: {unknown('column', name, map(heading, columns))}")
+    return found[0]
 
 
 def heading(column: str) -> str:
@@ -58,16 +48,10 @@ def split(runs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
 
 def unused(runs: pd.DataFrame, by: Sequence[str]) -> list[str]:
     """Without a study's varied keys, which its conditions' names already give."""
-    of_a_study = runs["fingerprint"].ne("").any()
-    return [
-        column
-        for column in further_columns(runs)
-        if column not in by and not (of_a_study and _is_key(heading(column)) and _counts(runs, column).empty)
-    ]
-
-
-def _is_key(name: str) -> bool:
-    return plain(name.partition(".")[0]) in Settings.model_fields
+    columns = [column for column in further_columns(runs) if column not in by]
+    keys = [column for column in columns if plain(heading(column).partition(".")[0]) in Settings.model_fields]
+    varied = [column for column in keys if _counts(runs, column).empty] if runs["fingerprint"].ne("").any() else []
+    return [column for column in columns if column not in varied]
 
 
 def _counts(runs: pd.DataFrame, column: str) -> "pd.Series[int]":
@@ -90,10 +74,6 @@ def pooling(runs: pd.DataFrame, column: str) -> str:
     values = [excerpt(value, 20) for value in _counts(runs, column).index.unique(1)]
     shown = ", ".join(values[:_VALUES_SHOWN] + ["…"] * (len(values) > _VALUES_SHOWN))
     return f"`{heading(column)}` looks like a setting ({shown}), but runs that differ in it are pooled."
-
-
-def remedy(column: str) -> str:
-    return f"To split them, add --by {quote(heading(column))}"
 
 
 def slips(runs: pd.DataFrame) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from shlex import quote
 
 import pandas as pd
 
@@ -12,8 +13,7 @@ from ..arguments import PathName, as_path
 from ..formats.files import read_text, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
-from .further import slips
-from .groups import Validation
+from .groups import Validation, experiments
 from .parts import ReportSection
 from .run_tables import is_specialist_study
 from .sources import Dataset, read_dataset
@@ -95,13 +95,40 @@ def make_report(
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"by: should be the names of columns, not {excerpt(by)}")
     source = read_dataset([as_path("source", path) for path in given]).split_by(names)
-    warnings = [f"{further.pooling(source.runs, column)} {further.remedy(column)}" for column in source.settings]
-    warnings += slips(source.runs)
+    warnings = [
+        f"{further.pooling(source.runs, column)} To split them, add --by {quote(further.heading(column))}"
+        for column in source.settings
+    ]
+    warnings += further.slips(source.runs)
     other = None if reference is None else read_dataset([as_path("reference", reference)])
     if other:
-        other = other.split_by(names if all(further.column_named(other.runs, name) for name in names) else [])
+        try:
+            other = other.split_by(names)
+        except InputError:  # a reference that lacks one of the columns is not split
+            other = other.split_by([])
         warnings += [f"In {other.title}, {further.pooling(other.runs, column)}" for column in other.settings]
-    # SciPy and Matplotlib take a second to load, so bad input is refused first.
-    from .chapters import chapters_of
+    return Report(source, _chapters(source, control, other), warnings)
 
-    return Report(source, chapters_of(source, control, other), warnings)
+
+def _chapters(source: Dataset, control: str | None, other: Dataset | None) -> dict[str, list[ReportSection]]:
+    """Each experiment's sections. SciPy and Matplotlib take a second to load, so bad input is refused first."""
+    from . import drawing, histories, measures, reference, success
+
+    with drawing.styled():
+        if is_specialist_study(source.runs):
+            from .specialists import specialists
+
+            if other or control:
+                raise InputError("--against and --control are for studies of runs, and this is a specialist study")
+            return {str(split): specialists(runs) for split, runs in source.runs.groupby("split", sort=False)}
+        theirs = {} if other is None or is_specialist_study(other.runs) else experiments(other.runs)
+        chapters, matched = {}, False
+        for experiment, panels in experiments(source.runs, control).items():
+            compared = reference.against(panels, theirs, other.title, source.cheapest) if other else None
+            matched |= compared is not None
+            counts = success.generalisation(panels), success.success(panels), compared, success.phases(panels)
+            ranked = measures.effort(panels, source.cheapest), measures.diversity(panels), measures.endings(panels)
+            chapters[experiment] = list(filter(None, (*counts, *ranked, histories.histories(panels))))
+    if other and not matched:
+        raise InputError(f"--against {other.title}: none of its experiments, problems and conditions matches ours")
+    return chapters

@@ -71,7 +71,7 @@ def positions_of(name: str, headings: Sequence[str]) -> list[int]:
     return found
 
 
-def column_names(headings: Sequence[str], kind: str) -> list[str]:
+def _column_names(headings: Sequence[str], kind: str) -> list[str]:
     """Our name for each column that a study of this kind has, and a further one for every other."""
     known = {position: name for name in COLUMNS[kind] for position in positions_of(name, headings)[:1]}
     names: list[str] = []
@@ -106,7 +106,7 @@ def runs_from(table: Table) -> pd.DataFrame:
     if any(len(row) > len(headings) for _, row in body) and counts_from(1, [row[0] for _, row in body]):
         headings.insert(0, "")  # R numbers the rows, under no heading
     with within(f"line {table.lines[header]}"):
-        names = column_names(headings, "evolution" if positions_of("solved", headings) else "specialists")
+        names = _column_names(headings, "evolution" if positions_of("solved", headings) else "specialists")
     needed = SPECIALIST_COLUMNS if "solved" not in names else ("solved",)
     for line, row in body:
         if len(row) > len(names):

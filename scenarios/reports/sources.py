@@ -46,7 +46,7 @@ class Dataset:
     """The unused columns that look like settings, and vary within a condition."""
 
     def split_by(self, names: Sequence[str]) -> "Dataset":
-        by = further.columns_named(self.runs, names)
+        by = list(dict.fromkeys(further.column_named(self.runs, name) for name in names))
         runs = further.split(self.runs, by)
         unused = further.unused(runs, by)
         settings = [column for column in unused if further.looks_like_setting(runs, column)]

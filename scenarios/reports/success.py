@@ -1,6 +1,6 @@
 """How often each condition found a solution: Ferguson et al.'s Figs. 1.1 and 1.2, and Zhan's Tables 2 and 3."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -37,17 +37,9 @@ def success(panels: Sequence[Panel]) -> ReportSection:
         return ReportSection(
             "Runs", text, [], [overview, Listing("success", "", pd.DataFrame(columns=list(COLUMNS)), False)]
         )
-    results = against_control(panels, lambda group: group.solved)
-    rows = [
-        (
-            *(group.experiment, group.problem, group.sampling, group.rate),
-            *(group.solved, len(group.runs), control.solved, len(control.runs)),
-            *(p, p_holm, group.condition, control.condition),
-        )
-        for group, control, p, p_holm in results
-    ]
-    marks = {group: "*" for group, _, _, p_holm in results if p_holm < LEVEL}
     counts, found = {group: group.solved for panel in panels for group in panel}, validation_of(panels)
+    tests, marks = _against_control(panels, counts, "solved")
+    rows = [test | {"sampling": group.sampling, "rate": group.rate} for group, test in tests.items()]
     return ReportSection(
         "Success on the training cases" if found.held_out else "Success",
         METHOD,
@@ -56,15 +48,18 @@ def success(panels: Sequence[Panel]) -> ReportSection:
     )
 
 
-def against_control(
-    panels: Sequence[Panel], count: Callable[[ConditionRuns], int]
-) -> list[tuple[ConditionRuns, ConditionRuns, float, float]]:
-    """Each condition and its control, with Fisher's p before and after Holm's correction."""
-    results = []
+def _against_control(
+    panels: Sequence[Panel], counts: Mapping[ConditionRuns, int], name: str
+) -> tuple[dict[ConditionRuns, dict[str, Any]], dict[ConditionRuns, str]]:
+    """Each condition's row, with Fisher's p before and after Holm's correction, and marks for those that differ."""
+    tests = {}
     for control, *others in panels:
-        p_values = [fisher(count(group), len(group.runs), count(control), len(control.runs)) for group in others]
-        results += [(g, control, p, p_holm) for g, p, p_holm in zip(others, p_values, holm(p_values), strict=True)]
-    return results
+        theirs = {f"control_{name}": counts[control], "control_runs": len(control.runs)}
+        p_values = [fisher(counts[group], len(group.runs), *theirs.values()) for group in others]
+        for group, p, p_holm in zip(others, p_values, holm(p_values), strict=True):
+            ours = {"control": control.condition, name: counts[group], "runs": len(group.runs)}
+            tests[group] = group.key | ours | theirs | {"p": p, "p_holm": p_holm}
+    return tests, {group: "*" for group, test in tests.items() if test["p_holm"] < LEVEL}
 
 
 def share_of(count: int | None, runs: int) -> dict[str, float]:
@@ -139,23 +134,16 @@ def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
     found = validation_of(panels)
     if not found.held_out:
         return None
-    counts = {group: Validation.of(group.runs).passed for panel in panels for group in panel if _is_checked(group)}
+    results = {group: Validation.of(group.runs) for panel in panels for group in panel}
+    counts = {group: result.passed for group, result in results.items() if not result.unchecked}
     compared = [[group for group in panel if group in counts] for panel in panels if panel[0] in counts]
     common = has_common_budget(panels)
-    results = against_control(compared if common else [], counts.__getitem__)
-    tests = [
-        group.key
-        | {"control": control.condition, "generalised": counts[group], "runs": len(group.runs)}
-        | {"control_generalised": counts[control], "control_runs": len(control.runs), "p": p, "p_holm": p_holm}
-        for group, control, p, p_holm in results
-    ]
-    marks = {group: "*" for group, _, _, p_holm in results if p_holm < LEVEL}
+    tests, marks = _against_control(compared if common else [], counts, "generalised")
     overview = [
         group.key
         | {"generalised": counts.get(group), "solved": group.solved, "runs": len(group.runs)}
         | share_of(counts.get(group), len(group.runs))
-        for panel in panels
-        for group in panel
+        for group in results
     ]
     text = "A run counts here if its solution also passes the validation cases, which were held out. "
     text += METHOD if common else "The conditions had different budgets, so their counts are not tested."
@@ -169,10 +157,6 @@ def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
         [charts.success_bars("generalisation", caption, axis, panels, counts, marks)],
         [
             Listing.of("generalisation", "Runs whose solution generalises", overview),
-            Listing.of("generalisation-tests", "Tests against the control", tests),
+            Listing.of("generalisation-tests", "Tests against the control", list(tests.values())),
         ],
     )
-
-
-def _is_checked(group: ConditionRuns) -> bool:
-    return not Validation.of(group.runs).unchecked

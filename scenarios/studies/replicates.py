@@ -23,10 +23,10 @@ from ..arguments import assigned
 from ..cases.sources import with_partner
 from ..formats.tables import csv_text
 from ..loading import changed
-from ..records.copies import self_contained
 from ..records.series import COLUMNS, Series
 from ..records.study_folder import Row
 from ..records.study_table import DIVERSITY, SURVIVAL
+from ..records.writer import self_contained
 from ..runs.run import Frame, Run
 from ..runs.summary import best_program
 from ..scenario import Scenario

@@ -19,20 +19,8 @@ from ..formats.held import unless_held
 from ..formats.tables import csv_text
 from ..loading import load
 from ..plugins import standing_in
-from ..records.study_folder import (
-    JOURNAL,
-    MANIFEST,
-    TABLE,
-    Row,
-    StoredCondition,
-    StudyManifest,
-    in_order,
-    is_study_folder,
-    read_manifest,
-    read_rows,
-    series_path,
-    settings_path,
-)
+from ..records import study_folder
+from ..records.study_folder import JOURNAL, MANIFEST, TABLE, Row, StoredCondition, StudyManifest, settings_path
 from ..records.study_table import runs_cells
 from .replicates import EvolutionTrial
 from .study import Study
@@ -54,8 +42,8 @@ class StudyWriter:
         self._stored = {condition.name: condition.trial.stored() for condition in study.conditions}
         documents = {name: settings for name, (settings, _) in self._stored.items()}
         self.manifest = _manifest(study, documents)
-        earlier = read_manifest(folder) if is_study_folder(folder) else None
-        self.rows = read_rows(folder, earlier or self.manifest)
+        earlier = study_folder.read_manifest(folder) if study_folder.is_study_folder(folder) else None
+        self.rows = study_folder.read_rows(folder, earlier or self.manifest)
         if earlier:
             self._extend(earlier)
 
@@ -77,7 +65,7 @@ class StudyWriter:
         plugins = self.manifest.conditions[row["condition"]].plugins
         row = row | {_NAME_COLUMNS[it]: plugins[it]["name"] for it in plugins if it in _NAME_COLUMNS}
         if series is not None:
-            self._write_series(series_path(self.folder, *key), series)
+            self._write_series(study_folder.series_path(self.folder, *key), series)
         if (path := self.folder / JOURNAL) not in self.stale:
             with unless_held(path, self.stale), path.open("a", encoding="utf-8", newline="") as journal:
                 journal.write(_line(row))
@@ -89,7 +77,7 @@ class StudyWriter:
             self._write_series(path, series)
         if self.folder / JOURNAL in self.stale:
             self._write_journal()
-        rows = in_order(self.rows, self.manifest.conditions)
+        rows = study_folder.in_order(self.rows, self.manifest.conditions)
         with unless_held(self.folder / TABLE, self.stale):
             _update(self.folder / TABLE, csv_text(runs_cells(rows, self.manifest.kind)))
 
@@ -148,7 +136,7 @@ class StudyWriter:
 @contextmanager
 def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
     """Start a folder, or go on with one that holds the same study. Only one process may."""
-    if not is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
+    if not study_folder.is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
         raise InputError(f"{folder}: this folder already holds other results; choose another with --out")
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -166,13 +154,11 @@ def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
 
 def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> StudyManifest:
     conditions = {
-        condition.name: StoredCondition.model_validate(
-            {
-                "position": condition.position,
-                "replicates": condition.replicates,
-                "settings_hash": _hash(settings[condition.name]),
-                "plugins": condition.trial.plugins(),
-            }
+        condition.name: StoredCondition(
+            position=condition.position,
+            replicates=condition.replicates,
+            settings_hash=_hash(settings[condition.name]),
+            plugins=condition.trial.plugins(),
         )
         for condition in study.conditions
     }

@@ -120,7 +120,7 @@ def test_the_published_cases_agree_with_our_answers(shared, name):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_FILE_BYTES", 1000), ("MAX_CELLS", 100)])
 def test_no_record_is_begun_whose_cases_could_not_be_read_back(tmp_path, monkeypatch, limit, value):
-    monkeypatch.setattr(f"lexiscope.scenarios.records.copies.{limit}", value)
+    monkeypatch.setattr(f"lexiscope.scenarios.records.writer.{limit}", value)
     (tmp_path / "cases.csv").write_text(doubles(range(100)))
     with pytest.raises(InputError, match=r"problem\.training: a stored copy of its 80 cases would be over"):
         Run(load(tmp_path / "cases.csv"), tmp_path / "run")

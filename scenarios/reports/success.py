@@ -52,7 +52,7 @@ def _against_control(
     panels: Sequence[Panel], counts: Mapping[ConditionRuns, int], name: str
 ) -> tuple[dict[ConditionRuns, dict[str, Any]], dict[ConditionRuns, str]]:
     """Each condition's row, with Fisher's p before and after Holm's correction, and marks for those that differ."""
-    tests = {}
+    tests: dict[ConditionRuns, dict[str, Any]] = {}
     for control, *others in panels:
         theirs = {f"control_{name}": counts[control], "control_runs": len(control.runs)}
         p_values = [fisher(counts[group], len(group.runs), *theirs.values()) for group in others]

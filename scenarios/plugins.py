@@ -11,10 +11,10 @@ import pickle
 import runpy
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -102,14 +102,13 @@ def _is_one_of_a_kind(function: Callable[..., Any]) -> bool:
     return is_def and not isinstance(function, partial)
 
 
-@cache
-def built_in(kind: PluginKind) -> tuple[str, ...]:
+def built_in(kind: PluginKind) -> Collection[str]:
     from ..engine.problems.problem import Metric  # these load Numba
     from ..engine.selection.methods import METHODS
     from ..engine.selection.sampling import SCHEMES
 
-    metrics = tuple(metric.name.lower() for metric in Metric if metric != Metric.OUTPUT)
-    return {"error": metrics, "method": METHODS, "scheme": SCHEMES}[kind]
+    metrics = [metric.name.lower() for metric in Metric if metric != Metric.OUTPUT]
+    return metrics if kind == "error" else METHODS if kind == "method" else SCHEMES
 
 
 def _allowed(kind: PluginKind, name: str) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..arguments import assigned, flattened
 from ..formats.files import read_text
 from ..formats.objects import is_in_memory
 from ..formats.workbooks import SUFFIXES as WORKBOOK_SUFFIXES
-from ..overrides import assigned, flattened
 
 SETS = ("training", "validation")
 _SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", *WORKBOOK_SUFFIXES}

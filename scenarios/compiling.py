@@ -5,64 +5,74 @@ those kernels in the cache. Whatever no unit covers is compiled when it is first
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import wait
-from typing import TYPE_CHECKING, NamedTuple
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ..engine.evaluation import Evaluator
 from ..engine.kernels import cache
 from ..engine.kernels.jit import announce
+from ..engine.language import Language
 from ..engine.measures.phylogeny import Tree
 from ..engine.measures.specialists import passed_cases
 from ..engine.population import Population
 from ..engine.selection.methods import Method
 from ..engine.selection.sampling import Sampling
+from ..engine.variation.operators import Variation
 from .processes import process_pool
 
-if TYPE_CHECKING:
-    from .scenario import Scenario
-
 _FIRST = np.zeros(1, np.int64)
+
+
+class Runnable(Protocol):
+    """The parts of a scenario that hold kernels."""
+
+    language: Language
+    evaluator: Evaluator
+    method: Method
+    variation: Variation
 
 
 class Unit(NamedTuple):
     name: str
     """Units of one name need the same kernels."""
-    work: Callable[["Scenario"], object]
-    scenario: "Scenario"
+    work: Callable[[Runnable], object]
+    scenario: Runnable
 
 
-def _interpreter(scenario: "Scenario") -> None:
+def _interpreter(scenario: Runnable) -> None:
     scenario.evaluator.behaviours(Population.of([scenario.language.example]), _FIRST, _FIRST)
 
 
-def _operators(scenario: "Scenario") -> None:
+def _operators(scenario: Runnable) -> None:
     for operator in scenario.variation.operators:
         operator.vary(Population.of([scenario.language.example]), np.zeros((1, 2), np.int64), 0, 0)
 
 
-def _selection(scenario: "Scenario") -> None:
+def _selection(scenario: Runnable) -> None:
     (Method() if scenario.method.function else scenario.method).select(np.eye(2), 1, 0)
 
 
-def _programs(scenario: "Scenario") -> None:
+def _programs(scenario: Runnable) -> None:
     language = scenario.language
     programs = language.express(genomes := language.random(2, 0))
     language.sizes(programs.take(_FIRST).keep(language.random_cuts(programs.take(_FIRST), 0)))
     language.random_genome_cuts(genomes, 0)
 
 
-def _measures(scenario: "Scenario") -> None:
+def _measures(scenario: Runnable) -> None:
     Tree.founded(1).grown(0, _FIRST, np.ones(1, np.bool_)).figures(0)
     passed_cases(np.eye(2))
 
 
-def _bookkeeping(scenario: "Scenario") -> None:
+def _bookkeeping(scenario: Runnable) -> None:
     scenario.variation.plan([1], 1, 0)
     Sampling("informed", 0.5).sample(2, 2, 0, 0, None, np.eye(2).__getitem__)
 
 
-def units_of(scenario: "Scenario") -> list[Unit]:
+def units_of(scenario: Runnable) -> list[Unit]:
     """The slowest first."""
     language, operators = scenario.language, (operator.origin.name.lower() for operator in scenario.variation.operators)
     works = {
@@ -87,10 +97,13 @@ def compile_units(units: Sequence[Unit], processes: int) -> None:
         waiting = [name for name, done in compiled.items() if not done]
         return f"{len(wanted) - len(waiting)} of {len(wanted)} parts done" + "".join(f"; {it}" for it in waiting[:1])
 
+    def note(name: str, future: Future[object]) -> None:
+        compiled[name] = not future.cancelled()
+
     with process_pool(max(processes - 1, 1)) as submit, announce(status) as report:
         futures = {unit.name: submit(_compile, unit) for unit in wanted[1:] if processes > 1}
         for name, future in futures.items():
-            future.add_done_callback(lambda it, name=name: compiled.update({name: not it.cancelled()}))
+            future.add_done_callback(partial(note, name))
         for unit in (wanted[0], *wanted[:0:-1]):
             if unit.name not in futures or futures[unit.name].cancel():
                 _compile(unit)

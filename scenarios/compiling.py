@@ -7,6 +7,7 @@ those kernels in the cache. Whatever no unit covers is compiled when it is first
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
+from itertools import product
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,10 +16,13 @@ from ..engine.evaluation import Evaluator
 from ..engine.kernels import cache
 from ..engine.kernels.jit import announce
 from ..engine.language import Language
+from ..engine.linear.language import Linear
+from ..engine.linear.state import state_after
 from ..engine.measures.phylogeny import Tree
 from ..engine.measures.specialists import passed_cases
 from ..engine.population import Population
-from ..engine.selection.methods import Method
+from ..engine.selection.methods import METHODS, Method
+from ..engine.selection.probabilities.chances import chances
 from ..engine.selection.sampling import Sampling
 from ..engine.variation.operators import Variation
 from .processes import process_pool
@@ -84,6 +88,23 @@ def units_of(scenario: Runnable) -> list[Unit]:
         "sampling": _bookkeeping,
     }
     return [Unit(name, work, scenario) for name, work in works.items()]
+
+
+def _probabilities(scenario: Runnable) -> None:
+    for errors, name in product((np.eye(3), np.eye(3, dtype=np.int64)), METHODS):
+        chances(errors, Method(name))
+        Method(name).select(errors, 1, 0)
+
+
+def _debugger(scenario: Runnable) -> None:
+    problem, language = scenario.evaluator.problem, scenario.language
+    assert isinstance(language, Linear)
+    state_after(language, problem, language.example, problem.inputs_of(0), 0)
+
+
+def other_units(linear: Runnable) -> list[Unit]:
+    """What only the app and `select` need."""
+    return [Unit("selection probabilities", _probabilities, linear), Unit("the linear debugger", _debugger, linear)]
 
 
 def compile_units(units: Sequence[Unit], processes: int) -> None:

@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..engine.errors import InputError, excerpt, unknown
 from ..engine.kernels.arrays import Array
+from ..engine.kernels.cache import folder as cache_folder
+from ..engine.kernels.cache import is_writable as cache_is_writable
 from ..engine.problems.problem import Problem
 from . import library, plugins
 from .arguments import as_overrides, assigned, flattened, layered, tidy_name
 from .cases.building import build_problem
 from .cases.sources import SETS, anchored, for_training, is_case_file, is_stored, with_partner
+from .compiling import compile_units, other_units, units_of
 from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
 from .kinds import is_study
 from .records.study_folder import study_row
-from .scenario import Scenario
+from .scenario import Scenario, all_cores
 from .schema.base import refuse_unknown_keys, validate
 from .schema.common import MAX_GENERATIONS, MAX_POPULATION, ProblemSection, Settings
 from .schema.linear import LinearSettings
@@ -179,3 +182,18 @@ def comparable(name: str, scenario: Scenario, overrides: Mapping[str, Any]) -> S
     return load_among_others(
         name, {**overrides, "seed": scenario.settings.seed, "problem": scenario.document()["problem"]}, live=True
     )
+
+
+def compile_everything(processes: int | None = None) -> None:
+    """All the kernels that runs, the app and the commands can need."""
+    if not cache_is_writable():
+        raise InputError(f"{cache_folder()}: the cache of kernels cannot be written")
+    variants: list[tuple[str, dict[str, Any]]] = [
+        ("median-standard", {}),
+        ("change-simp-1", {"variation.mutation": 1, "selection.method": "epsilon"}),
+        ("median-standard", {"program.language": "push", "selection.method": "tournament"}),
+    ]
+    scenarios = [load(*variant) for variant in variants]
+    # The slowest of each scenario come first.
+    units = [unit for alike in zip(*map(units_of, scenarios), strict=True) for unit in alike]
+    compile_units(units + other_units(scenarios[0]), processes or all_cores())

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import InputError
-from . import browsing, programs, records, running, selecting, studying
+from . import browsing, compiling, programs, records, running, selecting, studying
 from .interruption import watched_signals
 from .output import complain
 
@@ -30,6 +30,7 @@ cli.command()(programs.simplify)
 cli.command()(selecting.select)
 cli.command()(studying.study)
 cli.command()(studying.report)
+cli.command("compile")(compiling.compile_all)
 
 
 @cli.callback(invoke_without_command=True)

@@ -11,7 +11,7 @@ from ...scenarios.formats.held import stale_note
 from ..plain import single_line
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
-from .output import complain, note, progress, say, say_json
+from .output import compile_progress, complain, note, progress, say, say_json
 from .writing import writing_to
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ def study(
     json: Json = False,
 ) -> None:
     """Run a study: conditions times replicates. Run it again to resume or extend it."""
+    from ...scenarios.compiling import compile_units, units_of
     from ...scenarios.loading import notes_on
     from ...scenarios.scenario import all_cores
     from ...scenarios.studies.loading import is_stored_study, load_study
@@ -62,6 +63,9 @@ def study(
     scenarios = [it.trial.scenario for it in design.conditions if isinstance(it.trial, EvolutionTrial)]
     for line in dict.fromkeys(line for scenario in scenarios for line in notes_on(scenario)):
         note(single_line(line))
+    if scheduler is None and scenarios:
+        with compile_progress():  # or each worker would compile the same kernels
+            compile_units([unit for scenario in scenarios for unit in units_of(scenario)], jobs or all_cores())
     out = out or (Path(source) if is_stored_study(source) else None)
     out = out or Path("studies", design.name, "" if shard is None else f"shard-{part.number}-of-{part.of}")
     unit = "solutions" if design.effort else "runs"

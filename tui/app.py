@@ -14,9 +14,9 @@ from textual.widgets import Input
 
 from .dialogs.palette import Palette
 from .openings import Opening
-from .plain import printable
 from .screens.start import StartScreen
 from .terminal import resume_only_on_a_terminal
+from .text import printable
 from .themes import DARK, LIGHT
 from .warm_up import warm_up
 from .workspace import Workspace

@@ -6,7 +6,7 @@ from typing import Any
 
 from textual.app import App
 
-from .plain import explain, printable
+from .text import explain, printable
 
 
 def save_new(app: App[Any], stem: str, suffix: str, text: str, what: str) -> None:

@@ -11,8 +11,8 @@ from textual.screen import Screen
 
 from ..engine.errors import InputError
 from .openings import Opening, read
-from .plain import printable
 from .screens.live import LiveScreen, Rested
+from .text import printable
 
 if TYPE_CHECKING:
     from ..scenarios.formats.matrices import Matrix

@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TextIO
 
-from ..plain import printable
+from ..text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..plain import figure
+from ...scenarios.inspection.numbers import figure
 from .options import Assignments, Json, Plugins, ScenarioOption, Seed, scenario_from
 from .output import compile_progress, note, say, say_json
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...scenarios.inspection.numbers import compact, figure
 from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
-from ..plain import compact, figure, single_line
+from ..text import single_line
 from .interruption import Interruption, deferred_signals
 from .options import (
     Assignments,
@@ -110,6 +111,8 @@ def _status(frame: "Frame") -> str:
 
 
 def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> None:
+    from ...engine.explanation.listings import readable
+
     if json:
         return say_json(summary)
     counts, outcome = summary["evaluations"], "Not solved"
@@ -122,21 +125,10 @@ def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> No
         f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."
     )
     for title, program in (("Best program", summary["best"]), ("Simplified", summary["simplified"])):
-        text = _readable(program["program"], language) if title == "Simplified" else program["program"]
+        text = readable(language, program["program"]) if title == "Simplified" else program["program"]
         unit = language.size_unit.removesuffix("s" * (program["size"] == 1))
         facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
         if program["validation_error"] is not None:
             facts += f", validation error {figure(program['validation_error'])}"
         say(f"\n{title} ({facts}):\n{text}")
     return say(f"\nFingerprint {summary['fingerprint']}, recorded in {summary['out']}")
-
-
-def _readable(text: str, language: "Language") -> str:
-    """A linear program as the app lists it, with names in place of tags."""
-    from ...engine.linear.language import Linear
-    from ...engine.linear.listing import listing
-
-    if not (isinstance(language, Linear) and text):
-        return text
-    lines = listing(language.parse(text), language.instructions)
-    return "\n".join(f"{line.position + 1:3} {'  ' * line.depth}{line.text}" for line in lines)

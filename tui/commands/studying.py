@@ -8,7 +8,7 @@ import typer
 
 from ...engine.errors import InputError
 from ...scenarios.formats.held import stale_note
-from ..plain import single_line
+from ..text import single_line
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
 from .output import compile_progress, complain, note, progress, say, say_json

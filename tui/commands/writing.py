@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...engine.errors import InputError
 from ...scenarios.formats.files import write_text
-from ..plain import explain
+from ..text import explain
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from ...engine.errors import InputError
 from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.probabilities.specialist import specialist_matrix
 from ...scenarios.formats.matrices import Matrix, read_matrix
-from ..plain import printable
+from ..text import printable
 from .base import Dialog
 from .menu import Menu
 

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import OptionList
 
-from ..plain import printable, single_line
+from ..text import printable, single_line
 from ..widgets.base.options import Options
 from .base import Answer, Dialog
 

@@ -10,12 +10,12 @@ from .base import Dialog
 from .menu import Menu
 
 if TYPE_CHECKING:
-    from ..sessions.goals import Happening
+    from ...scenarios.inspection.goals import EventKind
     from ..sessions.session import Session
 
 
-def until_menu(session: "Session") -> "Menu[Happening]":
-    options: list[tuple[Happening, str, str]] = [
+def until_menu(session: "Session") -> "Menu[EventKind]":
+    options: list[tuple[EventKind, str, str]] = [
         ("solution", "a solution", "a program passes every case"),
         ("new best", "a new best", "a total error below any so far"),
         ("lost case", "a lost case", "nobody passes a case that somebody just did"),

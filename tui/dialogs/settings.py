@@ -14,8 +14,8 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
 from ...engine.errors import InputError
-from ..models.form_fields import Field, fields_of, titled
-from ..plain import printable
+from ..models.form_fields import FormField, fields_of, titled
+from ..text import printable
 from .base import Dialog
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Switcher(Widget, can_focus=True):
         Binding("enter", "screen.submit", "start"),
     ]
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: FormField) -> None:
         super().__init__(name=field.key)
         self.value, self._choices = field.text, field.choices
 
@@ -126,7 +126,7 @@ class SettingsDialog(Dialog[Settled]):
             self._advice.update(printable(f"✗ {error}"))
 
 
-def _editor(field: Field) -> Input | Switcher:
+def _editor(field: FormField) -> Input | Switcher:
     if field.choices:
         return Switcher(field)
     return Input(printable(field.text), placeholder="default", name=field.key, compact=True)

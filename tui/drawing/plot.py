@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from ...engine.kernels.arrays import Array, Floats
-from ..plain import compact
+from ...scenarios.inspection.numbers import compact
 from ..themes import Inks
 from .lines import Line, ruler, runs
 from .scales import Scale

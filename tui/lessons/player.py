@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ...scenarios.inspection import goals
+from ...scenarios.inspection.numbers import figure, percent
 from ...scenarios.lessons.figures import Reading
 from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
-from ..plain import figure, percent
-from ..sessions import goals
 from ..sessions.pace import Pace
 from ..sessions.race import Axis, Race
 from ..sessions.session import Session
@@ -118,7 +118,7 @@ class LessonPlayer:
         if step.until == "specialist parent":
             session.play(goals.specialist_parent(session.run))
         elif step.until and session.frame:
-            session.play(goals.happening(step.until, session.run, session.frame))
+            session.play(goals.next_event(step.until, session.run, session.frame))
 
     async def _rest(self) -> None:
         while any(each.busy for each in self.sessions.values()) or (self._app.race and self._app.race.running):

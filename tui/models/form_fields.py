@@ -14,7 +14,7 @@ _LEFT_OUT_OF_TITLES = ("seed", "description", "stop.", "measures.")
 
 
 @dataclass(frozen=True)
-class Field:
+class FormField:
     key: str
     description: str
     value: Any
@@ -36,12 +36,12 @@ class Field:
         return text if isinstance(self.value, str) else parse_value(text) if text.strip() else None
 
 
-def fields_of(settings: BaseModel) -> list[Field]:
+def fields_of(settings: BaseModel) -> list[FormField]:
     """With the keys that are changed most often first."""
     return sorted(_walk(settings, ""), key=lambda field: _SECTIONS.index(field.section))
 
 
-def _walk(model: BaseModel, prefix: str) -> Iterator[Field]:
+def _walk(model: BaseModel, prefix: str) -> Iterator[FormField]:
     values = model.model_dump(mode="json")
     for name, info in type(model).model_fields.items():
         if isinstance(section := getattr(model, name), BaseModel):
@@ -51,7 +51,7 @@ def _walk(model: BaseModel, prefix: str) -> Iterator[Field]:
         choices = ("true", "false") if isinstance(values[name], bool) else tuple(*lists)
         if choices and isinstance(values[name], str) and values[name] not in choices:
             choices = values[name], *choices  # a record's plugin, which is not loaded
-        yield Field(prefix + name, info.description or "", values[name], choices)
+        yield FormField(prefix + name, info.description or "", values[name], choices)
 
 
 def titled(overrides: Mapping[str, Any], name: str) -> dict[str, Any]:

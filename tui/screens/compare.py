@@ -13,9 +13,9 @@ from ...engine.errors import InputError
 from ...scenarios.loading import changed, comparable, comparable_scenarios, same_problem
 from ..dialogs.menu import Menu
 from ..dialogs.settings import SettingsDialog
-from ..plain import printable
 from ..sessions.race import MOST_RUNS, Race
 from ..sessions.session import Session
+from ..text import printable
 from ..widgets.compare.chart import LETTERS, MEASURES, RaceChart
 from ..widgets.compare.standings import Standings
 from ..widgets.compare.status import RaceStatus

@@ -7,15 +7,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from ...engine.explanation.listings import Word, has_exact_form, words_of
 from ...engine.kernels.arrays import Ints
 from ...engine.linear.language import Linear
 from ...engine.push.language import Push
+from ...scenarios.inspection.programs import Chosen, Inspection
 from ...scenarios.scenario import Scenario
-from ..listings import Word, has_exact_form, words_of
-from ..listings.cases import case_inputs, case_name, shown
-from ..models.inspection import Chosen, Inspection
 from ..sessions.session import Session
 from ..widgets.base.code import Code
+from ..widgets.cases import case_inputs, case_name, shown
 from ..widgets.debugger.linear_view import LinearView
 from ..widgets.debugger.machine_view import MachineView
 from ..widgets.debugger.push_view import PushView

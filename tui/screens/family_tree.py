@@ -3,14 +3,13 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ...engine.evaluation import totals
+from ...scenarios.inspection.family_tree import Family
+from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
-from ..models.branches import branches
-from ..models.inspection import Chosen
 from ..sessions.follower import Follower
 from ..sessions.session import Session
 from ..widgets.family_tree.charts import DistancePanel, SweepsPanel
-from ..widgets.family_tree.tree_view import Family, TreeView
+from ..widgets.family_tree.tree_view import TreeView
 from .subject import SubjectScreen
 
 
@@ -35,10 +34,7 @@ class FamilyTreeScreen(SubjectScreen):
         return self._tree.chosen
 
     def _lay_out(self, frame: Frame) -> Family | None:
-        if frame.tree is None:
-            return None
-        errors = frame.generation.sample_errors if frame.errors is None else totals(frame.errors)
-        return Family(frame, frame.tree, errors, branches(frame.tree, frame.generation.number, errors, self._rows))
+        return Family.of(frame, self._rows)
 
     def show(self, frame: Frame) -> None:
         for chart in self._charts:

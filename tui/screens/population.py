@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from ...engine.kernels.arrays import Mask
+from ...scenarios.inspection.population import PopulationTable, matching
+from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
-from ..models.census import Census, matching
-from ..models.inspection import Chosen
 from ..sessions.follower import Follower
 from ..sessions.session import Session
 from ..widgets.base.deck import Deck
@@ -59,13 +59,13 @@ class PopulationScreen(SubjectScreen):
 
     def show(self, frame: Frame) -> None:
         frame, found = (self._found and self._found.latest()) or (frame, None)
-        census = Census.of(frame, found, self._sort, self._descending)
-        self._list.show(census)
-        self._map.show(census)
+        table = PopulationTable.of(frame, found, self._sort, self._descending)
+        self._list.show(table)
+        self._map.show(table)
 
     def subject(self) -> Chosen | None:
-        census = self._list.census
-        return (census.generation, int(census.order[self._deck.front.cursor])) if census and len(census.order) else None
+        table = self._list.table
+        return (table.generation, int(table.order[self._deck.front.cursor])) if table and len(table.order) else None
 
     def on_input_changed(self, event: Input.Changed) -> None:
         query, language = event.value.strip(), self.session.scenario.language
@@ -98,9 +98,9 @@ class PopulationScreen(SubjectScreen):
             self._sort_by(clicked.key, clicked.key in _MOST_FIRST)
 
     def action_sort(self) -> None:
-        if census := self._list.census:
-            names = list(census.columns)
-            name = names[(names.index(census.sort) + 1) % len(names)]
+        if table := self._list.table:
+            names = list(table.columns)
+            name = names[(names.index(table.sort) + 1) % len(names)]
             self._sort_by(name, name in _MOST_FIRST)
 
     def action_reverse(self) -> None:

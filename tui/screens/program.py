@@ -7,16 +7,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from ...engine.explanation.listings import Mark
 from ...scenarios.formats.program_files import programs_text
+from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
 from ...scenarios.runs.run import Frame
-from ..listings import Mark
-from ..models.inspection import Chosen, Inspection, operator_name
-from ..models.lineage import Lineage
 from ..saving import save_new
 from ..sessions.session import Session
 from ..widgets.base.deck import Deck
 from ..widgets.base.table import Table
-from ..widgets.program.ancestors import AncestorTable, Changes
+from ..widgets.program.ancestors import AncestorTable, Changes, LineageSearch
 from ..widgets.program.case_table import CaseTable
 from ..widgets.program.forms import Form
 from ..widgets.program.step_table import StepTable
@@ -51,7 +50,7 @@ class ProgramScreen(InspectionScreen):
         super().__init__(session, chosen)
         self._language = language = session.scenario.language
         self._exact = False
-        self._lineage: Lineage | None = None
+        self._lineage: LineageSearch | None = None
         self._original, self._simplified = Form(language, "Original"), Form(language, "Simplified")
         self._changes = Changes(language)
         self._changes.display = False
@@ -138,7 +137,7 @@ class ProgramScreen(InspectionScreen):
             self._deck.bring(self._cases)
             return
         self.stay_with(self.inspection)
-        self._lineage = self._lineage or Lineage(self.session, self.inspection)
+        self._lineage = self._lineage or LineageSearch(self.session, self.inspection)
         if self._lineage.interruption:
             self._lineage.extend()
         self._ancestors.show(self._lineage)

@@ -11,14 +11,14 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from ...engine.generation import Generation
+from ...scenarios.inspection.programs import Chosen
+from ...scenarios.inspection.selections import Candidates, Replay
 from ...scenarios.runs.run import Frame
 from ...scenarios.runs.summary import best_index
-from ..models.inspection import Chosen
-from ..models.replay import Field, Replay
-from ..plain import printable
 from ..sessions.follower import Follower
 from ..sessions.session import Session
 from ..sessions.tasks import Task
+from ..text import printable
 from ..widgets.base.table import Table
 from ..widgets.selection.crowd import Crowd
 from ..widgets.selection.order_table import OrderTable
@@ -76,7 +76,7 @@ class SelectionScreen(SubjectScreen):
         if self.replay is None:
             return None
         pooled = self._pool.program if self.focused is self._pool else None
-        return self.replay.field.generation, self.replay.trace.winner if pooled is None else pooled
+        return self.replay.candidates.generation, self.replay.trace.winner if pooled is None else pooled
 
     def show(self, frame: Frame) -> None:
         if self.was_rewound(frame):
@@ -117,20 +117,22 @@ class SelectionScreen(SubjectScreen):
         if self._wanted is None and generation is not frame.generation:
             event = int(frame.generation.brood.events[best_index(run.scenario, frame.generation, frame.errors), 0])
         event %= len(generation.selections)
-        field = last.field if last and last.field.generation is generation else Field.of(run, generation)
-        if last and last.field is field and last.event == event:
+        candidates = (
+            last.candidates if last and last.candidates.generation is generation else Candidates.of(run, generation)
+        )
+        if last and last.candidates is candidates and last.event == event:
             return last
-        return Replay(field, event, run.trace(generation, event))
+        return Replay(candidates, event, run.trace(generation, event))
 
     def _show_replay(self, replay: Replay) -> None:
-        self.replay, generation = replay, replay.field.generation
+        self.replay, generation = replay, replay.candidates.generation
         is_best = self._wanted is None and generation.number < self._number
         self._heading.update(
             f"Selection {replay.event + 1:,} of {len(generation.selections):,} in generation {generation.number:,}"
             f" chose a parent for program {replay.child}{', now the best' * is_best}"
         )
         forked = ", made before the fork" * bool(self.session.run.made_with(generation.number))
-        method = printable(replay.field.method.name)
+        method = printable(replay.candidates.method.name)
         self._verdict.border_title = Content(f"Why program {replay.trace.winner}? · {method} selection{forked}")
         self._verdict.border_subtitle = "" if self._number else "generation 0 is random, and has no parents of its own"
         self._verdict.update(printable(replay.verdict()))
@@ -147,7 +149,7 @@ class SelectionScreen(SubjectScreen):
         self._wanted, self._event, self._follower = generation, event, Follower(self.session, self._gather)
 
     def _turn_to(self, replay: Replay, event: int) -> None:
-        self._held = replay.field.generation
+        self._held = replay.candidates.generation
         self._ask_for(self._held.number, event)
         self.redraw()
 
@@ -195,7 +197,7 @@ class SelectionScreen(SubjectScreen):
 
     def action_specialist(self) -> None:
         if replay := self.replay:
-            if (event := replay.field.next_specialist_event(replay.event)) is None:
-                self.notify(f"No specialist was selected in generation {replay.field.generation.number:,}.")
+            if (event := replay.candidates.next_specialist_event(replay.event)) is None:
+                self.notify(f"No specialist was selected in generation {replay.candidates.generation.number:,}.")
             else:
                 self._turn_to(replay, event)

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from ...scenarios.inspection.goals import EventKind, next_event
 from ...scenarios.runs.run import Frame
 from ..dialogs.running import GenerationDialog, until_menu
 from ..dialogs.settings import SettingsDialog
-from ..sessions.goals import Happening, happening
 from ..sessions.session import Session
 from ..widgets.chrome.status import Notice, StatusLine
 from .base import BaseScreen
@@ -90,9 +90,9 @@ class SessionScreen(LiveScreen):
             GenerationDialog(self.session).ask(self.app, self.session.go_to)
 
     def action_until(self) -> None:
-        def run_until(what: Happening) -> None:
+        def run_until(what: EventKind) -> None:
             if frame := self.session.frame:
-                self.session.play(happening(what, self.session.run, frame))
+                self.session.play(next_event(what, self.session.run, frame))
 
         if self.session.frame:
             until_menu(self.session).ask(self.app, run_until)

@@ -14,7 +14,7 @@ from textual.widgets import OptionList, Static
 from ...engine.errors import InputError
 from ...scenarios import library
 from ...scenarios.records.places import RecentRun, recent_runs
-from ..plain import printable, single_line
+from ..text import printable, single_line
 from ..widgets.start import Item, Shelf
 from .base import BaseScreen
 

@@ -4,12 +4,12 @@ from abc import abstractmethod
 
 from textual.widgets import Static
 
+from ...engine.explanation.listings import has_exact_form
+from ...scenarios.inspection.programs import Chosen, Inspection, inspect
 from ...scenarios.runs.run import Frame
-from ..listings import has_exact_form
-from ..models.inspection import Chosen, Inspection, inspect
-from ..plain import printable
 from ..sessions.follower import Follower
 from ..sessions.session import Session
+from ..text import printable
 from .session import SessionScreen
 
 

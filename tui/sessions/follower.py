@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 from ...scenarios.runs.run import Frame
-from ..plain import explain
+from ..text import explain
 from .session import Session
 
 Result = TypeVar("Result")

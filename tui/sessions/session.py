@@ -11,12 +11,12 @@ from shlex import quote
 from typing import Any
 
 from ...engine.errors import InputError
+from ...scenarios.inspection import goals
 from ...scenarios.records.places import app_runs_folder, new_folder
 from ...scenarios.runs.run import Frame, Run
 from ...scenarios.scenario import Scenario
 from ...scenarios.verdicts import UNCHECKED
-from ..plain import explain
-from . import goals
+from ..text import explain
 from .engine_thread import EngineThread
 from .pace import Pace
 from .tasks import Progress, Task

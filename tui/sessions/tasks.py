@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
-from ..plain import explain
+from ..text import explain
 
 Result = TypeVar("Result")
 

@@ -7,10 +7,10 @@ from rich.segment import Segment
 from textual.content import Content
 
 from ...engine.generation import Generation, Origin
-from ...engine.kernels.arrays import Ints
+from ...scenarios.inspection.numbers import figure
+from ...scenarios.inspection.population import cases_passed, copies_made, offspring_sizes, size_changes
 from ...scenarios.runs.run import Frame
 from ..drawing.lines import Line, bar_rows, paragraph, runs
-from ..plain import figure
 from ..sessions.session import Session
 from ..themes import Inks
 from .base.panel import Panel
@@ -101,14 +101,14 @@ class EvaluatePanel(PhasePanel):
 
     def story(self, generation: Generation) -> str:
         runs_made = sum(group.errors.size for group in generation.groups)
-        passes = sum(int((group.errors == 0).sum()) for group in generation.groups)
+        passes = int(cases_passed(generation).sum())
         return (
             f"{len(generation.programs):,} programs each ran on {runs_made / len(generation.programs):,.0f} cases. "
             f"That gave {runs_made:,} errors, of which {passes:,} ({passes / runs_made:.0%}) are 0, a pass."
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        passed = _passes(generation)
+        passed = cases_passed(generation)
         step = int(passed.max()) // (height - 1) + 1
         counts = np.bincount(passed // step)
         names = [f"{low}" if step == 1 else f"{low}–{low + step - 1}" for low in range(0, len(counts) * step, step)]
@@ -135,7 +135,7 @@ class SelectPanel(PhasePanel):
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        children, passed = generation.children, _passes(generation)
+        children, passed = generation.children, cases_passed(generation)
         rows = [
             (f"{index:>7} {passed[index]:>13,}", children[index] / children.max(), f"{children[index]:>9,}", inks.good)
             for index in np.argsort(-children, kind="stable")[: height - 1].tolist()
@@ -153,13 +153,11 @@ class VaryPanel(PhasePanel):
     )
 
     def story(self, generation: Generation) -> str:
-        language, offspring = self.session.scenario.language, generation.offspring
-        parents = offspring.parents[:, 0]
-        copies = int((offspring.genomes.hashes == generation.brood.genomes.hashes[parents]).sum())
-        size = float(self._sizes(generation).mean())
+        language, parents = self.session.scenario.language, generation.offspring.parents[:, 0]
+        size = float(offspring_sizes(language, generation).mean())
         return (
             f"The parents made {len(parents):,} children, which will be generation {generation.number + 1:,}. "
-            f"{copies:,} came out exactly like their first parent. Mean size went from "
+            f"{copies_made(generation):,} came out exactly like their first parent. Mean size went from "
             f"{figure(float(generation.sizes[parents].mean()))} {language.size_unit} in the parents to {figure(size)}."
         )
 
@@ -170,12 +168,9 @@ class VaryPanel(PhasePanel):
             for origin, count in zip(Origin, counts.tolist(), strict=False)
             if count
         ]
-        growth = np.sign(self._sizes(generation) - generation.sizes[generation.offspring.parents[:, 0]])
+        changes = size_changes(self.session.scenario.language, generation)
         by_size = [
-            (f"{name:20}", count / len(growth), f"{count:>9,}", inks.primary)
-            for name, count in zip(
-                ("smaller", "the same", "larger"), np.bincount(growth + 1, minlength=3).tolist(), strict=True
-            )
+            (f"{name:20}", count / counts.sum(), f"{count:>9,}", inks.primary) for name, count in changes.items()
         ]
         return [
             [Segment(f" {'made by':20}  children", inks.muted)],
@@ -184,15 +179,3 @@ class VaryPanel(PhasePanel):
             [Segment(" size, against the first parent's", inks.muted)],
             *bar_rows(by_size, width, inks),
         ]
-
-    def _sizes(self, generation: Generation) -> Ints:
-        language = self.session.scenario.language
-        return language.sizes(language.express(generation.offspring.genomes))
-
-
-def _passes(generation: Generation) -> Ints:
-    """How many of its cases each program passed."""
-    passed = np.zeros(len(generation.programs), np.int64)
-    for group in generation.groups:
-        passed[group.programs] = (group.errors == 0).sum(axis=1)
-    return passed

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine.measures.phylogeny import Tree
-from lexiscope.tui.models.branches import branches
+from lexiscope.scenarios.inspection.family_tree import branches
 from lexiscope.tui.widgets.family_tree.tree_view import TreeView
 from tests.tui.conftest import LINEAR, drive
 

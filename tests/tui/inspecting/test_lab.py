@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lexiscope.scenarios.formats.matrices import read_matrix
-from lexiscope.tui.plain import chance
+from lexiscope.scenarios.inspection.numbers import chance
 from lexiscope.tui.screens.lab import LabScreen
 from lexiscope.tui.widgets.lab.matrix_editor import MatrixEditor
 from tests.tui.conftest import LINEAR, drive, settle

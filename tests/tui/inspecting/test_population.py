@@ -3,7 +3,7 @@ import pytest
 
 from lexiscope.engine.generation import Origin
 from lexiscope.scenarios import Run, load
-from lexiscope.tui.models.census import Census, matching
+from lexiscope.scenarios.inspection.population import PopulationTable, matching
 from lexiscope.tui.widgets.population.program_list import ProgramList
 from tests.engine.helpers import texts_of
 from tests.tui.conftest import LINEAR, PUSH, drive, settle
@@ -34,23 +34,23 @@ def test_filters(sampled):
 def test_an_error_on_the_sample_is_never_shown_as_the_error(sampled):
     scenario, frame = sampled
     unmeasured = type(frame)(frame.generation)
-    census = Census.of(unmeasured, None, "error", False)
-    assert (census.sort, "error" in census.columns) == ("sample", False)
+    table = PopulationTable.of(unmeasured, None, "error", False)
+    assert (table.sort, "error" in table.columns) == ("sample", False)
     assert not matching(unmeasured, scenario.language, "error>=0").any()
 
 
 def test_sort_filter_and_open():
     async def script(pilot):
         text = await after(pilot, "p")
-        table, frame = pilot.app.screen.query_one(ProgramList), pilot.app.screen.session.frame
-        assert "60 in generation 0" in text and table.census.order[0] == frame.errors.sum(axis=1).argmin()
+        listed, frame = pilot.app.screen.query_one(ProgramList), pilot.app.screen.session.frame
+        assert "60 in generation 0" in text and listed.table.order[0] == frame.errors.sum(axis=1).argmin()
         await after(pilot, "s", "r")
-        assert table.census.order[0] == frame.generation.sizes.argmax()
+        assert listed.table.order[0] == frame.generation.sizes.argmax()
         text = await after(pilot, "slash", *"specialist", "enter")
         assert f"{len(frame.specialists.programs)} of 60" in text and f"★{frame.specialists.elite[0].sum()} " in text
         assert "all 150 cases · ←→" in await after(pilot, "v")
         assert "# ★ 83 93" in words(await after(pilot, "right", "right", "down"))
-        assert f"Program {table.census.order[1]} of generation 0" in await after(pilot, "enter")
+        assert f"Program {listed.table.order[1]} of generation 0" in await after(pilot, "enter")
         await after(pilot, "escape")
         assert "No program matches" in await after(pilot, "slash", "end", "?")
 
@@ -60,12 +60,12 @@ def test_sort_filter_and_open():
 def test_the_mouse_sorts_and_opens():
     async def script(pilot):
         await after(pilot, "p")
-        table = pilot.app.screen.query_one(ProgramList)
-        await pilot.click(table, offset=(38, 1))
-        await pilot.click(table, offset=(10, 4))
-        assert (table.census.sort, table.census.descending, table.cursor) == ("children", True, 2)
-        await pilot.click(table, offset=(10, 4))
+        listed = pilot.app.screen.query_one(ProgramList)
+        await pilot.click(listed, offset=(38, 1))
+        await pilot.click(listed, offset=(10, 4))
+        assert (listed.table.sort, listed.table.descending, listed.cursor) == ("children", True, 2)
+        await pilot.click(listed, offset=(10, 4))
         await settle(pilot)
-        assert pilot.app.screen.inspection.index == table.census.order[2]
+        assert pilot.app.screen.inspection.index == listed.table.order[2]
 
     drive(script, *LINEAR)

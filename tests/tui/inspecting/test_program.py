@@ -4,10 +4,10 @@ from threading import Event
 import pytest
 from hypothesis import given, settings
 
+from lexiscope.engine.explanation.diff import diff
+from lexiscope.engine.explanation.listings import words_of
 from lexiscope.scenarios import load
 from lexiscope.scenarios.formats.program_files import read_programs
-from lexiscope.tui.listings import words_of
-from lexiscope.tui.listings.diff import diff
 from lexiscope.tui.widgets.program.ancestors import AncestorTable
 from tests.engine.linear.programs import MEDIAN_SOLUTION, scenario_of, written
 from tests.engine.push.programs import change_programs

@@ -5,7 +5,7 @@ import pytest
 
 from lexiscope.engine.selection import methods
 from lexiscope.scenarios import Run, load
-from lexiscope.tui.models.replay import Field, Replay
+from lexiscope.scenarios.inspection.selections import Candidates, Replay
 from lexiscope.tui.screens import selection
 from lexiscope.tui.widgets.selection.order_table import OrderTable
 from tests.tui.conftest import PUSH, drive
@@ -16,8 +16,8 @@ from .helpers import after, found_with, words
 def replays(overrides):
     run = Run(load("change-no-simp", overrides), threads=1)
     generation = run.advance().generation
-    field = Field.of(run, generation)
-    return [Replay(field, event, run.trace(generation, event)) for event in range(len(generation.selections))]
+    candidates = Candidates.of(run, generation)
+    return [Replay(candidates, event, run.trace(generation, event)) for event in range(len(generation.selections))]
 
 
 def test_the_verdict_says_how_a_specialist_beat_a_better_total(monkeypatch):
@@ -39,7 +39,7 @@ def test_the_verdict_says_how_a_specialist_beat_a_better_total(monkeypatch):
 def test_every_method_has_its_reason_and_ends_with_the_real_parent(overrides, reason):
     for replay in replays({"population": 16, "program.max_size": 30} | overrides)[:4]:
         assert reason in replay.verdict()
-        assert replay.trace.winner in replay.field.generation.offspring.parents[replay.child]
+        assert replay.trace.winner in replay.candidates.generation.offspring.parents[replay.child]
         assert all(replay.trace.winner in replay.cut(row)[1] for row in range(len(replay.trace.steps) + 2))
 
 
@@ -47,7 +47,7 @@ def test_a_method_that_is_neither_lexicase_nor_a_tournament_has_no_steps_to_repl
     replay = replays({"population": 4})[0]
     monkeypatch.setitem(methods.METHODS, "roulette", methods.MethodEntry(lambda *arguments: None))
     for method in (methods.Method("roulette"), methods.Method("own", function=lambda errors, count, rng: [0] * count)):
-        verdict = replace(replay, field=replace(replay.field, method=method)).verdict()
+        verdict = replace(replay, candidates=replace(replay.candidates, method=method)).verdict()
         assert f"the method {method.name}, which has no steps to replay" in verdict
 
 
@@ -75,7 +75,7 @@ def test_why_goes_back_from_parent_to_parent(monkeypatch):
         event = app.screen.replay.event
         assert f"Selection {event + 2} of" in await after(pilot, "full_stop")
         assert "It is a specialist" in words(await after(pilot, "s"))
-        assert np.isin(app.screen.replay.trace.winner, app.screen.replay.field.specialists)
+        assert np.isin(app.screen.replay.trace.winner, app.screen.replay.candidates.specialists)
         assert "in generation 1 chose" in await after(pilot, "b")
 
     drive(script, PUSH[0], overrides)

@@ -9,11 +9,11 @@ from textual import events
 from textual.content import Content
 
 from ....engine.kernels.arrays import Floats
+from ....scenarios.inspection.numbers import figure
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line
 from ...drawing.plot import Curve, Stroke, plot, x_at
 from ...drawing.scales import Scale
-from ...plain import figure
 from ...sessions.session import Session
 from ...themes import Ink, Inks, css
 from .panel import Panel

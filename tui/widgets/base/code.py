@@ -6,11 +6,13 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from ....engine.explanation.listings import Mark, Word
 from ...drawing.lines import Line, fit
-from ...listings import Mark, Word
+from ...text import printable
 from ...themes import Inks
 from .sheet import Sheet
 
+_INKS = {"operation": "text", "control": "primary", "name": "secondary", "value": "accent", "aside": "muted"}
 _SIGNS: dict[Mark | None, str] = {"removed": "-", "lost": "-", "added": "+", "silent": "≈", "current": "▸", None: " "}
 
 
@@ -18,10 +20,10 @@ def one_line(words: Iterable[Word], width: int, inks: Inks) -> Line:
     """As much of some code as fits in `width`."""
     line: Line = []
     for word in words:
-        text = ("" if not line else "; " if word.indent is not None else " " * word.spaced) + word.text
+        text = ("" if not line else "; " if word.indent is not None else " " * word.spaced) + printable(word.text)
         if cell_len(text) >= width:
-            return [*line, Segment(fit(text + "…", width), getattr(inks, word.ink))]
-        line.append(Segment(text, getattr(inks, word.ink)))
+            return [*line, Segment(fit(text + "…", width), getattr(inks, _INKS[word.role]))]
+        line.append(Segment(text, getattr(inks, _INKS[word.role])))
         width -= cell_len(text)
     return line
 
@@ -39,6 +41,7 @@ def _wrap(words: Sequence[Word], width: int) -> Iterator[list[Word]]:
     """Lines of words, each with its leading spaces in its text. The rest of a numbered line hangs under it."""
     line: list[Word] = []
     used = hanging = 0
+    words = [word._replace(text=printable(word.text)) for word in words]
     for word, needed in zip(words, _unbroken_lengths(words), strict=True):
         needed = needed if word.spaced and needed <= width - hanging else cell_len(word.text)
         if line and (word.indent is not None or used + word.spaced + needed > width):
@@ -62,7 +65,7 @@ def _style(word: Word, mark: Mark | None, inks: Inks) -> Style:
         return inks.accent + Style(reverse=True, bold=True)
     if mark in ("removed", "lost"):
         return (inks.muted if mark == "removed" else inks.bad) + Style(strike=True)
-    style: Style = inks.good + Style(underline=True) if mark == "added" else getattr(inks, word.ink)
+    style: Style = inks.good + Style(underline=True) if mark == "added" else getattr(inks, _INKS[word.role])
     return style
 
 

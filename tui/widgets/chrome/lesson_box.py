@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from textual.content import Content
 from textual.widgets import Static
 
-from ...plain import printable, single_line
+from ...text import printable, single_line
 
 if TYPE_CHECKING:
     from ...lessons.player import LessonPlayer

@@ -6,8 +6,9 @@ from collections import deque
 from textual.content import Content
 from textual.widgets import Static
 
-from ...plain import compact, printable, single_line
+from ....scenarios.inspection.numbers import compact
 from ...sessions.session import Session
+from ...text import printable, single_line
 from ...themes import THEME_COLOURS, verdict_ink
 from .top_line import TopLine, badge
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...plain import compact, figure, single_line
+from ....scenarios.inspection.numbers import compact, figure
 from ...sessions.race import Race
 from ...sessions.session import Session
+from ...text import single_line
 from ...themes import Inks, verdict_ink
 from ..base.chart import values_of
 from ..base.table import Cell, Column, Table

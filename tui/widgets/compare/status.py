@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from ...plain import compact
+from ....scenarios.inspection.numbers import compact
 from ...sessions.race import Race
 from ..chrome.top_line import TopLine, badge
 

@@ -17,10 +17,10 @@ from ....engine.linear.state import LinearState, Value, state_after
 from ....engine.linear.tags import REGISTER_TAGS, REGISTERS, TAG_BITS, split_line
 from ....engine.problems.problem import Problem
 from ...drawing.lines import Line, fit
-from ...listings.cases import shown
-from ...plain import printable
+from ...text import printable
 from ...themes import Inks
 from ..base.sheet import Sheet
+from ..cases import shown
 from .machine_view import MachineView, Moment, ending
 
 _CANDIDATES = {"N": "nearest number", "V": "nearest vector", "*": "nearest register"}

@@ -1,32 +1,20 @@
 """The surviving lineages, drawn from the past on the left to the living on the right."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from rich.segment import Segment
 from textual.message import Message
 
 from ....engine.kernels.arrays import Array
-from ....engine.measures.phylogeny import Tree
-from ....scenarios.runs.run import Frame
+from ....scenarios.inspection.family_tree import Branch, Family, born
+from ....scenarios.inspection.numbers import ERROR_WIDTH, chance, short_error
+from ....scenarios.inspection.programs import Chosen
 from ...drawing.lines import bar, ruler, runs
 from ...drawing.scales import round_step
-from ...models.branches import Branch, born
-from ...models.inspection import Chosen
-from ...plain import ERROR_WIDTH, chance, short_error
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _GLYPHS = np.array(list(" ╵╷│╴╯╮┤╶╰╭├─┴┬┼"))
-
-
-@dataclass(frozen=True, eq=False)
-class Family:
-    frame: Frame
-    tree: Tree
-    errors: Array
-    branches: list[Branch]
 
 
 class TreeView(Table):

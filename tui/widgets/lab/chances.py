@@ -3,8 +3,8 @@
 from rich.segment import Segment
 
 from ....engine.selection.probabilities.chances import Chances
+from ....scenarios.inspection.numbers import chance
 from ...drawing.lines import bar
-from ...plain import chance
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 

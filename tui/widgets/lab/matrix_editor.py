@@ -14,9 +14,10 @@ from textual.message import Message
 
 from ....engine.evaluation import totals
 from ....scenarios.formats.matrices import Matrix
+from ....scenarios.inspection.numbers import compact
 from ...drawing.lines import Line, shortened
 from ...models.matrix_edits import with_copy, with_error, without
-from ...plain import compact, single_line
+from ...text import single_line
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 

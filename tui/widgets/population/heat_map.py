@@ -6,8 +6,8 @@ import numpy as np
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from ....scenarios.inspection.population import PopulationTable
 from ...drawing.lines import ruler, runs
-from ...models.census import Census
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 from .program_list import ProgramList
@@ -32,14 +32,14 @@ class HeatMap(Table):
     def __init__(self) -> None:
         super().__init__()
         self.columns = [Column("#", 5, True, "program"), Column("★", 1), Column("cases")]
-        self._census: Census | None = None
+        self._table: PopulationTable | None = None
         self._first = 0
 
-    def show(self, census: Census) -> None:
-        self._census, groups = census, census.generation.groups
+    def show(self, table: PopulationTable) -> None:
+        self._table, groups = table, table.generation.groups
         self._cases = np.concatenate([group.cases for group in groups])
         self._starts = np.cumsum([0, *(len(group.cases) for group in groups)])
-        self._homes = np.empty((len(census.generation.programs), 2), np.int64)
+        self._homes = np.empty((len(table.generation.programs), 2), np.int64)
         for number, group in enumerate(groups):
             self._homes[group.programs, 0], self._homes[group.programs, 1] = number, np.arange(len(group.programs))
         # A few rows are enough to tell errors that are shares from errors that are distances.
@@ -53,11 +53,11 @@ class HeatMap(Table):
             for glyph, limit in zip(_SHADES[1:5], limits, strict=True)
         ]
         self.border_subtitle = Content.assemble(("·", "$success"), " passes", *shades)
-        self.set_rows(len(census.order))
+        self.set_rows(len(table.order))
 
     def on_resize(self) -> None:
-        if self._census:
-            generation, count = self._census.generation, len(self._cases)
+        if self._table:
+            generation, count = self._table.generation, len(self._cases)
             basis = f"{count:,} cases by cohort" if len(generation.groups) > 1 else f"a sample of {count:,} cases"
             basis = basis if generation.errors is None else f"all {count:,} cases"
             self.border_title = f"Error matrix · {basis}" + " · ←→ for more" * (count > self.rest)
@@ -73,18 +73,18 @@ class HeatMap(Table):
 
     def headings(self, y: int, inks: Inks) -> list[Cell]:
         headings = super().headings(y, inks)
-        if self._census:
+        if self._table:
             window, each = self._window()
             labels = [(at * each, str(case)) for at, case in enumerate(self._cases[window].tolist())]
             headings[-1] = ruler(labels[:: 1 if each > 3 else 10 // each], self.rest), inks.muted
         return headings
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
-        assert self._census
-        index = int(self._census.order[row])
+        assert self._table
+        index = int(self._table.order[row])
         group, member = self._homes[index]
         errors = np.full(len(self._cases), np.nan)
-        errors[self._starts[group] : self._starts[group + 1]] = self._census.generation.groups[group].errors[member]
+        errors[self._starts[group] : self._starts[group + 1]] = self._table.generation.groups[group].errors[member]
         window, each = self._window()
         drawn = errors[window].repeat(each)
         if each > 3:
@@ -92,6 +92,6 @@ class HeatMap(Table):
         levels = np.where(np.isnan(drawn), len(_SHADES) - 1, np.searchsorted(self._bounds, drawn))
         return [
             (str(index), inks.muted),
-            ("★" if self._census.is_specialist(index) else "", inks.accent),
+            ("★" if self._table.is_specialist(index) else "", inks.accent),
             runs("".join(_GLYPHS[levels].tolist()), np.sign(levels), [inks.good, inks.bad]),
         ]

@@ -1,10 +1,10 @@
 """The list of a generation's programs."""
 
+from ....engine.explanation.listings import preview_of
 from ....engine.language import Language
-from ...listings import preview_of
-from ...models.census import Census
-from ...models.inspection import operator_name
-from ...plain import ERROR_WIDTH, short_error
+from ....scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ....scenarios.inspection.population import PopulationTable
+from ....scenarios.inspection.programs import operator_name
 from ...themes import Inks
 from ..base.code import one_line
 from ..base.table import Cell, Column, Table
@@ -23,12 +23,12 @@ class ProgramList(Table):
 
     def __init__(self, language: Language) -> None:
         super().__init__()
-        self.census: Census | None = None
+        self.table: PopulationTable | None = None
         self._language = language
 
-    def show(self, census: Census) -> None:
-        generation, self.census = census.generation, census
-        sampled = "sample" in census.columns
+    def show(self, table: PopulationTable) -> None:
+        generation, self.table = table.generation, table
+        sampled = "sample" in table.columns
         columns = [
             Column("#", 5, True, "program"),
             Column("error", ERROR_WIDTH, True, "error"),
@@ -39,24 +39,24 @@ class ProgramList(Table):
             Column("operator", 14 if self.size.width > 100 else 9, False, "operator"),
             Column("program"),
         ]
-        arrow = "▼" if census.descending else "▲"
-        self.columns = [c._replace(title=arrow + c.title) if c.key == census.sort else c for c in columns]
-        shown, everyone = len(census.order), len(generation.programs)
+        arrow = "▼" if table.descending else "▲"
+        self.columns = [c._replace(title=arrow + c.title) if c.key == table.sort else c for c in columns]
+        shown, everyone = len(table.order), len(generation.programs)
         count = f"{shown:,}" if shown == everyone else f"{shown:,} of {everyone:,}"
         self.border_title = f"Programs · {count} in generation {generation.number:,}"
-        found = census.columns.get("specialist")
+        found = table.columns.get("specialist")
         stars = "★ not measured" if found is None else f"★ specialists: {(found > 0).sum():,}"
         self.border_subtitle = f"error: on all cases · {'sample: mean on those run · ' * sampled}{stars}"
         self.set_rows(shown)
 
     def on_resize(self) -> None:
-        if self.census:
-            self.show(self.census)
+        if self.table:
+            self.show(self.table)
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
-        assert self.census
-        index = int(self.census.order[row])
-        facts = {name: column[index].item() for name, column in self.census.columns.items()}
+        assert self.table
+        index = int(self.table.order[row])
+        facts = {name: column[index].item() for name, column in self.table.columns.items()}
         errors = [facts.get(name, float("nan")) for name in ("error", "sample") if name in facts or name == "error"]
         return [
             (str(index), inks.muted),
@@ -65,5 +65,5 @@ class ProgramList(Table):
             (str(facts["children"]), inks.primary if facts["children"] else inks.muted),
             (f"★{facts['specialist']}" if facts.get("specialist") else "", inks.accent),
             (operator_name(facts["operator"]), inks.muted),
-            one_line(preview_of(self._language, self.census.generation.programs[index]), self.rest, inks),
+            one_line(preview_of(self._language, self.table.generation.programs[index]), self.rest, inks),
         ]

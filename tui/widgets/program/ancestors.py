@@ -5,17 +5,45 @@ from collections import Counter
 import numpy as np
 from textual.content import Content
 
+from ....engine.explanation.diff import diff
+from ....engine.explanation.listings import words_of
 from ....engine.language import Language
-from ...listings import words_of
-from ...listings.diff import diff
-from ...models.inspection import operator_name
-from ...models.lineage import Lineage, Member
-from ...plain import ERROR_WIDTH, printable, short_error
+from ....scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ....scenarios.inspection.programs import Inspection, Lineage, Member, operator_name
+from ...sessions.session import Session
+from ...sessions.tasks import Task
+from ...text import printable
 from ...themes import Inks
 from ..base.code import Code
 from ..base.table import Cell, Column, Table
 
 _LOOK_AHEAD = 20
+
+
+class LineageSearch(Lineage):
+    """It goes on in tasks on the engine's thread."""
+
+    def __init__(self, session: Session, inspection: Inspection) -> None:
+        super().__init__(session.run, inspection)
+        self._session = session
+        self._task: Task[None] | None = None
+
+    @property
+    def searching(self) -> bool:
+        return self._task is not None and not self._task.future.done()
+
+    @property
+    def interruption(self) -> str | None:
+        """Why the last search did not finish."""
+        return self._task.interruption if self._task else None
+
+    def extend(self) -> None:
+        if not (self.complete or self.searching):
+            self._task = self._session.work("Finding ancestors", self.search)
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
 
 
 class AncestorTable(Table):
@@ -29,7 +57,7 @@ class AncestorTable(Table):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lineage: Lineage | None = None
+        self.lineage: LineageSearch | None = None
         self.columns = [
             Column("gen", 6, True),
             Column("#", 5, True),
@@ -39,7 +67,7 @@ class AncestorTable(Table):
             Column("against its parent"),
         ]
 
-    def show(self, lineage: Lineage | None) -> None:
+    def show(self, lineage: LineageSearch | None) -> None:
         self.lineage, note = lineage, ""
         self.set_rows(len(lineage.members) if lineage else 0)
         if lineage and lineage.interruption:

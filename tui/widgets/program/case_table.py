@@ -1,11 +1,11 @@
 """What a program does on each case."""
 
 from ....engine.problems.problem import Problem
-from ...listings.cases import case_inputs, case_name, shown
-from ...models.inspection import Inspection
-from ...plain import ERROR_WIDTH, short_error
+from ....scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ....scenarios.inspection.programs import Inspection
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
+from ..cases import case_inputs, case_name, shown
 
 
 class CaseTable(Table):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from rich.segment import Segment
 
+from ....engine.explanation.listings import Mark, Word, has_exact_form, words_of
 from ....engine.language import Language
 from ....engine.variation.simplification import Assessed
+from ....scenarios.inspection.numbers import figure
 from ...drawing.lines import Line
-from ...listings import Mark, Word, has_exact_form, words_of
-from ...plain import figure
 from ...themes import Inks
 from ..base.code import Code
 

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from ....engine.explanation.listings import Word, words_of
 from ....engine.language import Language
-from ...listings import Word, words_of
-from ...models.inspection import Inspection
-from ...plain import short_error
+from ....scenarios.inspection.numbers import short_error
+from ....scenarios.inspection.programs import Inspection
 from ...themes import Inks
 from ..base.code import one_line
 from ..base.table import Cell, Column, Table

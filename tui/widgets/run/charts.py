@@ -1,11 +1,11 @@
 """The dashboard's charts of figures by generation."""
 
 from ....engine.kernels.arrays import Floats
+from ....scenarios.inspection.numbers import figure
+from ....scenarios.inspection.programs import inspect
 from ....scenarios.records.series import sweeps_in
 from ....scenarios.runs.run import Frame
 from ...drawing.scales import Scale
-from ...models.inspection import inspect
-from ...plain import figure
 from ...sessions.follower import Follower
 from ...sessions.session import Session
 from ..base.chart import ChartPanel, Trace

@@ -11,11 +11,12 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from ....engine.kernels.arrays import Ints
+from ....scenarios.inspection.numbers import figure
 from ....scenarios.records.series import new_bests_in, sweeps_in
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, fit
-from ...plain import figure, printable
 from ...sessions.session import Session
+from ...text import printable
 from ...themes import Ink, Inks, verdict_ink
 from ..base.panel import Panel
 

@@ -6,11 +6,11 @@ from textual.content import Content
 
 from ....engine.measures.figures import Figures
 from ....engine.measures.specialists import COMPARED_SCHEMES
+from ....scenarios.inspection.numbers import percent
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, bar_rows, paragraph, shortened
 from ...drawing.plot import plot
 from ...drawing.scales import Scale
-from ...plain import percent
 from ...themes import Inks
 from ..base.chart import Trace, curve_of
 from ..base.panel import Panel

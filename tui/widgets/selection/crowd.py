@@ -3,8 +3,8 @@
 import numpy as np
 from textual.content import Content
 
+from ....scenarios.inspection.selections import Replay
 from ...drawing.lines import Line, runs
-from ...models.replay import Replay
 from ...themes import Inks
 from ..base.drawing import Drawing
 
@@ -21,7 +21,7 @@ class Crowd(Drawing):
     )
 
     def show(self, replay: Replay, row: int) -> None:
-        entrants = replay.entrants[np.argsort(replay.field.totals[replay.entrants], kind="stable")]
+        entrants = replay.entrants[np.argsort(replay.candidates.totals[replay.entrants], kind="stable")]
         self._standings = sum(np.isin(entrants, pool).astype(int) for pool in replay.cut(row))
         legend = Content.assemble(("●", "$primary"), " stays  ", ("×", "$error"), " goes out now  · is out")
         self.present((replay, row), Content(" · lowest total error first"), legend)

@@ -3,12 +3,12 @@
 from rich.segment import Segment
 
 from ....engine.problems.problem import Problem
+from ....scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ....scenarios.inspection.selections import Replay
 from ...drawing.lines import bar
-from ...listings.cases import case_inputs, cases_named, shown
-from ...models.replay import Replay
-from ...plain import ERROR_WIDTH, short_error
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
+from ..cases import case_inputs, cases_named, shown
 
 
 class OrderTable(Table):
@@ -36,7 +36,7 @@ class OrderTable(Table):
             Column("left", 6, True),
             Column(""),
         ]
-        generation = replay.field.generation
+        generation = replay.candidates.generation
         sampled = len(generation.groups[replay.trace.group].cases)
         scope = f"cohort {replay.trace.group} has" if len(generation.groups) > 1 else "the sample has"
         self.border_subtitle = f"{scope} {sampled:,} of {generation.training_size:,} cases"

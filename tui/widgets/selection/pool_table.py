@@ -1,18 +1,16 @@
 """The candidates at one step of a selection."""
 
-import numpy as np
 from textual.content import Content
 
-from ....engine.kernels.arrays import Array
+from ....engine.explanation.listings import preview_of
 from ....engine.language import Language
 from ....engine.problems.problem import Problem
-from ...listings import preview_of
-from ...listings.cases import case_inputs, cases_named, shown
-from ...models.replay import Replay
-from ...plain import ERROR_WIDTH, short_error
+from ....scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ....scenarios.inspection.selections import Replay
 from ...themes import Inks
 from ..base.code import one_line
 from ..base.table import Cell, Column, Table
+from ..cases import case_inputs, cases_named, shown
 
 
 class PoolTable(Table):
@@ -38,12 +36,11 @@ class PoolTable(Table):
 
     @property
     def program(self) -> int | None:
-        return int(self._programs[self.cursor]) if self._replay else None
+        return int(self._pool.programs[self.cursor]) if self._replay else None
 
     def show(self, replay: Replay, row: int) -> None:
         """The pool at one row of the order."""
         self._replay, trace = replay, replay.trace
-        errors: Array | None = None
         pool, survivors = replay.cut(row)
         if row == 0:
             title, note = "Start", f"all {len(pool):,} are candidates"
@@ -51,35 +48,27 @@ class PoolTable(Table):
             title, note = f"Winner: program {trace.winner}", f"drawn from {len(pool):,}" * (len(pool) > 1)
         else:
             step = trace.steps[row - 1]
-            errors = step.errors
             title, note = cases_named(step.cases), f"{len(survivors):,} of {len(pool):,} stay"
             if len(step.cases) == 1:
                 answer = shown(self._problem.cases.answers[step.cases[0]])
                 title = f"Case {title} · {case_inputs(self._problem, step.cases[0])} → {answer}"
-        stays, totals = np.isin(pool, survivors), replay.field.totals[pool]
-        order = np.lexsort([totals, pool != trace.winner])
-        _, firsts, counts = np.unique((2 * replay.field.kinds[pool] + stays)[order], True, return_counts=True)
-        firsts = order[firsts]
-        ranked = np.lexsort([pool[firsts], totals[firsts], ~stays[firsts]])
-        rows = firsts[ranked]
-        self._programs, self._stays, self._counts = pool[rows], stays[rows], counts[ranked]
-        self._errors = None if errors is None else errors[rows]
+        self._pool = replay.pool(row)
         self.border_title, self.border_subtitle = Content(title), note
-        self.set_rows(len(rows))
+        self.set_rows(len(self._pool.programs))
         self.move_to(0)
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self._replay
-        field, program, stays = self._replay.field, int(self._programs[row]), self._stays[row]
+        candidates, program, stays = self._replay.candidates, int(self._pool.programs[row]), self._pool.stays[row]
         ink = inks.text if stays else inks.muted
         return [
             ("✓", inks.good) if stays else ("✗", inks.bad),
             (
-                f"{program}{' ★' * (program in field.specialists)}",
+                f"{program}{' ★' * (program in candidates.specialists)}",
                 inks.accent if program == self._replay.trace.winner else ink,
             ),
-            (f"+{self._counts[row] - 1}" if self._counts[row] > 1 else "", inks.muted),
-            ("" if self._errors is None else short_error(self._errors[row].item()), ink),
-            (short_error(field.totals[program].item()), ink),
-            one_line(preview_of(self._language, field.generation.programs[program]), self.rest, inks),
+            (f"+{self._pool.counts[row] - 1}" if self._pool.counts[row] > 1 else "", inks.muted),
+            ("" if self._pool.errors is None else short_error(self._pool.errors[row].item()), ink),
+            (short_error(candidates.totals[program].item()), ink),
+            one_line(preview_of(self._language, candidates.generation.programs[program]), self.rest, inks),
         ]

@@ -1,17 +1,24 @@
-"""All that the screens show about one program, gathered on the engine's thread."""
+"""One program of a run: its simplified form, its outputs and its ancestors."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.evaluation import totals
 from ...engine.generation import Generation, Origin
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.population import Population
 from ...engine.problems.problem import Output
 from ...engine.variation.simplification import Simplification
-from ...scenarios.runs.summary import best_index
-from ...scenarios.scenario import Scenario
-from ...scenarios.verdicts import GENERALISES, verdict_of
+from ..runs.ancestry import Ancestor, ancestors
+from ..runs.run import Frame, Run
+from ..runs.summary import best_index
+from ..runs.timeline import Progress
+from ..scenario import Scenario
+from ..verdicts import GENERALISES, verdict_of
 
 Chosen = tuple[Generation, int]
 """A program, by its place in a generation."""
@@ -71,3 +78,37 @@ def inspect(scenario: Scenario, generation: Generation, index: int | None = None
     outputs, simplified = (evaluator.outputs(form, cases) for form in (program, result.simplified.program))
     errors = evaluator.errors(Population.of([program]), cases)[0]
     return Inspection(generation, index, is_best, result, outputs, simplified, errors, removed_at, sizes)
+
+
+_BATCH = 60
+
+
+class Member(NamedTuple):
+    ancestor: Ancestor
+    size: int
+    error: float
+
+
+class Lineage:
+    """A program's ancestors, found a few at a time."""
+
+    def __init__(self, run: Run, inspection: Inspection) -> None:
+        generation, index, original = inspection.generation, inspection.index, inspection.simplification.original
+        itself = Ancestor(generation.number, index, original.program, Origin(generation.brood.origins[index]))
+        self.members = [Member(itself, original.size, original.total_error)]
+        """The program itself, and then its first parents."""
+        self.complete = not generation.number
+        self.run, self._generation = run, generation
+        self._rest: Iterator[Ancestor] | None = None
+
+    def search(self, progress: Progress = lambda done, total: None) -> None:
+        """Find a few more. A search that was broken off cannot go on, so the next starts from the oldest member."""
+        run, scenario, oldest = self.run, self.run.scenario, self.members[-1].ancestor
+        self._progress, rest, self._rest = progress, self._rest, None
+        if rest is None:
+            frame = Frame(self._generation) if len(self.members) == 1 else run.frame_at(oldest.generation, progress)
+            rest = ancestors(run, frame, oldest.index, lambda done, total: self._progress(done, total))
+        for ancestor in islice(rest, _BATCH):
+            errors = scenario.evaluator.errors(Population.of([ancestor.program]), scenario.problem.training_cases)
+            self.members.append(Member(ancestor, scenario.language.size(ancestor.program), totals(errors)[0].item()))
+        self._rest, self.complete = rest, self.members[-1].ancestor.generation <= run.first_generation

@@ -4,9 +4,9 @@ from difflib import SequenceMatcher
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ...engine.kernels.arrays import Ints
-from ...engine.language import Language
-from . import Mark, Word, words_of
+from ..kernels.arrays import Ints
+from ..language import Language
+from .listings import Mark, Word, words_of
 
 _LONGEST_CLOSELY_MATCHED = 1000
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from ...scenarios.runs.run import Frame, Run
+from ..runs.run import Frame, Run
 
-Happening = Literal["solution", "new best", "lost case", "sweep"]
+EventKind = Literal["solution", "new best", "lost case", "sweep"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def specialist_parent(run: Run) -> Goal:
     return Goal("to a specialist", lambda frame: run.examine(frame).figures.get("specialist_parents", 0) > 0)
 
 
-def happening(what: Happening, run: Run, after: Frame) -> Goal:
+def next_event(what: EventKind, run: Run, after: Frame) -> Goal:
     """The next such thing after a frame. The series decides, so this also finds it in a stretch that is replayed."""
 
     def figure(name: str, frame: Frame) -> float:
@@ -36,7 +36,7 @@ def happening(what: Happening, run: Run, after: Frame) -> Goal:
     bests = run.series.column("best_error", after.generation.number)
     best = np.fmin.reduce(bests, initial=after.figures.get("best_error", np.inf))
     sweeps = figure("mrca_changes", after)
-    tests: dict[Happening, Callable[[Frame], bool]] = {
+    tests: dict[EventKind, Callable[[Frame], bool]] = {
         "solution": lambda frame: frame.generation.solution is not None,
         "new best": lambda frame: figure("best_error", frame) < best,
         "lost case": lambda frame: figure("lost_cases", frame) > 0,

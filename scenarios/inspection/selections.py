@@ -1,26 +1,27 @@
-"""A selection that really happened, with all that its screen says about it. It is gathered on the engine's thread."""
+"""A selection that really happened, and why its winner won."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.evaluation import totals
 from ...engine.generation import Generation
-from ...engine.kernels.arrays import Array, Ints
+from ...engine.kernels.arrays import Array, Ints, Mask
 from ...engine.kernels.bits import classes, hash_rows
 from ...engine.measures.specialists import find_specialists
 from ...engine.selection.methods import Method
 from ...engine.selection.traces import Trace
-from ...scenarios.runs.run import Run
-from ...scenarios.runs.summary import all_errors
-from ..plain import figure
+from ..runs.run import Run
+from ..runs.summary import all_errors
+from .numbers import figure
 
 _NAMED_CASES = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class Candidates:
     """A generation's programs, as they do on all the training cases."""
 
     generation: Generation
@@ -31,7 +32,7 @@ class Field:
     """Programs of one kind have the same errors on the cases that they ran."""
 
     @classmethod
-    def of(cls, run: Run, generation: Generation) -> "Field":
+    def of(cls, run: Run, generation: Generation) -> "Candidates":
         scenario = run.maker_of(generation.number)
         errors = all_errors(scenario, generation)
         kinds = np.empty(len(errors), np.int64)
@@ -45,20 +46,36 @@ class Field:
         return int(events[np.searchsorted(events, event, "right") % len(events)]) if len(events) else None
 
 
+class Pool(NamedTuple):
+    """One program for each kind that stays or goes at a step: those that stay first, by total error."""
+
+    programs: Ints
+    stays: Mask
+    counts: Ints
+    errors: Array | None
+
+
+def selection_behind(generation: Generation, index: int) -> tuple[int, int]:
+    """The generation and the event that chose a program's first parent. Generation 0 gives its own first."""
+    return max(generation.number - 1, 0), max(int(generation.brood.events[index, 0]), 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Replay:
-    field: Field
+    """One selection of a generation, step by step."""
+
+    candidates: Candidates
     event: int
     trace: Trace
 
     @cached_property
     def child(self) -> int:
         """The program of the next generation that the winner became a parent of."""
-        return int(np.nonzero(self.field.generation.offspring.events == self.event)[0][0])
+        return int(np.nonzero(self.candidates.generation.offspring.events == self.event)[0][0])
 
     @property
     def entrants(self) -> Ints:
-        return self.field.generation.groups[self.trace.group].programs
+        return self.candidates.generation.groups[self.trace.group].programs
 
     def cut(self, row: int) -> tuple[Ints, Ints]:
         """The pool before and after a row: 0 is the start, then come the steps, and last the draw."""
@@ -67,12 +84,23 @@ class Replay:
             return self.trace.finalists, np.array([self.trace.winner])
         return (steps[row - 1].pool, steps[row - 1].survivors) if row else (self.entrants, self.entrants)
 
+    def pool(self, row: int) -> Pool:
+        steps, (pool, survivors) = self.trace.steps, self.cut(row)
+        stays, sums = np.isin(pool, survivors), self.candidates.totals[pool]
+        order = np.lexsort([sums, pool != self.trace.winner])
+        _, firsts, counts = np.unique((2 * self.candidates.kinds[pool] + stays)[order], True, return_counts=True)
+        firsts = order[firsts]
+        ranked = np.lexsort([pool[firsts], sums[firsts], ~stays[firsts]])
+        rows = firsts[ranked]
+        errors = steps[row - 1].errors[rows] if 0 < row <= len(steps) else None
+        return Pool(pool[rows], stays[rows], counts[ranked], errors)
+
     def verdict(self) -> str:
         """Why the winner won, in a sentence or two."""
         return f"Program {self.trace.winner} {self._reason()}. {self._standing()}"
 
     def _reason(self) -> str:
-        method, trace = self.field.method, self.trace
+        method, trace = self.candidates.method, self.trace
         tied = len(trace.finalists)
         draw = f", and then won a draw among the {tied:,} left" * (tied > 1)
         if not (method.is_lexicase or method.is_tournament):
@@ -88,12 +116,12 @@ class Replay:
         return f"stayed {how} on case{'s' * (len(cases) > 1)} {named}{', taken in turn' * (len(deciding) > 1)}{draw}"
 
     def _standing(self) -> str:
-        sums, winner = self.field.totals, self.trace.winner
+        sums, winner = self.candidates.totals, self.trace.winner
         better, best = int((sums < sums[winner]).sum()), int(self.entrants[sums[self.entrants].argmin()])
         total = figure(sums[winner].item())
         if not better:
             return f"No program has a lower total error than its {total}."
-        kind = "It is a specialist: " if winner in self.field.specialists else "Yet "
+        kind = "It is a specialist: " if winner in self.candidates.specialists else "Yet "
         have = "has" if better == 1 else "have"
         standing = f"{kind}{better:,} of {len(sums):,} {have} a lower total error than its {total}"
         out = next((step for step in self.trace.steps if best in step.pool and best not in step.survivors), None)

@@ -1,11 +1,13 @@
-"""A family tree thinned to as many branches as a screen has rows."""
+"""A family tree thinned to a given number of branches."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from ...engine.evaluation import totals
 from ...engine.kernels.arrays import Array, Ints
 from ...engine.measures.phylogeny import Tree
+from ..runs.run import Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,3 +64,19 @@ def branches(tree: Tree, now: int, errors: Array, most: int) -> list[Branch]:
         pending += [(twig, len(rows)) for twig in sorted(twigs[node], key=lambda twig: (starts[twig], living[twig]))]
         rows.append(Branch(above, starts[node], ranked[homes == node]))
     return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    frame: Frame
+    tree: Tree
+    errors: Array
+    branches: list[Branch]
+
+    @classmethod
+    def of(cls, frame: Frame, most: int) -> "Family | None":
+        """None if the run keeps no tree."""
+        if frame.tree is None:
+            return None
+        errors = frame.generation.sample_errors if frame.errors is None else totals(frame.errors)
+        return cls(frame, frame.tree, errors, branches(frame.tree, frame.generation.number, errors, most))

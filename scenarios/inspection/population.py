@@ -1,4 +1,4 @@
-"""A generation as a table that can be sorted and filtered."""
+"""A generation's programs: as a table that can be sorted and filtered, and against their children."""
 
 import operator
 import re
@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.evaluation import totals
+from ...engine.explanation.listings import instruction_name, instructions_of
 from ...engine.generation import Generation, Origin
 from ...engine.kernels.arrays import Array, Ints, Mask
 from ...engine.language import Language
 from ...engine.population import count_marked
-from ...scenarios.runs.run import Frame
-from ..listings import instruction_name, instructions_of
-from .inspection import operator_name
+from ..runs.run import Frame
+from .programs import operator_name
 
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
 _CONDITION = re.compile(
@@ -57,7 +57,7 @@ def matching(frame: Frame, language: Language, query: str) -> Mask:
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class PopulationTable:
     generation: Generation
     columns: dict[str, Array]
     order: Ints
@@ -66,7 +66,7 @@ class Census:
     descending: bool
 
     @classmethod
-    def of(cls, frame: Frame, found: Mask | None, sort: str, descending: bool) -> "Census":
+    def of(cls, frame: Frame, found: Mask | None, sort: str, descending: bool) -> "PopulationTable":
         """Where the column `sort` was not measured, the best come first."""
         columns = columns_of(frame)
         best_first = next(iter(columns))
@@ -77,3 +77,27 @@ class Census:
 
     def is_specialist(self, index: int) -> bool:
         return "specialist" in self.columns and bool(self.columns["specialist"][index])
+
+
+def cases_passed(generation: Generation) -> Ints:
+    """How many of its cases each program passed."""
+    passed = np.zeros(len(generation.programs), np.int64)
+    for group in generation.groups:
+        passed[group.programs] = (group.errors == 0).sum(axis=1)
+    return passed
+
+
+def copies_made(generation: Generation) -> int:
+    """How many children are exactly like their first parent."""
+    offspring = generation.offspring
+    return int((offspring.genomes.hashes == generation.brood.genomes.hashes[offspring.parents[:, 0]]).sum())
+
+
+def offspring_sizes(language: Language, generation: Generation) -> Ints:
+    return language.sizes(language.express(generation.offspring.genomes))
+
+
+def size_changes(language: Language, generation: Generation) -> dict[str, int]:
+    """The children, counted by their size against their first parent's."""
+    signs = np.sign(offspring_sizes(language, generation) - generation.sizes[generation.offspring.parents[:, 0]])
+    return dict(zip(("smaller", "the same", "larger"), np.bincount(signs + 1, minlength=3).tolist(), strict=True))

@@ -1,23 +1,9 @@
-"""Figures, errors and users' text, made fit for a terminal."""
+"""Numbers as people read them."""
 
 import math
-import re
-
-from ..engine.errors import InputError
 
 ERROR_WIDTH = 7
 """The room that a table gives to an error."""
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Text in which no escape sequence can act on the terminal."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
-
-
-def single_line(text: str) -> str:
-    """Printable, with each stretch of white space as one space."""
-    return " ".join(printable(text).split())
 
 
 def figure(value: float | None) -> str:
@@ -53,9 +39,3 @@ def chance(share: float, decimals: int) -> str:
     if share * 100 < least / 2:
         return f"<{least:g}%"
     return f">{100 - least:g}%" if 100 - least / 2 <= share * 100 < 100 - 1e-9 else f"{share:.{decimals}%}"
-
-
-def explain(error: BaseException) -> str:
-    if isinstance(error, OSError):
-        return error.strerror or str(error)
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -2,7 +2,7 @@
 
 from ...engine.kernels.arrays import Ints
 from ...engine.problems.problem import Output, Problem
-from ..plain import single_line
+from ..text import single_line
 
 
 def shown(output: Output) -> str:

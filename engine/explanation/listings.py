@@ -1,0 +1,128 @@
+"""A program as words to read, each with its role and the code that it comes from."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ..kernels.arrays import Ints
+from ..language import Language
+from ..linear.instructions import SUBMISSION, Op
+from ..linear.language import Linear
+from ..linear.listing import Listed, listing
+from ..linear.tags import TAG_MASK
+from ..push.text import word
+
+Role = Literal["operation", "control", "name", "value", "aside"]
+Mark = Literal["removed", "lost", "added", "silent", "current"]
+"""What has happened to a code: the simplifier removed it, or a child lost it. Words hide a silent change."""
+
+
+class Word(NamedTuple):
+    text: str
+    role: Role
+    position: int
+    """The code that it belongs to. A code's words stand together."""
+    spaced: bool = True
+    """Whether a space parts it from the word before."""
+    indent: int | None = None
+    """If it starts a line: how far in."""
+    number: int | None = None
+    """If it starts a line: that line's number."""
+
+
+def has_exact_form(language: Language) -> bool:
+    """Whether a listing differs from the text that is saved."""
+    return isinstance(language, Linear)
+
+
+def words_of(language: Language, program: Ints, exact: bool = False) -> Iterator[Word]:
+    if isinstance(language, Linear):
+        return (_exact_words if exact else _linear_words)(language, program)
+    return _push_words(program)
+
+
+def preview_of(language: Language, program: Ints) -> Iterator[Word]:
+    """The words to show where there is room for only the first few."""
+    return _linear_preview(language, program) if isinstance(language, Linear) else _push_words(program)
+
+
+def instructions_of(language: Language, codes: Ints) -> Ints:
+    """The codes without their tags."""
+    return codes & TAG_MASK if isinstance(language, Linear) else codes
+
+
+def instruction_name(language: Language, instruction: int) -> str:
+    """All that a search may know an instruction by."""
+    if isinstance(language, Linear):
+        described = language.instructions.instructions[instruction]
+        return f"{described.name} {described.effect.format(a='', b='', c='')}"
+    return word(instruction)
+
+
+def readable(language: Language, text: str) -> str:
+    """A program's text with numbered lines, and names in place of tags, if it has an exact form."""
+    if not (isinstance(language, Linear) and text):
+        return text
+    lines = listing(language.parse(text), language.instructions)
+    return "\n".join(f"{line.position + 1:3} {'  ' * line.depth}{line.text}" for line in lines)
+
+
+def _push_words(codes: Ints) -> Iterator[Word]:
+    """Push programs flow like prose, however deep they nest."""
+    before = ""
+    for position, text in enumerate(map(word, codes.tolist())):
+        yield Word(text, _push_role(text), position, text != ")" and before != "(")
+        before = text
+
+
+def _push_role(text: str) -> Role:
+    if text in "()":
+        return "aside"
+    if text in ("true", "false") or text.lstrip("-").isdigit():
+        return "value"
+    if text.rstrip("0123456789") == "in":
+        return "name"
+    return "control" if text.startswith("exec_") else "operation"
+
+
+_PIECE = re.compile(r"( ?)(\{[abc]\}|(?:\{\{|\}\}|[^ {}])+)")
+
+
+def _linear_words(language: Linear, codes: Ints) -> Iterator[Word]:
+    """A numbered line for each code."""
+    for line in listing(codes, language.instructions):
+        yield from _numbered([*_effect(line), *_note(line)], 2 * line.depth)
+
+
+def _linear_preview(language: Linear, codes: Ints) -> Iterator[Word]:
+    """From the main module's first line on."""
+    lines = listing(codes, language.instructions)
+    mains = (at for at, line in enumerate(lines) if line.instruction.op == Op.MODULE and line.names["a"] == "main")
+    main = next(mains, -1)
+    for line in lines[main + 1 :] or lines[main:]:
+        yield from _numbered(list(_effect(line)), 0)
+
+
+def _exact_words(language: Linear, codes: Ints) -> Iterator[Word]:
+    for position, line in enumerate(language.text(codes).split("\n")):
+        name, *tags = line.split()
+        used = len(language.instructions.instructions[language.instructions.numbers[name]].tags)
+        tagged = (Word(tag, "name" if at < used else "aside", position) for at, tag in enumerate(tags))
+        yield from _numbered([Word(name, "operation", position), *tagged], 0)
+
+
+def _numbered(line: list[Word], indent: int) -> list[Word]:
+    return [line[0]._replace(indent=indent, number=line[0].position + 1), *line[1:]]
+
+
+def _effect(line: Listed) -> Iterator[Word]:
+    instruction = line.instruction
+    role: Role = "control" if instruction.op >= Op.IF else "value" if instruction.target == SUBMISSION else "operation"
+    for space, piece in _PIECE.findall(line.effect):
+        is_name = piece in ("{a}", "{b}", "{c}")
+        text = piece.format_map(line.names)
+        yield Word(text, "name" if is_name else role, line.position, bool(space))
+
+
+def _note(line: Listed) -> list[Word]:
+    return [Word(text, "aside", line.position) for text in ["#", *line.note.split()]] if line.note else []

@@ -1,11 +1,11 @@
-"""The application: its themes, its own keys, and leaving without loss. Importing it does not import the engine."""
+"""The application: its screens, its own keys, and leaving without loss. Importing it does not import the engine."""
 
 import asyncio
 import signal
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
@@ -13,19 +13,40 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from .dialogs.palette import Palette
-from .openings import Opening
+from .screens.base import BaseScreen
 from .screens.start import StartScreen
 from .terminal import resume_only_on_a_terminal
 from .text import printable
 from .themes import DARK, LIGHT
 from .warm_up import warm_up
-from .workspace import Workspace
+from .workspace import Opening, OpenScreen, Rested, Workspace, read
+
+if TYPE_CHECKING:
+    from .lessons.player import LessonPlayer
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _GRACE_SECONDS = 1.2
 
 
+def _screens() -> dict[str, type[BaseScreen]]:
+    """What `OpenScreen` can ask for. These import the engine, so the start screen does not wait for them."""
+    from .screens import compare, debugger, family_tree, lab, phases, population, program, run, selection
+
+    return {
+        "compare": compare.CompareScreen,
+        "debugger": debugger.DebuggerScreen,
+        "family-tree": family_tree.FamilyTreeScreen,
+        "lab": lab.LabScreen,
+        "phases": phases.PhasesScreen,
+        "population": population.PopulationScreen,
+        "program": program.ProgramScreen,
+        "run": run.RunScreen,
+        "selection": selection.SelectionScreen,
+    }
+
+
 class Lexiscope(Workspace):
+    lesson: "LessonPlayer | None"
     TITLE = "Lexiscope"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "app.tcss"
@@ -77,6 +98,44 @@ class Lexiscope(Workspace):
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
 
+    def make_screen(self, name: str, *arguments: object) -> BaseScreen:
+        kind: Callable[..., BaseScreen] = _screens()[name]
+        return kind(*arguments)
+
+    def on_open_screen(self, request: OpenScreen) -> None:
+        screen, kinds = self.make_screen(request.name, *request.arguments), [*map(type, self.screen_stack)]
+        if request.place == "alone":
+            return self.show(screen)
+        if type(screen) in kinds:
+            for _ in kinds[kinds.index(type(screen)) + (request.place == "over") :]:
+                self.pop_screen()
+        if request.place == "afresh" or type(screen) not in kinds:
+            self.push_screen(screen)
+
+    def on_rested(self) -> None:
+        for screen in self.screen_stack:
+            screen.post_message(Rested())
+
+    def open(self, opening: Opening) -> None:
+        from ..scenarios.formats.matrices import Matrix
+        from ..scenarios.lessons.lesson import Lesson
+        from ..scenarios.loading import notes_on
+        from ..scenarios.scenario import Scenario
+        from .lessons.player import LessonPlayer
+
+        self.pause_all()
+        self.end_lesson()
+        if isinstance(opening, Matrix):
+            self.show(self.make_screen("lab", None, opening))
+        elif isinstance(opening, Lesson):
+            self.lesson = LessonPlayer(self, opening, self.make_screen)
+            self.lesson.turn_to(0)
+        else:
+            self.show(self.make_screen("run", self.start(opening)))
+        notes = notes_on(opening) if isinstance(opening, Scenario) else isinstance(opening, Matrix) and opening.notes
+        if notes:
+            self.notify(printable("\n".join(notes)), timeout=12, markup=False)
+
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
         if action not in ("turn_page", "predict"):
             return True
@@ -118,3 +177,8 @@ class Lexiscope(Workspace):
             session.end(0)
         for session in self.sessions:
             session.end(max(self._deadline - time.monotonic(), 0))
+
+
+def app_for(what: str | None, overrides: dict[str, Any], threads: int | None) -> Lexiscope:
+    """The app on its start screen, or on `what`. Raises `InputError` if that cannot be opened."""
+    return Lexiscope(None if what is None else read(what, overrides, threads), overrides, threads)

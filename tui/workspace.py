@@ -1,32 +1,73 @@
-"""What the app has open: its runs, their race and the lesson. Importing it does not import the engine."""
+"""What the app has open: its runs, their race and the lesson. The engine is imported only once something is read."""
 
 import asyncio
+from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from textual import work
 from textual.app import App
+from textual.message import Message
 from textual.screen import Screen
 
 from ..engine.errors import InputError
-from .openings import Opening, read
-from .screens.live import LiveScreen, Rested
 from .text import printable
+from .widgets.chrome.lesson_box import OpenLesson
 
 if TYPE_CHECKING:
     from ..scenarios.formats.matrices import Matrix
+    from ..scenarios.lessons.lesson import Lesson
     from ..scenarios.runs.run import Frame, Run
     from ..scenarios.scenario import Scenario
-    from .lessons.player import LessonPlayer
-    from .screens.base import BaseScreen
     from .sessions.race import Race
     from .sessions.session import Session
 
 _MOST_OPEN_RUNS = 8
+Opening: TypeAlias = "Scenario | Run | Lesson | Matrix"
+
+
+def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
+    from ..scenarios.formats.matrices import read_matrix
+    from ..scenarios.kinds import kind_of
+    from ..scenarios.lessons.lesson import load_lesson
+    from ..scenarios.loading import load
+    from ..scenarios.records.study_folder import study_row
+    from ..scenarios.runs.run import Run
+
+    if (row := study_row(what, overrides)) and row.is_matrix:
+        return row.matrix()
+    match "scenario" if row else kind_of(what):
+        case "scenario":
+            return load(what, overrides, live=True)
+        case "run":
+            return Run.open(what, threads, overrides)
+        case "lesson":
+            return load_lesson(what, overrides)
+        case "matrix":
+            return read_matrix(Path(what))
+        case "study":
+            raise InputError(f"{what}: this is a study; `lexiscope study` runs one and `lexiscope report` reads one")
+
+
+class OpenScreen(Message):
+    """Asks the app for a screen of its table, made with some arguments.
+
+    "over" goes back to the one of its kind if that is open, "afresh" takes that one's place, and "alone" every one's.
+    """
+
+    def __init__(self, name: str, *arguments: object, place: Literal["over", "afresh", "alone"] = "over") -> None:
+        super().__init__()
+        self.name, self.arguments, self.place = name, arguments, place
+
+
+class Rested(Message, bubble=False):
+    """An engine has done all that was asked of it, which should show without waiting for a poll."""
 
 
 class Workspace(App[None]):
+    """As much of the app as a screen may know."""
+
     def __init__(self, overrides: dict[str, Any], threads: int | None) -> None:
         super().__init__()
         self.overrides, self._threads = overrides, threads
@@ -34,7 +75,7 @@ class Workspace(App[None]):
         """Every session that may still have a record to complete, the newest last."""
         self.current: Session | None = None
         self.race: Race | None = None
-        self.lesson: LessonPlayer | None = None
+        self.lesson: OpenLesson | None = None
 
     def complain(self, error: Exception) -> None:
         self.notify(printable(str(error)), severity="error", timeout=10, markup=False)
@@ -51,11 +92,6 @@ class Workspace(App[None]):
                 self.pop_screen()
             for screen in screens:
                 self.push_screen(screen)
-
-    def show_run(self, session: "Session") -> None:
-        from .screens.run import RunScreen
-
-        self.show(RunScreen(session))
 
     def start(self, source: "Scenario | Run") -> "Session":
         """Open one more run. Past a few, the oldest that is not in use is closed."""
@@ -78,11 +114,6 @@ class Workspace(App[None]):
         if not ((race := self.race) and race.running and not race.pace.watchable):
             self.post_message(Rested())
 
-    def on_rested(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, LiveScreen):
-                screen.post_message(Rested())
-
     def pause_all(self) -> None:
         if self.race:
             self.race.pause()
@@ -93,41 +124,16 @@ class Workspace(App[None]):
         self.workers.cancel_group(self, "lesson")
         self.lesson = None
 
-    def open(self, opening: Opening) -> None:
-        from ..scenarios.formats.matrices import Matrix
-        from ..scenarios.lessons.lesson import Lesson
-        from ..scenarios.loading import notes_on
-        from ..scenarios.scenario import Scenario
-        from .lessons.player import LessonPlayer
-
-        self.pause_all()
-        self.end_lesson()
-        if isinstance(opening, Matrix):
-            self.open_lab(opening)
-        elif isinstance(opening, Lesson):
-            self.lesson = LessonPlayer(self, opening)
-            self.lesson.turn_to(0)
-        else:
-            self.show_run(self.start(opening))
-        if (
-            notes := notes_on(opening)
-            if isinstance(opening, Scenario)
-            else isinstance(opening, Matrix) and opening.notes
-        ):
-            self.notify(printable("\n".join(notes)), timeout=12, markup=False)
-
-    def open_lab(self, matrix: "Matrix | None" = None) -> None:
-        from .screens.lab import LabScreen
-
-        self.end_lesson()
-        self.show(LabScreen(None, matrix))
+    @abstractmethod
+    def open(self, opening: Opening) -> None: ...
 
     async def open_source(self, source: str | Path) -> None:
         """A built-in name, or a run's folder, which may be open already."""
         for session in self.sessions:
             if session.frame and session.run.out == source and not session.closing:
                 self.end_lesson()
-                return self.show_run(session)
+                self.post_message(OpenScreen("run", session, place="alone"))
+                return
         overrides = {} if isinstance(source, Path) else self.overrides
         try:
             self.open(await asyncio.to_thread(read, str(source), overrides, self._threads))
@@ -150,16 +156,5 @@ class Workspace(App[None]):
         fork = self.start(run)
         racing = self.race.sessions if self.race and source in self.race.sessions else []
         self.race = Race([*(racing if 0 < len(racing) < MOST_RUNS else [source]), fork])
-        self.show_run(fork)
+        self.post_message(OpenScreen("run", fork, place="alone"))
         self.notify(f"Forked at generation {frame.generation.number:,}. {advice}")
-
-    def compare(self, session: "Session") -> None:
-        from .screens.compare import CompareScreen
-        from .sessions.race import Race
-
-        if not (self.race and session in self.race.sessions):
-            self.race = Race([session])
-        screen = CompareScreen(self.race)
-        cast("BaseScreen", self.screen).go_to(screen, afresh=True)
-        if len(self.race.sessions) == 1:
-            screen.action_add()

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from lexiscope.tui.launch import app_for
+from lexiscope.tui.app import app_for
 
 PUSH = "change-simp-1", {"population": 60}
 LINEAR = "median-down-sampled", {"population": 60}

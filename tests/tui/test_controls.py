@@ -167,7 +167,7 @@ def test_help_zoom_and_the_palette():
 
 @pytest.mark.parametrize(("keys", "expected"), [([], "gen 1/"), (["c", "enter", "x"], "generations, at 1 ")])
 def test_a_step_shows_without_waiting_for_a_poll(keys, expected, monkeypatch):
-    monkeypatch.setattr("lexiscope.tui.screens.live._POLL_SECONDS", 3600)
+    monkeypatch.setattr("lexiscope.tui.screens.base._POLL_SECONDS", 3600)
 
     async def script(pilot):
         await press(pilot, *keys)

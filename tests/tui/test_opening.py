@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from lexiscope.scenarios import InputError, Run, library, load
-from lexiscope.tui.launch import app_for
+from lexiscope.tui.app import app_for
 
 from .conftest import LINEAR, PUSH, drive, press, screen_text, settle
 
@@ -31,7 +31,7 @@ def recorded(folder):
 
 
 def test_the_start_screen_needs_no_numba():
-    code = "import sys, lexiscope.tui.launch as l; l.app_for(None, {}, 1).get_default_screen(); print(*sys.modules)"
+    code = "import sys, lexiscope.tui.app as l; l.app_for(None, {}, 1).get_default_screen(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "textual" in modules and not {"numba", "pandas"} & set(modules)
 

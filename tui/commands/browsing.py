@@ -31,7 +31,7 @@ def open_app(
     """Open the app, on its start screen or on WHAT."""
     import asyncio
 
-    from ..launch import app_for
+    from ..app import app_for
     from ..terminal import closable_terminal
 
     app = app_for(what, overrides_from(seed, assignments), threads)

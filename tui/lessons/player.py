@@ -2,22 +2,22 @@
 
 import asyncio
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from textual.screen import Screen
 
 from ...scenarios.inspection import goals
 from ...scenarios.inspection.numbers import figure, percent
-from ...scenarios.lessons.figures import Reading
+from ...scenarios.lessons.figures import Reading, favourite_specialist
 from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
 from ..sessions.pace import Pace
 from ..sessions.race import Axis, Race
 from ..sessions.session import Session
 from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
-from .screens import screens_for
-
-if TYPE_CHECKING:
-    from ..workspace import Workspace
+from ..workspace import Workspace
 
 _WAIT_SECONDS = 0.02
 
@@ -31,11 +31,11 @@ class _Visit:
 
 
 class LessonPlayer:
-    def __init__(self, app: "Workspace", lesson: Lesson) -> None:
+    def __init__(self, app: Workspace, lesson: Lesson, make_screen: Callable[..., Screen[None]]) -> None:
         self.lesson, self.position = lesson, 0
         self.sessions = {name: app.start(scenario) for name, scenario in lesson.scenarios.items()}
         self.page = Page("", "waiting", "Starting…")
-        self._app = app
+        self._app, self._make_screen = app, make_screen
         self._race_pace = Pace()
         self._visits: dict[int, _Visit] = {}
 
@@ -53,7 +53,7 @@ class LessonPlayer:
             self._app.workers.cancel_group(self._app, "lesson")
             self._put(self._page("asking", self.step.ask, choices=tuple(choice.text for choice in self.step.choices)))
             if len(self._app.screen_stack) == 1:
-                self._app.show_run(next(iter(self.sessions.values())))
+                self._app.show(self._make_screen("run", next(iter(self.sessions.values()))))
         else:
             self.go_on(None)
 
@@ -85,7 +85,7 @@ class LessonPlayer:
         # These two show progress. The others need the generation first, and the dashboard shows the way there.
         watching = step if step.screen in ("run", "compare") else Step(text=step.text)
         if watching is step or step.generation is not None or step.until or len(app.screen_stack) == 1:
-            app.show(*screens_for(watching, session, app.race))
+            self._show(watching, session)
         await self._rest()
         if failure := next((each.failure for each in self.sessions.values() if not each.frame), None):
             return self._put(self._page("telling", failure))
@@ -101,8 +101,22 @@ class LessonPlayer:
             shown = {each: each.frame.generation.number for each in self.sessions.values() if each.frame}
             visit = self._visits[self.position] = _Visit(await self._tell(step, prediction), shown)
         if watching is not step and len(app.screen_stack) > 1:
-            app.show(*screens_for(step, session, app.race))
+            self._show(step, session)
         return self._put(visit.page)
+
+    def _show(self, step: Step, session: Session) -> None:
+        """Escape leads from any other screen to the dashboard."""
+        app, make, frame = self._app, self._make_screen, session.frame
+        if step.screen == "compare":
+            return app.show(make("compare", app.race, step.chart))
+        if step.screen == "run":
+            return app.show(make("run", session, step.panel))
+        selection: tuple[int, ...] = ()
+        about_specialist = step.screen == "selection" and step.until == "specialist parent"
+        if frame and about_specialist and (index := favourite_specialist(frame)) is not None:
+            selection = frame.generation.number, int((frame.generation.selections == index).argmax())
+        front = make("lab", session, None, True) if step.screen == "curves" else make(step.screen, session, *selection)
+        return app.show(make("run", session), front)
 
     async def _move(self, step: Step, session: Session) -> None:
         if step.screen == "compare" and (race := self._app.race):

@@ -1,7 +1,9 @@
 """What every screen has, with or without a run: help, a panel that fills the screen, and the footer."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from itertools import count
+from pathlib import Path
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -9,11 +11,16 @@ from textual.containers import VerticalGroup
 from textual.screen import Screen
 
 from ..dialogs.help import HelpDialog
+from ..text import explain, printable
 from ..widgets.chrome.key_bar import KeyBar
 from ..widgets.chrome.lesson_box import LessonBox
+from ..workspace import Workspace
 
-if TYPE_CHECKING:
-    from ..app import Lexiscope
+PACE_KEYS = [
+    Binding("plus,equals_sign", "pace(1)", "faster", show=False, tooltip="Run faster, up to full speed"),
+    Binding("minus", "pace(-1)", "slower", show=False, tooltip="Run more slowly, to watch each generation"),
+]
+_POLL_SECONDS = 0.25
 
 
 class BaseScreen(Screen[None]):
@@ -32,8 +39,8 @@ class BaseScreen(Screen[None]):
     way_out = "leave"
 
     @property
-    def lexiscope(self) -> "Lexiscope":
-        return cast("Lexiscope", self.app)
+    def lexiscope(self) -> Workspace:
+        return cast(Workspace, self.app)
 
     @abstractmethod
     def body(self) -> ComposeResult: ...
@@ -51,6 +58,15 @@ class BaseScreen(Screen[None]):
                 yield LessonBox(player)
             yield KeyBar({(binding.key, binding.action) for binding in general}, self.way_out)
 
+    def poll(self) -> None:
+        """Show whatever has changed in a run or a race, if the screen is in view."""
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self.poll)
+
+    def on_rested(self) -> None:
+        self.poll()
+
     def action_zoom(self) -> None:
         if self.maximized:
             self.minimize()
@@ -65,11 +81,17 @@ class BaseScreen(Screen[None]):
         if self.is_active and len(self.app.screen_stack) > 1:
             self.app.pop_screen()
 
-    def go_to(self, screen: Screen[Any], afresh: bool = False) -> None:
-        """Open a screen, or go back to the one of its kind that is open; `afresh` puts the new one in its place."""
-        kinds = [type(opened) for opened in self.app.screen_stack]
-        if type(screen) in kinds:
-            for _ in kinds[kinds.index(type(screen)) + (not afresh) :]:
-                self.app.pop_screen()
-        if afresh or type(screen) not in kinds:
-            self.app.push_screen(screen)
+    def save_new(self, stem: str, suffix: str, text: str, what: str) -> None:
+        """In the current folder, and never over a file that is there."""
+        for number in count(1):
+            path = Path(f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}")
+            try:
+                with path.open("x", encoding="utf-8") as file:
+                    file.write(text)
+            except FileExistsError:
+                continue
+            except OSError as error:
+                self.notify(f"Not saved: {path}: {explain(error)}", severity="error", markup=False)
+            else:
+                self.notify(printable(f"Saved {what} in {path.resolve()}"), markup=False)
+            return

@@ -19,11 +19,11 @@ from ..text import printable
 from ..widgets.compare.chart import LETTERS, MEASURES, RaceChart
 from ..widgets.compare.standings import Standings
 from ..widgets.compare.status import RaceStatus
-from .live import PACE_KEYS, LiveScreen
-from .run import RunScreen
+from ..workspace import OpenScreen
+from .base import PACE_KEYS, BaseScreen
 
 
-class CompareScreen(LiveScreen):
+class CompareScreen(BaseScreen):
     AUTO_FOCUS = "Standings"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play_or_pause", "race/pause", tooltip="Race the runs, or pause them"),
@@ -35,9 +35,10 @@ class CompareScreen(LiveScreen):
         *PACE_KEYS,
     ]
 
-    def __init__(self, race: Race, measure: str = "median") -> None:
+    def __init__(self, race: Race, measure: str = "median", add: bool = False) -> None:
+        """With `add`, it opens by asking for another run."""
         super().__init__()
-        self.race = race
+        self.race, self._add = race, add
         self._charts = [RaceChart(race, "best"), RaceChart(race, measure)]
         self._standings, self._status = Standings(race), RaceStatus(race)
         self._shown: object = None
@@ -48,6 +49,10 @@ class CompareScreen(LiveScreen):
     def body(self) -> ComposeResult:
         yield Horizontal(*self._charts, id="race-charts")
         yield self._standings
+
+    def on_mount(self) -> None:
+        if self._add:
+            self.action_add()
 
     def on_screen_resume(self) -> None:
         self.poll()
@@ -140,7 +145,8 @@ class CompareScreen(LiveScreen):
     def on_table_chosen(self) -> None:
         self.race.pause()
         chosen = self.race.sessions[self._standings.cursor]
-        self.lexiscope.show(CompareScreen(self.race, self._charts[1].measure), RunScreen(chosen))
+        self.app.post_message(OpenScreen("compare", self.race, self._charts[1].measure, place="alone"))
+        self.app.post_message(OpenScreen("run", chosen))
 
     def action_leave(self) -> None:
         self.race.pause()

@@ -6,13 +6,16 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.widgets import Static
 
 from ...engine.explanation.listings import Word, has_exact_form, words_of
 from ...engine.kernels.arrays import Ints
 from ...engine.linear.language import Linear
 from ...engine.push.language import Push
 from ...scenarios.inspection.programs import Chosen, Inspection
+from ...scenarios.runs.run import Frame
 from ...scenarios.scenario import Scenario
+from ..sessions.follower import ProgramFollower
 from ..sessions.session import Session
 from ..widgets.base.code import Code
 from ..widgets.cases import case_inputs, case_name, shown
@@ -22,7 +25,7 @@ from ..widgets.debugger.push_view import PushView
 from ..widgets.debugger.scrubber import Scrubber
 from ..widgets.program.case_table import CaseTable
 from ..widgets.program.forms import LINEAR_HELP
-from .subject import InspectionScreen
+from .session import SessionScreen
 
 _LEAP = 10
 
@@ -34,7 +37,7 @@ def _view_of(scenario: Scenario) -> MachineView:
     return PushView(scenario.language)
 
 
-class DebuggerScreen(InspectionScreen):
+class DebuggerScreen(SessionScreen):
     AUTO_FOCUS = "Code"
     DEFAULT_CSS = """
     DebuggerScreen #machine { height: 3fr; }
@@ -59,7 +62,10 @@ class DebuggerScreen(InspectionScreen):
     ]
 
     def __init__(self, session: Session, program: Chosen | None = None, case: int | None = None) -> None:
-        super().__init__(session, program)
+        super().__init__(session)
+        self.inspection: Inspection | None = None
+        self._follower = ProgramFollower(session, program, self._prepare)
+        self._heading = Static("Simplifying…", id="heading", markup=False)
         self.step = self.last_step = 0
         self._language, self._problem = session.scenario.language, session.scenario.problem
         self._simplified = self._exact = False
@@ -73,7 +79,7 @@ class DebuggerScreen(InspectionScreen):
         )
 
     def body(self) -> ComposeResult:
-        yield self.title_line
+        yield self._heading
         yield Horizontal(self._code, self._view.panels(), id="machine")
         yield self._view.next
         yield self._scrubber
@@ -89,17 +95,22 @@ class DebuggerScreen(InspectionScreen):
     def _inputs(self) -> list[int]:
         return self._problem.inputs_of(self._cases.cursor)
 
-    def prepare(self, inspection: Inspection) -> None:
+    def _prepare(self, inspection: Inspection) -> None:
         """Whatever has to be compiled is compiled here, and not under a key press."""
         program, inputs = inspection.simplification.original.program, self._problem.inputs_of(0)
         self._view.moment(program, inputs, 0)
 
-    def show_inspection(self, inspection: Inspection) -> None:
-        if not self._cases.row_count:
-            self._cases.cursor = self._first_case
-        self._cases.show(inspection)
-        self._cases.move_to(self._cases.cursor)
-        self._start(0)
+    def subject(self) -> Chosen | None:
+        return self._follower.chosen
+
+    def show(self, frame: Frame) -> None:
+        if inspection := self._follower.news(self.was_rewound(frame), self._heading.update):
+            self.inspection = inspection
+            if not self._cases.row_count:
+                self._cases.cursor = self._first_case
+            self._cases.show(inspection)
+            self._cases.move_to(self._cases.cursor)
+            self._start(0)
 
     def _start(self, step: int) -> None:
         """Take up the present form and case."""
@@ -110,7 +121,7 @@ class DebuggerScreen(InspectionScreen):
         answer = self._problem.cases.answers[case]
         passes = inspection.errors[case] == 0 if output == inspection.outputs[case] else output == answer
         result = f"✓ gives {shown(output)}" if passes else f"✗ gives {shown(output)}, not {shown(answer)}"
-        self.title_line.update(
+        self._heading.update(
             f"Case {case_name(self._problem, case)} · input {case_inputs(self._problem, case)} · {result}"
         )
         self._code.border_title = inspection.title.replace("generation", "gen")
@@ -139,8 +150,9 @@ class DebuggerScreen(InspectionScreen):
         """It is open already."""
 
     def action_move(self, steps: int) -> None:
-        if self.inspection and self.session.running and not self.chosen:
-            self.stay_with(self.inspection)  # or the next best program would take its place after a step or two
+        if self.inspection and self.session.running and not self.subject():
+            # Or the next best program would take its place after a step or two.
+            self._follower.choose((self.inspection.generation, self.inspection.index))
         self._go_to_step(self.step + steps)
 
     def action_jump(self, to_end: int) -> None:

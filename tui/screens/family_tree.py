@@ -10,10 +10,10 @@ from ..sessions.follower import Follower
 from ..sessions.session import Session
 from ..widgets.family_tree.charts import DistancePanel, SweepsPanel
 from ..widgets.family_tree.tree_view import TreeView
-from .subject import SubjectScreen
+from .session import SessionScreen
 
 
-class FamilyTreeScreen(SubjectScreen):
+class FamilyTreeScreen(SessionScreen):
     AUTO_FOCUS = "TreeView"
     DEFAULT_CSS = """
     FamilyTreeScreen #history { height: 30%; min-height: 5; }

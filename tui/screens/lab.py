@@ -22,7 +22,6 @@ from ...scenarios.formats.matrices import Matrix, matrix_text
 from ...scenarios.runs.summary import all_errors
 from ..dialogs.lab import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
 from ..models.matrix_edits import EXAMPLE
-from ..saving import save_new
 from ..sessions.session import Session
 from ..widgets.base.table import Table
 from ..widgets.lab.chances import SCHEMES, ChancesTable
@@ -171,4 +170,4 @@ class LabScreen(BaseScreen):
             self._editor.replace(Matrix.of(errors))
 
     def action_save(self) -> None:
-        save_new(self.app, "errors", ".csv", matrix_text(self._editor.matrix), "the matrix")
+        self.save_new("errors", ".csv", matrix_text(self._editor.matrix), "the matrix")

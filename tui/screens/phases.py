@@ -66,3 +66,7 @@ class PhasesScreen(SessionScreen):
             self._phase = phase
             self.maximized = self.maximized and self._panels[phase]
             self.redraw()
+
+    def hand_on(self, name: str, *arguments: object) -> None:
+        """There is no subject here, so a screen that is open keeps its own."""
+        self.action_open(name)

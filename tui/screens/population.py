@@ -16,7 +16,7 @@ from ..widgets.base.deck import Deck
 from ..widgets.base.table import Table
 from ..widgets.population.heat_map import HeatMap
 from ..widgets.population.program_list import ProgramList
-from .subject import SubjectScreen
+from .session import SessionScreen
 
 _MOST_FIRST = ("children", "specialist")
 
@@ -31,7 +31,7 @@ class _Filter(Input):
     )
 
 
-class PopulationScreen(SubjectScreen):
+class PopulationScreen(SessionScreen):
     DEFAULT_CSS = """
     PopulationScreen Deck { height: 1fr; }
     PopulationScreen.-short .-behind { display: none; }
@@ -39,7 +39,7 @@ class PopulationScreen(SubjectScreen):
     """
     AUTO_FOCUS = "ProgramList"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "population", show=False),
+        Binding("p", "open('population')", show=False),
         Binding("s", "sort", "sort", tooltip="Sort by the next column"),
         Binding("slash", "filter", "filter", tooltip="Show only some of the programs"),
         Binding("v", "other_view", "matrix", tooltip="Switch between the list and the error matrix"),

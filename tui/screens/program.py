@@ -6,12 +6,13 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.widgets import Static
 
 from ...engine.explanation.listings import Mark
 from ...scenarios.formats.program_files import programs_text
 from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
 from ...scenarios.runs.run import Frame
-from ..saving import save_new
+from ..sessions.follower import ProgramFollower
 from ..sessions.session import Session
 from ..widgets.base.deck import Deck
 from ..widgets.base.table import Table
@@ -19,11 +20,10 @@ from ..widgets.program.ancestors import AncestorTable, Changes, LineageSearch
 from ..widgets.program.case_table import CaseTable
 from ..widgets.program.forms import Form
 from ..widgets.program.step_table import StepTable
-from .debugger import DebuggerScreen
-from .subject import InspectionScreen
+from .session import SessionScreen
 
 
-class ProgramScreen(InspectionScreen):
+class ProgramScreen(SessionScreen):
     AUTO_FOCUS = "CaseTable"
     DEFAULT_CSS = """
     ProgramScreen #forms { height: 3fr; }
@@ -47,7 +47,10 @@ class ProgramScreen(InspectionScreen):
     ]
 
     def __init__(self, session: Session, chosen: Chosen | None = None) -> None:
-        super().__init__(session, chosen)
+        super().__init__(session)
+        self.inspection: Inspection | None = None
+        self._follower = ProgramFollower(session, chosen)
+        self._heading = Static("Simplifying…", id="heading", markup=False)
         self._language = language = session.scenario.language
         self._exact = False
         self._lineage: LineageSearch | None = None
@@ -59,21 +62,25 @@ class ProgramScreen(InspectionScreen):
         self._deck = Deck(self._cases, self._steps, self._ancestors)
 
     def body(self) -> ComposeResult:
-        yield self.title_line
+        yield self._heading
         yield Horizontal(self._original, self._simplified, self._changes, id="forms")
         yield self._deck
 
+    def subject(self) -> Chosen | None:
+        return self._follower.chosen
+
     def show(self, frame: Frame) -> None:
-        super().show(frame)
+        if inspection := self._follower.news(self.was_rewound(frame), self._heading.update):
+            self._show_inspection(inspection)
         if self._lineage:
             self._ancestors.show(self._lineage)
             self._show_code()
 
-    def show_inspection(self, inspection: Inspection) -> None:
-        generation, index = inspection.generation, inspection.index
+    def _show_inspection(self, inspection: Inspection) -> None:
+        self.inspection, generation, index = inspection, inspection.generation, inspection.index
         origin, children = operator_name(generation.brood.origins[index]), generation.children[index]
         parts = inspection.verdict, inspection.title, origin, f"{children:,} child{'' if children == 1 else 'ren'}"
-        self.title_line.update(" · ".join(filter(None, parts)))
+        self._heading.update(" · ".join(filter(None, parts)))
         self._cases.show(inspection)
         self._steps.show(inspection)
         self._drop_lineage()
@@ -124,7 +131,7 @@ class ProgramScreen(InspectionScreen):
         """It is open already."""
 
     def action_debugger(self) -> None:
-        self.go_to(DebuggerScreen(self.session, self.subject(), self._cases.cursor), afresh=True)
+        self.hand_on("debugger", self.subject(), self._cases.cursor)
 
     def action_other_view(self) -> None:
         self._deck.bring(self._steps if self._deck.front is self._cases else self._cases)
@@ -136,7 +143,7 @@ class ProgramScreen(InspectionScreen):
         if self._lineage and not self._lineage.interruption and self._deck.front is self._ancestors:
             self._deck.bring(self._cases)
             return
-        self.stay_with(self.inspection)
+        self._follower.choose((self.inspection.generation, self.inspection.index))
         self._lineage = self._lineage or LineageSearch(self.session, self.inspection)
         if self._lineage.interruption:
             self._lineage.extend()
@@ -157,6 +164,4 @@ class ProgramScreen(InspectionScreen):
         if self.inspection:
             result, generation = self.inspection.simplification, self.inspection.generation
             text = programs_text([result.original.program, result.simplified.program], self._language)
-            save_new(
-                self.app, f"generation-{generation.number}-program-{self.inspection.index}", ".txt", text, "both forms"
-            )
+            self.save_new(f"generation-{generation.number}-program-{self.inspection.index}", ".txt", text, "both forms")

@@ -1,7 +1,7 @@
 """A selection that really happened, case by case: why was it chosen?"""
 
 from functools import partial
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -23,12 +23,12 @@ from ..widgets.base.table import Table
 from ..widgets.selection.crowd import Crowd
 from ..widgets.selection.order_table import OrderTable
 from ..widgets.selection.pool_table import PoolTable
-from .subject import SubjectScreen
+from .session import SessionScreen
 
 _SECONDS_A_STEP = 0.9
 
 
-class SelectionScreen(SubjectScreen):
+class SelectionScreen(SessionScreen):
     """Replays selection `event` of a `generation`. With neither, it follows the one that chose the best's parent."""
 
     AUTO_FOCUS = "OrderTable"
@@ -59,12 +59,6 @@ class SelectionScreen(SubjectScreen):
         self._verdict = Static(id="verdict", classes="box", markup=False)
         self._order, self._crowd = OrderTable(session.scenario.problem), Crowd()
         self._pool = PoolTable(session.scenario.language, session.scenario.problem)
-
-    @classmethod
-    def behind(cls, session: Session, child: Chosen) -> Self:
-        """The selection of a program's first parent. Generation 0 has no parents, so it shows its own selections."""
-        generation, index = child
-        return cls(session, max(generation.number - 1, 0), max(int(generation.brood.events[index, 0]), 0))
 
     def body(self) -> ComposeResult:
         yield self._heading

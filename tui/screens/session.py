@@ -1,37 +1,41 @@
 """What every screen on a session shares: the keys that drive the run and open other screens, and the status line."""
 
 from abc import abstractmethod
-from importlib import import_module
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from ...engine.explanation.listings import has_exact_form
 from ...scenarios.inspection.goals import EventKind, next_event
+from ...scenarios.inspection.programs import Chosen
+from ...scenarios.inspection.selections import selection_behind
 from ...scenarios.runs.run import Frame
 from ..dialogs.running import GenerationDialog, until_menu
 from ..dialogs.settings import SettingsDialog
+from ..sessions.race import Race
 from ..sessions.session import Session
 from ..widgets.chrome.status import Notice, StatusLine
-from .base import BaseScreen
-from .live import PACE_KEYS, LiveScreen
+from ..workspace import OpenScreen
+from .base import PACE_KEYS, BaseScreen
 
 
-class SessionScreen(LiveScreen):
+class SessionScreen(BaseScreen):
     """A subclass gives `body` and `show`. Only the screen in front is ever asked to show a frame."""
 
+    DEFAULT_CSS = "SessionScreen #heading { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play_or_pause", "run/pause", tooltip="Run, or pause"),
         Binding("n", "step", "next gen", tooltip="Go on by one generation"),
         Binding("i", "inspect", "inspect", tooltip="Open a program beside its simplified form"),
         Binding("w", "why", "why", tooltip="Replay a selection case by case: why was that parent chosen?"),
-        Binding("p", "population", "population", tooltip="List every program of this generation"),
+        Binding("p", "open('population')", "population", tooltip="List every program of this generation"),
         Binding("b", "back", "rewind", tooltip="Rewind by one generation"),
         Binding("f", "fork", "fork", tooltip="Start a new run from this generation, with other settings"),
         Binding("c", "compare", "compare", tooltip="Race this run against others on shared charts"),
-        Binding("t", "family_tree", "tree", tooltip="Show the family tree of the living programs"),
+        Binding("t", "open('family-tree')", "tree", tooltip="Show the family tree of the living programs"),
         Binding("d", "debugger", "debug", tooltip="Step through one program on one case"),
-        Binding("l", "lab", "lab", tooltip="Try selection schemes on a small error matrix"),
+        Binding("l", "open('lab')", "lab", tooltip="Try selection schemes on a small error matrix"),
         Binding("N", "phase", "by phase", tooltip="Take a generation phase by phase: sample, evaluate, select, vary"),
         Binding("g", "generation", "go to", tooltip="Rewind to a generation, or run on to it"),
         Binding("u", "until", "until", tooltip="Run until a new best, a lost case, a sweep or a solution"),
@@ -42,12 +46,24 @@ class SessionScreen(LiveScreen):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._shown = -1
+        self._shown, self._number = -1, session.frame.generation.number if session.frame else 0
         self._status, self._notice = StatusLine(session), Notice(session)
 
     @abstractmethod
     def show(self, frame: Frame) -> None:
         """Bring the widgets up to date. While the run goes on, the time spent here is taken from it."""
+
+    def subject(self) -> Chosen | None:
+        """The program that other screens should open on; None for whichever is best."""
+        return None
+
+    def was_rewound(self, frame: Frame) -> bool:
+        """Whether the run has gone back since this was last asked."""
+        before, self._number = self._number, frame.generation.number
+        return self._number < before
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "exact" or has_exact_form(self.session.scenario.language)
 
     def header(self) -> ComposeResult:
         yield self._status
@@ -109,11 +125,14 @@ class SessionScreen(LiveScreen):
 
     def action_compare(self) -> None:
         self.session.pause()
-        self.lexiscope.compare(self.session)
+        app = self.lexiscope
+        if not (app.race and self.session in app.race.sessions):
+            app.race = Race([self.session])
+        app.post_message(OpenScreen("compare", app.race, "median", len(app.race.sessions) == 1, place="afresh"))
 
     def action_phase(self) -> None:
         self.session.pause()
-        self._open("phases")
+        self.action_open("phases")
 
     def action_leave(self) -> None:
         if task := self.session.task:
@@ -121,30 +140,18 @@ class SessionScreen(LiveScreen):
         else:
             super().action_leave()
 
-    def action_population(self) -> None:
-        self._open("population")
+    def action_open(self, name: str) -> None:
+        self.app.post_message(OpenScreen(name, self.session))
 
     def action_inspect(self) -> None:
-        self._open("program")
+        self.hand_on("program", self.subject())
 
     def action_debugger(self) -> None:
-        self._open("debugger")
+        self.hand_on("debugger", self.subject())
 
     def action_why(self) -> None:
-        self._open("selection")
+        self.hand_on("selection", *(selection_behind(*subject) if (subject := self.subject()) else ()))
 
-    def action_lab(self) -> None:
-        self._open("lab")
-
-    def action_family_tree(self) -> None:
-        self._open("family_tree")
-
-    def _open(self, name: str) -> None:
-        self.go_to(session_screen(name, self.session))
-
-
-def session_screen(name: str, session: Session, **options: object) -> BaseScreen:
-    """The screen in the module of that name. Those modules import this one, so they are imported late."""
-    kind = getattr(import_module(f".{name}", __package__), f"{name.title().replace('_', '')}Screen")
-    screen: BaseScreen = kind(session, **options)
-    return screen
+    def hand_on(self, name: str, *arguments: object) -> None:
+        """Open a screen on this one's subject."""
+        self.app.post_message(OpenScreen(name, self.session, *arguments, place="afresh"))

@@ -16,6 +16,7 @@ from ...scenarios import library
 from ...scenarios.records.places import RecentRun, recent_runs
 from ..text import printable, single_line
 from ..widgets.start import Item, Shelf
+from ..workspace import OpenScreen
 from .base import BaseScreen
 
 if TYPE_CHECKING:
@@ -122,10 +123,11 @@ class StartScreen(BaseScreen):
 
     def action_leave(self) -> None:
         if session := self.lexiscope.current:
-            self.lexiscope.show_run(session)
+            self.app.post_message(OpenScreen("run", session, place="alone"))
 
     def action_lab(self) -> None:
-        self.lexiscope.open_lab()
+        self.lexiscope.end_lesson()
+        self.app.post_message(OpenScreen("lab", None, place="alone"))
 
     @work(exclusive=True)
     async def action_settings(self) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
+from ...scenarios.inspection.programs import Chosen, Inspection, inspect
 from ...scenarios.runs.run import Frame
-from ..text import explain
+from ..text import explain, printable
 from .session import Session
 
 Result = TypeVar("Result")
@@ -48,3 +49,38 @@ class Follower(Generic[Result]):
             self.failure = explain(error)
         self._rest = 0 if self._session.compiling else (time.monotonic() - began) / _SHARE_OF_A_RUN
         self._due = time.monotonic() + self._rest
+
+
+class ProgramFollower:
+    """Inspects the `chosen` program until the run is rewound, and else the best of the generation shown."""
+
+    def __init__(
+        self, session: Session, chosen: Chosen | None, prepare: Callable[[Inspection], object] = lambda _: None
+    ) -> None:
+        """`prepare` is further slow work, for the engine's thread."""
+        self._session, self._prepare = session, prepare
+        self._last: Inspection | None = None
+        self.choose(chosen)
+
+    def choose(self, chosen: Chosen | None) -> None:
+        self.chosen, self._follower = chosen, Follower(self._session, self._inspect)
+
+    def news(self, rewound: bool, complain: Callable[[str], object]) -> Inspection | None:
+        """An inspection that has not been given before."""
+        if rewound and self.chosen:
+            self.choose(None)
+        inspection = self._follower.latest()
+        if self._follower.failure:
+            complain(printable(f"This program cannot be shown: {self._follower.failure}"))
+        elif inspection and inspection is not self._last:
+            self._last = inspection
+            return inspection
+        return None
+
+    def _inspect(self, frame: Frame) -> Inspection:
+        generation, index = self.chosen or (frame.generation, None)
+        if (last := self._last) and last.generation is generation and (index is not None or last.is_best):
+            return last
+        inspection = inspect(self._session.scenario, generation, index)
+        self._prepare(inspection)
+        return inspection

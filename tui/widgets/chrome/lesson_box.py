@@ -1,7 +1,7 @@
 """A lesson's words, under whichever screen is in front."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from textual.content import Content
 from textual.widgets import Static
@@ -9,7 +9,7 @@ from textual.widgets import Static
 from ...text import printable, single_line
 
 if TYPE_CHECKING:
-    from ...lessons.player import LessonPlayer
+    from ...sessions.session import Session
 
 PageState = Literal["asking", "waiting", "telling"]
 
@@ -25,10 +25,19 @@ class Page:
     footnote: str = ""
 
 
+class OpenLesson(Protocol):
+    page: Page
+    position: int
+    sessions: dict[str, "Session"]
+
+    @property
+    def at_end(self) -> bool: ...
+
+
 class LessonBox(Static):
     DEFAULT_CLASSES = "box"
 
-    def __init__(self, player: "LessonPlayer") -> None:
+    def __init__(self, player: OpenLesson) -> None:
         super().__init__()
         self._player = player
 

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from .dialogs.palette import Palette
+from .dialogs.keys import Palette
 from .screens.base import BaseScreen
 from .screens.start import StartScreen
 from .terminal import resume_only_on_a_terminal

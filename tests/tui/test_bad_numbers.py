@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from lexiscope.scenarios import error_function
-from lexiscope.tui.drawing.plot import Curve, plot
-from lexiscope.tui.drawing.scales import Scale
+from lexiscope.tui.drawing.plot import Curve, Scale, plot
 from lexiscope.tui.themes import inks_of
 
 from .conftest import PUSH, drive, press, screen_text

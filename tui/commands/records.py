@@ -8,8 +8,7 @@ import typer
 
 from ...engine.errors import InputError
 from .options import Json, Plugins, RunArgument, Threads
-from .output import compile_progress, complain, counting, note, say, say_json
-from .writing import write_all
+from .output import compile_progress, complain, counting, note, say, say_json, write_all
 
 
 def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None, json: Json = False) -> None:

@@ -22,8 +22,7 @@ from .options import (
     overrides_from,
     scenario_from,
 )
-from .output import compile_progress, note, progress, say, say_json
-from .writing import writing_to
+from .output import compile_progress, note, progress, say, say_json, writing_to
 
 if TYPE_CHECKING:
     from ...engine.language import Language

@@ -11,8 +11,7 @@ from ...scenarios.formats.held import stale_note
 from ..text import single_line
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
-from .output import compile_progress, complain, note, progress, say, say_json
-from .writing import writing_to
+from .output import compile_progress, complain, note, progress, say, say_json, writing_to
 
 if TYPE_CHECKING:
     from ...scenarios.studies.runner import StudyProgress as Progress

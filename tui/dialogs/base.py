@@ -1,12 +1,17 @@
-"""The base of the boxes that open over a screen."""
+"""The base of the boxes that open over a screen, and a menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from textual import events
-from textual.app import App
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widgets import OptionList
+
+from ..text import printable, single_line
+from ..widgets.options import Options
 
 Answer = TypeVar("Answer")
 
@@ -36,3 +41,23 @@ class Dialog(ModalScreen[Answer | None]):
     def on_click(self, click: events.Click) -> None:
         if click.widget is self:
             self.answer(None)
+
+
+class Menu(Dialog[Answer]):
+    def __init__(self, title: str, options: Sequence[tuple[Answer, str, str]]) -> None:
+        """Each option is an answer, its name and a remark."""
+        super().__init__()
+        self._heading, self._options = title, options
+
+    def compose(self) -> ComposeResult:
+        width = max(len(name) for _, name, _ in self._options) + 2
+        lines = [
+            Content.assemble((printable(name).ljust(width), "bold"), single_line(remark))
+            for _, name, remark in self._options
+        ]
+        menu = Options(*lines, classes="box dialog")
+        menu.border_title, menu.border_subtitle = Content(self._heading), "↑↓ enter · esc closes"
+        yield menu
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(self._options[event.option_index][0])

@@ -15,8 +15,7 @@ from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.probabilities.specialist import specialist_matrix
 from ...scenarios.formats.matrices import Matrix, read_matrix
 from ..text import printable
-from .base import Dialog
-from .menu import Menu
+from .base import Dialog, Menu
 
 METHODS = {
     "lexicase": (Method(), "the best on each case in turn"),

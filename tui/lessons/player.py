@@ -13,9 +13,8 @@ from ...scenarios.inspection import goals
 from ...scenarios.inspection.numbers import figure, percent
 from ...scenarios.lessons.figures import Reading, favourite_specialist
 from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
-from ..sessions.pace import Pace
 from ..sessions.race import Axis, Race
-from ..sessions.session import Session
+from ..sessions.session import Pace, Session
 from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
 from ..workspace import Workspace
 

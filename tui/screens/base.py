@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.screen import Screen
 
-from ..dialogs.help import HelpDialog
+from ..dialogs.keys import HelpDialog
 from ..text import explain, printable
 from ..widgets.chrome.key_bar import KeyBar
 from ..widgets.chrome.lesson_box import LessonBox

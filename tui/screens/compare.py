@@ -11,14 +11,12 @@ from textual.content import Content
 
 from ...engine.errors import InputError
 from ...scenarios.loading import changed, comparable, comparable_scenarios, same_problem
-from ..dialogs.menu import Menu
+from ..dialogs.base import Menu
 from ..dialogs.settings import SettingsDialog
 from ..sessions.race import MOST_RUNS, Race
 from ..sessions.session import Session
 from ..text import printable
-from ..widgets.compare.chart import LETTERS, MEASURES, RaceChart
-from ..widgets.compare.standings import Standings
-from ..widgets.compare.status import RaceStatus
+from ..widgets.compare import LETTERS, MEASURES, RaceChart, RaceStatus, Standings
 from ..workspace import OpenScreen
 from .base import PACE_KEYS, BaseScreen
 

@@ -17,14 +17,12 @@ from ...scenarios.runs.run import Frame
 from ...scenarios.scenario import Scenario
 from ..sessions.follower import ProgramFollower
 from ..sessions.session import Session
+from ..text import case_inputs, case_name, shown
 from ..widgets.base.code import Code
-from ..widgets.cases import case_inputs, case_name, shown
 from ..widgets.debugger.linear_view import LinearView
-from ..widgets.debugger.machine_view import MachineView
+from ..widgets.debugger.machine_view import MachineView, Scrubber
 from ..widgets.debugger.push_view import PushView
-from ..widgets.debugger.scrubber import Scrubber
-from ..widgets.program.case_table import CaseTable
-from ..widgets.program.forms import LINEAR_HELP
+from ..widgets.program import LINEAR_HELP, CaseTable
 from .session import SessionScreen
 
 _LEAP = 10

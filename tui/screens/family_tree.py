@@ -8,8 +8,7 @@ from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
 from ..sessions.follower import Follower
 from ..sessions.session import Session
-from ..widgets.family_tree.charts import DistancePanel, SweepsPanel
-from ..widgets.family_tree.tree_view import TreeView
+from ..widgets.family_tree import DistancePanel, SweepsPanel, TreeView
 from .session import SessionScreen
 
 

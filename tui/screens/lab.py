@@ -21,11 +21,10 @@ from ...engine.selection.sampling import Sampling
 from ...scenarios.formats.matrices import Matrix, matrix_text
 from ...scenarios.runs.summary import all_errors
 from ..dialogs.lab import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
-from ..models.matrix_edits import EXAMPLE
 from ..sessions.session import Session
 from ..widgets.base.table import Table
 from ..widgets.lab.chances import SCHEMES, ChancesTable
-from ..widgets.lab.matrix_editor import MatrixEditor
+from ..widgets.lab.matrix_editor import EXAMPLE, MatrixEditor
 from ..widgets.lab.survival import SurvivalCurves
 from .base import BaseScreen
 

@@ -12,10 +12,8 @@ from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
 from ..sessions.follower import Follower
 from ..sessions.session import Session
-from ..widgets.base.deck import Deck
-from ..widgets.base.table import Table
-from ..widgets.population.heat_map import HeatMap
-from ..widgets.population.program_list import ProgramList
+from ..widgets.base.table import Deck, Table
+from ..widgets.population import HeatMap, ProgramList
 from .session import SessionScreen
 
 _MOST_FIRST = ("children", "specialist")

@@ -14,12 +14,9 @@ from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
 from ...scenarios.runs.run import Frame
 from ..sessions.follower import ProgramFollower
 from ..sessions.session import Session
-from ..widgets.base.deck import Deck
-from ..widgets.base.table import Table
-from ..widgets.program.ancestors import AncestorTable, Changes, LineageSearch
-from ..widgets.program.case_table import CaseTable
-from ..widgets.program.forms import Form
-from ..widgets.program.step_table import StepTable
+from ..widgets.ancestors import AncestorTable, Changes, LineageSearch
+from ..widgets.base.table import Deck, Table
+from ..widgets.program import CaseTable, Form, StepTable
 from .session import SessionScreen
 
 

@@ -15,14 +15,12 @@ from ...scenarios.inspection.programs import Chosen
 from ...scenarios.inspection.selections import Candidates, Replay
 from ...scenarios.runs.run import Frame
 from ...scenarios.runs.summary import best_index
+from ..sessions.engine_thread import Task
 from ..sessions.follower import Follower
 from ..sessions.session import Session
-from ..sessions.tasks import Task
 from ..text import printable
 from ..widgets.base.table import Table
-from ..widgets.selection.crowd import Crowd
-from ..widgets.selection.order_table import OrderTable
-from ..widgets.selection.pool_table import PoolTable
+from ..widgets.selection import Crowd, OrderTable, PoolTable
 from .session import SessionScreen
 
 _SECONDS_A_STEP = 0.9

@@ -15,7 +15,7 @@ from ...engine.errors import InputError
 from ...scenarios import library
 from ...scenarios.records.places import RecentRun, recent_runs
 from ..text import printable, single_line
-from ..widgets.start import Item, Shelf
+from ..widgets.options import Item, Shelf
 from ..workspace import OpenScreen
 from .base import BaseScreen
 

@@ -5,8 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from .pace import Pace
-from .session import Session
+from .session import Pace, Session
 
 Axis = Literal["evaluations", "generation"]
 MOST_RUNS = 4

@@ -1,1 +1,1 @@
-"""The parts that screens are made of. Apart from `base` and `chrome`, each name here is that of a screen."""
+"""The parts that screens are made of: most are named for their screen."""

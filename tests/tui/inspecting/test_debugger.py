@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from lexiscope.engine import push
 from lexiscope.engine.push.text import parse, text
-from lexiscope.tui.widgets.debugger.scrubber import Scrubber
+from lexiscope.tui.widgets.debugger.machine_view import Scrubber
 from tests.engine.linear.programs import written
 from tests.engine.push.programs import general_programs
 from tests.reference import push as reference

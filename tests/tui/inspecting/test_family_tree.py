@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lexiscope.engine.measures.phylogeny import Tree
 from lexiscope.scenarios.inspection.family_tree import branches
-from lexiscope.tui.widgets.family_tree.tree_view import TreeView
+from lexiscope.tui.widgets.family_tree import TreeView
 from tests.tui.conftest import LINEAR, drive
 
 from .helpers import after

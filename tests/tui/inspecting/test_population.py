@@ -4,7 +4,7 @@ import pytest
 from lexiscope.engine.generation import Origin
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.inspection.population import PopulationTable, matching
-from lexiscope.tui.widgets.population.program_list import ProgramList
+from lexiscope.tui.widgets.population import ProgramList
 from tests.engine.helpers import texts_of
 from tests.tui.conftest import LINEAR, PUSH, drive, settle
 

@@ -8,7 +8,7 @@ from lexiscope.engine.explanation.diff import diff
 from lexiscope.engine.explanation.listings import words_of
 from lexiscope.scenarios import load
 from lexiscope.scenarios.formats.program_files import read_programs
-from lexiscope.tui.widgets.program.ancestors import AncestorTable
+from lexiscope.tui.widgets.ancestors import AncestorTable
 from tests.engine.linear.programs import MEDIAN_SOLUTION, scenario_of, written
 from tests.engine.push.programs import change_programs
 from tests.reference import push as reference

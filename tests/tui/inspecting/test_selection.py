@@ -7,7 +7,7 @@ from lexiscope.engine.selection import methods
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.inspection.selections import Candidates, Replay
 from lexiscope.tui.screens import selection
-from lexiscope.tui.widgets.selection.order_table import OrderTable
+from lexiscope.tui.widgets.selection import OrderTable
 from tests.tui.conftest import PUSH, drive
 
 from .helpers import after, found_with, words

@@ -10,7 +10,7 @@ from ....engine.explanation.listings import Mark, Word
 from ...drawing.lines import Line, fit
 from ...text import printable
 from ...themes import Inks
-from .sheet import Sheet
+from .drawing import Sheet
 
 _INKS = {"operation": "text", "control": "primary", "name": "secondary", "value": "accent", "aside": "muted"}
 _SIGNS: dict[Mark | None, str] = {"removed": "-", "lost": "-", "added": "+", "silent": "≈", "current": "▸", None: " "}

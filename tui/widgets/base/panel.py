@@ -1,13 +1,21 @@
-"""A box that draws a session's frame."""
+"""Boxes that draw a session's frame, or chart its run's figures by generation."""
 
 from abc import abstractmethod
+from typing import NamedTuple
 
+import numpy as np
+from rich.segment import Segment
+from textual import events
 from textual.content import Content
 
+from ....engine.kernels.arrays import Floats
+from ....scenarios.inspection.numbers import figure
+from ....scenarios.records.series import sweeps_in
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line
+from ...drawing.plot import Curve, Scale, Stroke, plot, x_at
 from ...sessions.session import Session
-from ...themes import Inks
+from ...themes import Ink, Inks, css
 from .drawing import Drawing
 
 
@@ -45,3 +53,72 @@ class Panel(Drawing):
         """A figure's freshest value at a frame, and the generation that it is from."""
         number = frame.generation.number
         return (number, frame.figures[name]) if name in frame.figures else self.session.run.series.latest(name, number)
+
+
+class Trace(NamedTuple):
+    column: str
+    label: str
+    ink: Ink
+    stroke: Stroke = "━"
+
+
+def values_of(session: Session, frame: Frame, column: str, through: int) -> Floats:
+    """A figure by generation. The frame may have been measured more closely than its row."""
+    values = session.run.series.column(column, through).copy()
+    if column in frame.figures and frame.generation.number < len(values):
+        values[frame.generation.number] = frame.figures[column]
+    return values
+
+
+def curve_of(session: Session, frame: Frame, trace: Trace, inks: Inks) -> Curve:
+    through = frame.generation.number
+    x, y = session.run.series.column("generation", through), values_of(session, frame, trace.column, through)
+    return Curve(x, y, getattr(inks, trace.ink), trace.stroke)
+
+
+class ChartPanel(Panel):
+    """Columns of the run's series, up to the frame shown. A double click rewinds to that generation."""
+
+    marks_sweeps = False
+
+    @abstractmethod
+    def traces(self, frame: Frame) -> list[Trace]: ...
+
+    @abstractmethod
+    def note(self, frame: Frame) -> str:
+        """The bottom caption."""
+
+    def scale(self, values: Floats, height: int) -> Scale:
+        return Scale.fitting(values, height, 1)
+
+    def _legend(self, frame: Frame) -> tuple[list[tuple[Trace, str]], list[tuple[Trace, str]]]:
+        """The entries that fit in the top border, and the rest."""
+        readings = [(trace, self.reading(trace.column, frame)) for trace in self.traces(frame)]
+        entries = [(trace, f"{trace.label} {figure(reading and reading[1])}") for trace, reading in readings]
+        ends = np.cumsum([len(text) + 3 for _, text in entries])
+        fitting = int((ends <= self.size.width - len(self.heading) - 4).sum())
+        return entries[:fitting], entries[fitting:]
+
+    def captions(self, frame: Frame) -> tuple[Content, Content]:
+        legend = [
+            Content.assemble((f" {trace.stroke} ", css(trace.ink)), text) for trace, text in self._legend(frame)[0]
+        ]
+        return Content("").join(legend), Content(self.note(frame))
+
+    def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
+        legend = [
+            segment
+            for trace, text in self._legend(frame)[1]
+            for segment in (Segment(f" {trace.stroke} ", getattr(inks, trace.ink)), Segment(text, inks.text))
+        ]
+        height -= bool(legend)
+        curves = [curve_of(self.session, frame, trace, inks) for trace in self.traces(frame)]
+        scale = self.scale(np.concatenate([curve.y for curve in curves]), height)
+        marks = sweeps_in(self.session.run.series, frame.generation.number).astype(float) if self.marks_sweeps else None
+        chart = plot(curves, scale, "generation", width, height, inks, marks)
+        return [legend, *chart] if legend else chart
+
+    def on_click(self, click: events.Click) -> None:
+        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)) is not None:
+            number = self.frame.generation.number
+            self.session.go_to(min(round(x_at(at.x, self.size.width, number)), self.session.last_number))

@@ -8,6 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.containers import Container
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -15,6 +16,8 @@ from textual.strip import Strip
 
 from ...drawing.lines import Line, fit, strip_of
 from ...themes import Inks, inks_of
+
+Cell = tuple[str, Style] | Line
 
 
 class Column(NamedTuple):
@@ -26,9 +29,6 @@ class Column(NamedTuple):
     """Sent when the heading is clicked."""
     needs: int = 0
     """It is left out of a table that is narrower than this."""
-
-
-Cell = tuple[str, Style] | Line
 
 
 class Table(ScrollView, can_focus=True):
@@ -157,3 +157,32 @@ class Table(ScrollView, can_focus=True):
     def action_choose(self) -> None:
         if self.row_count:
             self.post_message(self.Chosen(self))
+
+
+class Deck(Container):
+    """A screen's styles show them all where there is room, and else hide those that are `-behind`."""
+
+    class Turned(Message):
+        """Another table is in front."""
+
+    def __init__(self, *tables: Table) -> None:
+        super().__init__(*tables)
+        self._tables = tables
+        self._put_in_front(tables[0])
+
+    def bring(self, table: Table) -> None:
+        if self.screen.maximized:
+            self.screen.minimize()
+        self._put_in_front(table)
+        table.focus()
+        self.post_message(self.Turned())
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, Table) and event.widget.has_focus and event.widget is not self.front:
+            self._put_in_front(event.widget)
+            self.post_message(self.Turned())
+
+    def _put_in_front(self, front: Table) -> None:
+        self.front = front
+        for table in self._tables:
+            table.set_class(table is not front, "-behind")

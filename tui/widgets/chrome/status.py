@@ -1,20 +1,45 @@
-"""The lines at the top of every screen on a session."""
+"""The lines at the top of a screen that follows a run or a race."""
 
 import time
+from abc import abstractmethod
 from collections import deque
 
 from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import Static
 
 from ....scenarios.inspection.numbers import compact
 from ...sessions.session import Session
 from ...text import printable, single_line
 from ...themes import THEME_COLOURS, verdict_ink
-from .top_line import TopLine, badge
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _LONGEST_SHOWN_LIMIT = 1_000_000
 _NOT_MAKERS = ("title", "description", "stop", "measures")
+
+
+def badge(text: str, colour: str) -> Content:
+    return Content.styled(f" {text} ", f"bold $background on ${colour}")
+
+
+class TopLine(Widget):
+    """A click runs or pauses."""
+
+    ALLOW_SELECT = False
+
+    @abstractmethod
+    def left(self) -> Content:
+        """It is cut short where room is needed."""
+
+    @abstractmethod
+    def right(self) -> Content: ...
+
+    def render(self) -> Content:
+        right = self.right()
+        return self.left().truncate(max(self.size.width - right.cell_length, 1), ellipsis=True, pad=True) + right
+
+    async def on_click(self) -> None:
+        await self.run_action("screen.play_or_pause")
 
 
 class StatusLine(TopLine):

@@ -17,10 +17,9 @@ from ....engine.linear.state import LinearState, Value, state_after
 from ....engine.linear.tags import REGISTER_TAGS, REGISTERS, TAG_BITS, split_line
 from ....engine.problems.problem import Problem
 from ...drawing.lines import Line, fit
-from ...text import printable
+from ...text import printable, shown
 from ...themes import Inks
-from ..base.sheet import Sheet
-from ..cases import shown
+from ..base.drawing import Sheet
 from .machine_view import MachineView, Moment, ending
 
 _CANDIDATES = {"N": "nearest number", "V": "nearest vector", "*": "nearest register"}
@@ -62,7 +61,7 @@ class LinearView(MachineView):
 
     def moment(self, program: Ints, inputs: Sequence[int], steps: int) -> Moment:
         state = state_after(self._language, self._problem, program, inputs, steps)
-        return Moment(state.steps, state.stack[-1].line if state.stack else None, not state.stack)
+        return Moment(state.steps, state.stack[-1].line if state.stack else None)
 
     def show(self, program: Ints, inputs: Sequence[int], steps: int) -> None:
         before, state = (

@@ -13,7 +13,7 @@ from ....engine.push.language import Push
 from ....engine.push.state import PushState, state_after
 from ...drawing.lines import Line, fit
 from ...themes import Inks
-from ..base.sheet import Sheet
+from ..base.drawing import Sheet
 from .machine_view import MachineView, Moment, ending
 
 _SHOWN_VALUES = 200
@@ -44,7 +44,7 @@ class PushView(MachineView):
 
     def moment(self, program: Ints, inputs: Sequence[int], steps: int) -> Moment:
         state = self._after(program, inputs, steps)
-        return Moment(state.steps, state.position, not state.exec)
+        return Moment(state.steps, state.position)
 
     def show(self, program: Ints, inputs: Sequence[int], steps: int) -> None:
         before, state = (self._after(program, inputs, count) for count in (max(steps - 1, 0), steps))

@@ -1,6 +1,7 @@
 """An error matrix to type into."""
 
 import re
+from itertools import count
 from typing import ClassVar
 
 import numpy as np
@@ -16,14 +17,46 @@ from ....engine.evaluation import totals
 from ....scenarios.formats.matrices import Matrix
 from ....scenarios.inspection.numbers import compact
 from ...drawing.lines import Line, shortened
-from ...models.matrix_edits import with_copy, with_error, without
 from ...text import single_line
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 
+EXAMPLE = Matrix(
+    np.array([[1, 1, 1, 1], [0, 0, 3, 3], [0, 2, 0, 4], [2, 0, 0, 5], [2, 2, 2, 2], [9, 9, 9, 0]]),
+    list("ABCDEF"),
+    [f"case {number}" for number in range(4)],
+)
+"""A has the best total and is best on no case. F has the worst total, and is the only one to pass case 3."""
 _TYPED = re.compile(r"\d{0,15}(\.\d{0,6})?")
 _UNDO_BYTES = 100_000_000
 _CHOSEN = Style(reverse=True, bold=True)
+
+
+def with_error(matrix: Matrix, row: int, column: int, error: float) -> Matrix:
+    errors = matrix.errors.astype(np.result_type(matrix.errors, type(error)))
+    errors[row, column] = error
+    return Matrix(errors, matrix.programs, matrix.cases)
+
+
+def with_copy(matrix: Matrix, axis: int, at: int) -> Matrix:
+    """A copy of a program (axis 0) or a case (axis 1) goes at the end."""
+    names = [matrix.programs, matrix.cases]
+    own, taken = names[axis], set(names[axis])
+    if axis == 0 and len(own) < 26 and own == [chr(ord("A") + number) for number in range(len(own))]:
+        name = chr(ord("A") + len(own))
+    else:
+        name = next(name for number in count(len(own)) if (name := f"{'case ' * axis}{number}") not in taken)
+    names[axis] = [*own, name]
+    return Matrix(matrix.errors.take([*range(len(own)), at], axis), *names)
+
+
+def without(matrix: Matrix, axis: int, at: int) -> Matrix:
+    """The last program and the last case stay."""
+    names = [matrix.programs, matrix.cases]
+    if len(names[axis]) == 1:
+        return matrix
+    names[axis] = names[axis][:at] + names[axis][at + 1 :]
+    return Matrix(np.delete(matrix.errors, at, axis), *names)
 
 
 def _short(error: float) -> str:

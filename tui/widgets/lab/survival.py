@@ -12,8 +12,7 @@ from textual.content import Content
 from ....engine.selection.probabilities.specialist import specialist_survival
 from ....scenarios.inspection.numbers import chance
 from ...drawing.lines import Line, bar
-from ...drawing.plot import Curve, Stroke, axis_end, plot
-from ...drawing.scales import Scale
+from ...drawing.plot import Curve, Scale, Stroke, axis_end, plot
 from ...themes import Ink, Inks
 from ..base.drawing import Drawing
 

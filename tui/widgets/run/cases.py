@@ -7,7 +7,7 @@ from textual.content import Content
 from ....engine.measures.figures import pass_shares
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, ruler, runs, spread
-from ...drawing.scales import Scale
+from ...drawing.plot import Scale
 from ...themes import Inks
 from ..base.panel import Panel
 

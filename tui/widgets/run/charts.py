@@ -3,12 +3,11 @@
 from ....engine.kernels.arrays import Floats
 from ....scenarios.inspection.numbers import figure
 from ....scenarios.inspection.programs import inspect
-from ....scenarios.records.series import sweeps_in
 from ....scenarios.runs.run import Frame
-from ...drawing.scales import Scale
+from ...drawing.plot import Scale
 from ...sessions.follower import Follower
 from ...sessions.session import Session
-from ..base.chart import ChartPanel, Trace
+from ..base.panel import ChartPanel, Trace
 
 
 class ErrorPanel(ChartPanel):
@@ -43,6 +42,7 @@ class ErrorPanel(ChartPanel):
 
 class DiversityPanel(ChartPanel):
     heading = "Diversity"
+    marks_sweeps = True
     help = (
         "How varied the population is. Behaviours counts the different lists of outputs on the training and validation "
         "cases. Programs counts the different texts. Genotypes counts the living branches of the family tree, among "
@@ -55,9 +55,6 @@ class DiversityPanel(ChartPanel):
         behaviours = [Trace("unique_phenotypes", "behaviours", "good")] * measures.diversity
         genotypes = [Trace("taxa", "genotypes", "accent", "╍")] * measures.phylogeny
         return [*behaviours, Trace("unique_programs", "programs", "secondary", "┄"), *genotypes]
-
-    def marks(self, frame: Frame) -> Floats:
-        return sweeps_in(self.session.run.series, frame.generation.number).astype(float)
 
     def note(self, frame: Frame) -> str:
         readings = [self.reading(trace.column, frame) for trace in self.traces(frame)]

@@ -9,11 +9,9 @@ from ....engine.measures.specialists import COMPARED_SCHEMES
 from ....scenarios.inspection.numbers import percent
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, bar_rows, paragraph, shortened
-from ...drawing.plot import plot
-from ...drawing.scales import Scale
+from ...drawing.plot import Scale, plot
 from ...themes import Inks
-from ..base.chart import Trace, curve_of
-from ..base.panel import Panel
+from ..base.panel import Panel, Trace, curve_of
 
 _HISTORY = Trace("observed_survival", "observed", "good"), Trace("expected_survival", "expected", "primary", "┄")
 

@@ -5,17 +5,17 @@ from collections import Counter
 import numpy as np
 from textual.content import Content
 
-from ....engine.explanation.diff import diff
-from ....engine.explanation.listings import words_of
-from ....engine.language import Language
-from ....scenarios.inspection.numbers import ERROR_WIDTH, short_error
-from ....scenarios.inspection.programs import Inspection, Lineage, Member, operator_name
-from ...sessions.session import Session
-from ...sessions.tasks import Task
-from ...text import printable
-from ...themes import Inks
-from ..base.code import Code
-from ..base.table import Cell, Column, Table
+from ...engine.explanation.diff import diff
+from ...engine.explanation.listings import words_of
+from ...engine.language import Language
+from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ...scenarios.inspection.programs import Inspection, Lineage, Member, operator_name
+from ..sessions.engine_thread import Task
+from ..sessions.session import Session
+from ..text import printable
+from ..themes import Inks
+from .base.code import Code
+from .base.table import Cell, Column, Table
 
 _LOOK_AHEAD = 20
 

@@ -1,17 +1,20 @@
-"""The surviving lineages, drawn from the past on the left to the living on the right."""
+"""The surviving lineages, drawn from the past on the left to the living on the right, and their history."""
 
 import numpy as np
 from rich.segment import Segment
 from textual.message import Message
 
-from ....engine.kernels.arrays import Array
-from ....scenarios.inspection.family_tree import Branch, Family, born
-from ....scenarios.inspection.numbers import ERROR_WIDTH, chance, short_error
-from ....scenarios.inspection.programs import Chosen
-from ...drawing.lines import bar, ruler, runs
-from ...drawing.scales import round_step
-from ...themes import Inks
-from ..base.table import Cell, Column, Table
+from ...engine.kernels.arrays import Array
+from ...scenarios.inspection.family_tree import Branch, Family, born
+from ...scenarios.inspection.numbers import ERROR_WIDTH, chance, short_error
+from ...scenarios.inspection.programs import Chosen
+from ...scenarios.records.series import sweeps_in
+from ...scenarios.runs.run import Frame
+from ..drawing.lines import bar, ruler, runs
+from ..drawing.plot import round_step
+from ..themes import Inks
+from .base.panel import ChartPanel, Trace
+from .base.table import Cell, Column, Table
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _GLYPHS = np.array(list(" ╵╷│╴╯╮┤╶╰╭├─┴┬┼"))
@@ -108,3 +111,35 @@ class TreeView(Table):
             (str(best), inks.muted),
             (short_error(family.errors[best].item()), inks.good if is_best else inks.text),
         ]
+
+
+class SweepsPanel(ChartPanel):
+    heading = "Sweeps"
+    help = (
+        "How often the most recent common ancestor has changed so far. Each change is a sweep: one family has taken "
+        "over, and the others have died out. Cohort lexicase has fewer than down-sampled lexicase, because a program "
+        "can take over only its own cohort in one generation (Ferguson et al., 2020)."
+    )
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        return [Trace("mrca_changes", "so far", "accent")]
+
+    def note(self, frame: Frame) -> str:
+        sweeps = sweeps_in(self.session.run.series, frame.generation.number)
+        return f"the last in generation {sweeps[-1]:,}" if len(sweeps) else "none yet"
+
+
+class DistancePanel(ChartPanel):
+    heading = "Distance"
+    marks_sweeps = True
+    help = (
+        "The mean pairwise distance: how many changes of genotype lie between two living branches of one family, on "
+        "average. It grows while lineages live side by side, and falls at a sweep, marked ▾ (Ferguson et al., 2020)."
+    )
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        return [Trace("mean_pairwise_distance", "mean pairwise", "secondary")]
+
+    def note(self, frame: Frame) -> str:
+        reading = self.reading("mean_pairwise_distance", frame)
+        return f"▾ sweeps · at gen {reading[0]:,}" if reading else "not measured"

@@ -1,4 +1,4 @@
-"""A list of things to open, on the start screen."""
+"""Short lists to choose from."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +7,17 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.widgets import OptionList
 
-from .base.options import Options
+
+class Options(OptionList):
+    """Page keys go to the ends. Textual's own paging raises in a list that has no room or is not laid out yet."""
+
+    def action_page_up(self) -> None:
+        self.action_first()
+
+    def action_page_down(self) -> None:
+        self.action_last()
 
 
 @dataclass(frozen=True)

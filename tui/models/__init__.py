@@ -1,1 +1,0 @@
-"""What the screens show, gathered from the engine. Nothing here draws."""

@@ -1,0 +1,148 @@
+"""A race's charts, standings and top line."""
+
+from typing import NamedTuple
+
+import numpy as np
+from textual.content import Content
+
+from ...scenarios.inspection.numbers import compact, figure
+from ..drawing.lines import Line, paragraph
+from ..drawing.plot import Curve, Scale, plot
+from ..sessions.race import Race
+from ..sessions.session import Session
+from ..text import single_line
+from ..themes import Ink, Inks, verdict_ink
+from .base.drawing import Drawing
+from .base.panel import values_of
+from .base.table import Cell, Column, Table
+from .chrome.status import TopLine, badge
+
+LETTERS = "ABCD"
+RUN_INKS: tuple[Ink, ...] = ("primary", "accent", "good", "secondary")
+
+
+class Measure(NamedTuple):
+    column: str
+    heading: str
+    note: str
+
+
+MEASURES = {
+    "best": Measure("best_error", "Best error", "total on all training cases"),
+    "median": Measure("median_error", "Median error", "total on all training cases"),
+    "size": Measure("mean_size", "Size", "mean of the population"),
+    "sweeps": Measure("mrca_changes", "Sweeps", "changes of common ancestor so far"),
+    "distance": Measure("mean_pairwise_distance", "Family distance", "mean steps between two genotypes"),
+    "behaviours": Measure("unique_phenotypes", "Behaviours", "different lists of outputs"),
+}
+
+
+class RaceChart(Drawing):
+    heading = "Chart"
+    help = (
+        "One line for each run, with its letter at the end. The runs are cut at the same point of the horizontal axis. "
+        "Errors are totals on all the training cases, whatever sample a run selects on, so they can be compared; under "
+        "sampling they are measured every few generations. At equal evaluations a subsampled run has had more "
+        "generations, and at equal generations it has cost less (Ferguson et al., 2020). One run of each is an "
+        "anecdote: lexiscope study compares many."
+    )
+
+    def __init__(self, race: Race, measure: str) -> None:
+        super().__init__()
+        self.race, self.measure = race, measure
+        self._horizon = 0.0
+
+    def show(self, horizon: float) -> None:
+        measure, self._horizon = MEASURES[self.measure], horizon
+        self.heading = measure.heading
+        started = [(session, session.frame is not None) for session in self.race.sessions]
+        self.present((measure, horizon, self.race.axis, started), Content(), Content(measure.note))
+
+    def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
+        race, column, curves = self.race, MEASURES[self.measure].column, []
+        for session, letter, ink in zip(race.sessions, LETTERS, RUN_INKS, strict=False):
+            if frame := session.frame:
+                through = race.generation_at(session, self._horizon)
+                x, y = session.run.series.column(race.axis, through), values_of(session, frame, column, through)
+                curves.append(Curve(x, y, getattr(inks, ink), letter=letter))
+        values = np.concatenate([[], *(curve.y for curve in curves)])
+        if not np.isfinite(values).any():
+            why = "Infinite so far, in every run." if np.isinf(values).any() else "Not measured yet."
+            return paragraph(why, width, inks.muted)
+        scale = Scale.for_errors(values, height) if column.endswith("error") else Scale.fitting(values, height, 1)
+        return plot(curves, scale, race.axis, width, height, inks)
+
+
+class Standings(Table):
+    heading = "Runs"
+    help = (
+        "Where each run stands at the point that all have reached. The best error is the last one measured on all the "
+        "training cases, and the next column says in which generation. Enter opens a run's dashboard."
+    )
+
+    def __init__(self, race: Race) -> None:
+        super().__init__()
+        self.race, self._horizon = race, 0.0
+
+    def show(self, horizon: float) -> None:
+        self._horizon = horizon
+        sessions = self.race.sessions
+        self.columns = [
+            Column("", 1),
+            Column("seed", 4, True),
+            Column("gen", 6, True),
+            Column("evals", 5, True),
+            Column("best error", 10, True),
+            Column("of gen", 6, True),
+            Column("state", max(10, *(len(self._figures(session)[-1]) for session in sessions))),
+            Column("run"),
+        ]
+        self.styles.height = len(sessions) + 3
+        self.set_rows(len(sessions))
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        session = self.race.sessions[min(row, len(self.race.sessions) - 1)]
+        settings = session.scenario.settings
+        title = single_line(settings.title)
+        texts = [str(settings.seed), *self._figures(session), title]
+        judged = getattr(inks, verdict_ink(session.verdict))
+        return [
+            (LETTERS[row], getattr(inks, RUN_INKS[row])),
+            *((text, judged if text == session.verdict.label else inks.text) for text in texts),
+        ]
+
+    def _figures(self, session: Session) -> list[str]:
+        if not ((frame := session.frame) and (latest := session.run.latest)):
+            return ["", "", "", "", "✗ failed" if session.failure else "compiling" if session.compiling else "starting"]
+        series, number = session.run.series, self.race.generation_at(session, self._horizon)
+        errors, solution = values_of(session, frame, "best_error", number), latest.generation.solution
+        measured = np.flatnonzero(~np.isnan(errors))
+        best = [figure(errors[measured[-1]].item()), f"{measured[-1]:,}"] if len(measured) else [figure(None)] * 2
+        if solution and solution.generation <= number:
+            state = session.verdict.label
+        elif session.failure:
+            state = "✗ failed"
+        else:
+            state = "■ finished" if not session.can_extend and number == latest.generation.number else "unsolved"
+        return [f"{number:,}", compact(series.column("evaluations")[number]), *best, state]
+
+
+class RaceStatus(TopLine):
+    def __init__(self, race: Race) -> None:
+        super().__init__()
+        self._race, self._horizon = race, 0.0
+
+    def show(self, horizon: float) -> None:
+        self._horizon = horizon
+        self.refresh()
+
+    def left(self) -> Content:
+        by_evaluations, at = self._race.axis == "evaluations", self._horizon
+        held = f"evaluations, at {compact(at)}" if by_evaluations else f"generations, at {at:,.0f}"
+        return Content.assemble((" Compare", "bold"), "   held equal: ", (held, "bold"))
+
+    def right(self) -> Content:
+        race = self._race
+        if race.running:
+            return badge(f"▶ racing{race.pace.suffix}", "primary")
+        return badge("■ finished", "accent") if race.over else badge(f"‖ paused{race.pace.suffix}", "warning")

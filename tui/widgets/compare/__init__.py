@@ -1,1 +1,0 @@
-"""A race's charts and standings."""

@@ -1,1 +1,0 @@
-"""The surviving lineages and their history."""

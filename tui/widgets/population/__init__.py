@@ -1,1 +1,0 @@
-"""A generation, as a list and as an error matrix."""

@@ -1,0 +1,178 @@
+"""One program's forms, what it does on each case, and the steps that simplified it."""
+
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from rich.segment import Segment
+from textual.binding import Binding, BindingType
+
+from ...engine.explanation.listings import Mark, Word, has_exact_form, words_of
+from ...engine.language import Language
+from ...engine.problems.problem import Problem
+from ...engine.variation.simplification import Assessed
+from ...scenarios.inspection.numbers import ERROR_WIDTH, figure, short_error
+from ...scenarios.inspection.programs import Inspection
+from ..drawing.lines import Line
+from ..text import case_inputs, case_name, shown
+from ..themes import Inks
+from .base.code import Code, one_line
+from .base.table import Cell, Column, Table
+
+LINEAR_HELP = (
+    " Each tag of a linear program is shown as the register (r3) or the module that it selects. ~r3 is the likeliest "
+    "register where the choice depends on which ones hold vectors at the time; the debugger shows the real one. Lines "
+    "above the first module belong to the last, and are listed there (Ferguson et al., 2020)."
+)
+
+
+class Form(Code):
+    def __init__(self, language: Language, heading: str) -> None:
+        super().__init__(
+            heading,
+            "A program, with its size and its total errors. Simplification removes code at random and keeps each cut "
+            "that changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014)."
+            + LINEAR_HELP
+            * has_exact_form(language),
+        )
+        self._language = language
+        self._listing: tuple[Assessed, bool, list[Word]] | None = None
+
+    def show_form(self, form: Assessed, exact: bool, marks: Mapping[int, Mark], reveal: Iterable[int] = ()) -> None:
+        if self._listing is None or self._listing[:2] != (form, exact):
+            self._listing = form, exact, list(words_of(self._language, form.program, exact))
+        self.show(self._listing[2], marks, reveal, lambda width, inks: self._facts(form, width, inks))
+
+    def _facts(self, form: Assessed, width: int, inks: Inks) -> list[Line]:
+        def error(label: str, value: float) -> Line:
+            return [Segment(label, inks.muted), Segment(figure(value), inks.bad if value else inks.good)]
+
+        unit = self._language.size_unit.removesuffix("s" * (form.size == 1))
+        first = [Segment(f"{form.size:,} {unit}", inks.primary), *error(" · training error ", form.total_error)]
+        if form.validation_error is None:
+            second = [Segment("no validation cases", inks.muted)]
+        else:
+            second = error("validation error ", form.validation_error)
+        if Segment.get_line_length(first + second) + 3 <= width:
+            first, second = [*first, Segment(" · ", inks.muted), *second], []
+        rule = " " * bool(second) + "─" * width
+        return [first, [*second, Segment(rule[: max(width - Segment.get_line_length(second), 0)], inks.faint)]]
+
+
+class CaseTable(Table):
+    heading = "Cases"
+    help = (
+        "What the program does on each case. Evolution sees only the training cases; the validation cases, marked v, "
+        "show whether it generalises. The last column has the simplified form's output where that differs. "
+        "Enter steps through the case under the cursor."
+    )
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self._problem = problem
+        self._inspection: Inspection | None = None
+
+    def show(self, inspection: Inspection) -> None:
+        self._inspection = inspection
+        passed, training = inspection.errors == 0, len(self._problem.training)
+        parts = {"training": passed[:training], "validation (v)": passed[training:]}
+        counts = [f"{part.sum():,} of {len(part):,} {name}" for name, part in parts.items() if len(part)]
+        self.border_title = f"Cases · passes {', '.join(counts)}"
+        self.on_resize()
+        self.set_rows(len(passed))
+
+    def on_resize(self) -> None:
+        width, problem = self.size.width, self._problem
+        inputs = max(
+            min(
+                problem.input_count
+                * (max(len(str(abs(problem.cases.inputs).max())), 4 * ("boolean" in problem.input_types)) + 2),
+                width // 3,
+            ),
+            6,
+        )
+        output = max(min((width - 38 - inputs) // 2, 40 if problem.kind == "list" else 12), 8)
+        self.columns = [
+            Column("case", 6, True),
+            Column("input", inputs),
+            Column("expected", output),
+            Column("output", output + 2),
+            Column("error", ERROR_WIDTH, True),
+            Column("simplified"),
+        ]
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._inspection
+        output, simplified = self._inspection.outputs[row], self._inspection.simplified_outputs[row]
+        error = float(self._inspection.errors[row])
+        return [
+            (case_name(self._problem, row), inks.muted),
+            (case_inputs(self._problem, row), inks.text),
+            (shown(self._problem.cases.answers[row]), inks.text),
+            (f"✗ {shown(output)}", inks.bad) if error else (f"✓ {shown(output)}", inks.good),
+            (short_error(error), inks.text if error else inks.muted),
+            ("same", inks.muted) if simplified == output else (shown(simplified), inks.accent),
+        ]
+
+
+class StepTable(Table):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "accepted_only", "accepted only", show=False, tooltip="Hide or show the rejected steps")
+    ]
+    heading = "Simplification"
+    help = (
+        "Each cut that the simplifier tried, and the size after it. A cut is accepted only if every training error "
+        "stays the same. Random cuts come first, and then a sweep tries every single one that is left "
+        "(Zhan, 2014)."
+    )
+    empty = "Nothing could be removed."
+
+    def __init__(self, language: Language) -> None:
+        super().__init__()
+        self.columns = [
+            Column("step", 5, True),
+            Column("phase", 6, needs=60),
+            Column("result", 10),
+            Column("size", 5, True),
+            Column("cut"),
+        ]
+        self._language = language
+        self._inspection: Inspection | None = None
+        self._accepted_only = False
+        self._numbers: list[int] = []
+        self._words: list[Word] = []
+
+    @property
+    def step(self) -> int | None:
+        """The number of the step under the cursor."""
+        return self._numbers[self.cursor] if self._numbers else None
+
+    def show(self, inspection: Inspection) -> None:
+        self._inspection, result = inspection, inspection.simplification
+        self._words = list(words_of(self._language, result.original.program))
+        accepted = [number for number, step in enumerate(result.steps) if step.accepted]
+        self._numbers = accepted if self._accepted_only else list(range(len(result.steps)))
+        self.border_title = f"Simplification · {len(accepted):,} of {len(result.steps):,} cuts accepted"
+        self.border_subtitle = f"r {'shows' if self._accepted_only else 'hides'} rejected cuts"
+        if result.smallest.size < result.simplified.size:
+            failed = short_error(result.smallest.validation_error or 0)
+            self.border_subtitle = f"the last form has validation error {failed}, so an earlier one is kept"
+        self.set_rows(len(self._numbers))
+
+    def action_accepted_only(self) -> None:
+        if self._inspection:
+            self._accepted_only = not self._accepted_only
+            self.show(self._inspection)
+            self.move_to(0)
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._inspection
+        number, result = self._numbers[row], self._inspection.simplification
+        step = result.steps[number]
+        removed = set(step.removed.tolist())
+        return [
+            (str(number + 1), inks.muted),
+            (step.phase, inks.muted),
+            ("✓ accepted", inks.good) if step.accepted else ("✗ rejected", inks.muted),
+            (str(self._inspection.sizes[number]), inks.text),
+            one_line((word for word in self._words if word.position in removed), self.rest, inks),
+        ]

@@ -1,1 +1,0 @@
-"""One program's forms, cases, simplification and ancestors."""

@@ -1,0 +1,159 @@
+"""One selection, replayed: its steps, the pool at each, and every candidate as a dot."""
+
+import numpy as np
+from rich.segment import Segment
+from textual.content import Content
+
+from ...engine.explanation.listings import preview_of
+from ...engine.language import Language
+from ...engine.problems.problem import Problem
+from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
+from ...scenarios.inspection.selections import Replay
+from ..drawing.lines import Line, bar, runs
+from ..text import case_inputs, cases_named, shown
+from ..themes import Inks
+from .base.code import one_line
+from .base.drawing import Drawing
+from .base.table import Cell, Column, Table
+
+_GLYPHS = np.array(list("·×●"))
+
+
+class OrderTable(Table):
+    """Row 0 is the start, and the last row the winner."""
+
+    heading = "Cases, in the order drawn"
+    help = (
+        "Lexicase selection shuffles the cases, and takes them one at a time. Each keeps only the candidates with the "
+        "lowest error on it, until one is left or no case can part the rest; then one is drawn at random. Every "
+        "selection has its own order, so a program that is best on a few cases gets its turn, whatever its total "
+        "(Spector, 2012; Helmuth, Spector and Matheson, 2015). A tournament is one step, on the total."
+    )
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__()
+        self._problem = problem
+        self._replay: Replay | None = None
+
+    def show(self, replay: Replay) -> None:
+        self._replay, steps = replay, replay.trace.steps
+        self.columns = [
+            Column("case", max([6, *(len(cases_named(step.cases)) for step in steps)]), True),
+            Column("input → expected", 26, needs=70),
+            Column("best", ERROR_WIDTH, True),
+            Column("left", 6, True),
+            Column(""),
+        ]
+        generation = replay.candidates.generation
+        sampled = len(generation.groups[replay.trace.group].cases)
+        scope = f"cohort {replay.trace.group} has" if len(generation.groups) > 1 else "the sample has"
+        self.border_subtitle = f"{scope} {sampled:,} of {generation.training_size:,} cases"
+        if generation.errors is not None:
+            self.border_subtitle = f"from all {sampled:,} cases"
+        self.set_rows(len(steps) + 2)
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._replay
+        trace, everyone = self._replay.trace, len(self._replay.entrants)
+        name, case, best = "start", "", ""
+        before, left = map(len, self._replay.cut(row))
+        if row > len(trace.steps):
+            name = "draw" if before > 1 else "winner"
+        elif row:
+            step = trace.steps[row - 1]
+            name, best = cases_named(step.cases), short_error(step.errors.min().item())
+            if len(step.cases) == 1:
+                case = (
+                    f"{case_inputs(self._problem, step.cases[0])} → {shown(self._problem.cases.answers[step.cases[0]])}"
+                )
+        ink = inks.muted if row and left == before else inks.text
+        kept = bar(left / everyone, self.rest - 1).rstrip()
+        lost = "░" * (round(before / everyone * (self.rest - 1)) - len(kept))
+        pool = [Segment(kept, inks.primary), Segment(lost, inks.faint)]
+        return [(name, ink), (case, inks.muted), (best, ink), (f"{left:,}", ink), pool]
+
+
+class PoolTable(Table):
+    heading = "Pool"
+    help = (
+        "The candidates at the step under the cursor, and whether each stays. Programs with the same errors on every "
+        "case that they ran share a row. Error is on this step's case; total is on all the training cases, which "
+        "lexicase never looks at. A star marks a specialist. Enter opens a program."
+    )
+
+    def __init__(self, language: Language, problem: Problem) -> None:
+        super().__init__()
+        self._language, self._problem = language, problem
+        self._replay: Replay | None = None
+        self.columns = [
+            Column("", 1),
+            Column("program", 7),
+            Column("alike", 5, True),
+            Column("error", ERROR_WIDTH, True),
+            Column("total", ERROR_WIDTH, True),
+            Column("code", needs=60),
+        ]
+
+    @property
+    def program(self) -> int | None:
+        return int(self._pool.programs[self.cursor]) if self._replay else None
+
+    def show(self, replay: Replay, row: int) -> None:
+        """The pool at one row of the order."""
+        self._replay, trace = replay, replay.trace
+        pool, survivors = replay.cut(row)
+        if row == 0:
+            title, note = "Start", f"all {len(pool):,} are candidates"
+        elif row > len(trace.steps):
+            title, note = f"Winner: program {trace.winner}", f"drawn from {len(pool):,}" * (len(pool) > 1)
+        else:
+            step = trace.steps[row - 1]
+            title, note = cases_named(step.cases), f"{len(survivors):,} of {len(pool):,} stay"
+            if len(step.cases) == 1:
+                answer = shown(self._problem.cases.answers[step.cases[0]])
+                title = f"Case {title} · {case_inputs(self._problem, step.cases[0])} → {answer}"
+        self._pool = replay.pool(row)
+        self.border_title, self.border_subtitle = Content(title), note
+        self.set_rows(len(self._pool.programs))
+        self.move_to(0)
+
+    def cells(self, row: int, inks: Inks) -> list[Cell]:
+        assert self._replay
+        candidates, program, stays = self._replay.candidates, int(self._pool.programs[row]), self._pool.stays[row]
+        ink = inks.text if stays else inks.muted
+        return [
+            ("✓", inks.good) if stays else ("✗", inks.bad),
+            (
+                f"{program}{' ★' * (program in candidates.specialists)}",
+                inks.accent if program == self._replay.trace.winner else ink,
+            ),
+            (f"+{self._pool.counts[row] - 1}" if self._pool.counts[row] > 1 else "", inks.muted),
+            ("" if self._pool.errors is None else short_error(self._pool.errors[row].item()), ink),
+            (short_error(candidates.totals[program].item()), ink),
+            one_line(preview_of(self._language, candidates.generation.programs[program]), self.rest, inks),
+        ]
+
+
+class Crowd(Drawing):
+    DEFAULT_CSS = "Crowd { height: 30%; padding: 0 1; }"
+    heading = "Candidates"
+    help = (
+        "Every program in this selection, in reading order from the lowest total error to the highest. A selection by "
+        "total would keep only the first few; lexicase often ends far down the list. Where there are too many to draw, "
+        "a mark stands for several neighbours and shows the one that lasts longest."
+    )
+
+    def show(self, replay: Replay, row: int) -> None:
+        entrants = replay.entrants[np.argsort(replay.candidates.totals[replay.entrants], kind="stable")]
+        self._standings = sum(np.isin(entrants, pool).astype(int) for pool in replay.cut(row))
+        legend = Content.assemble(("●", "$primary"), " stays  ", ("×", "$error"), " goes out now  · is out")
+        self.present((replay, row), Content(" · lowest total error first"), legend)
+
+    def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
+        standings = np.asarray(self._standings)
+        spacing = next((step for step in (4, 3, 2) if len(standings) <= width // step * height), 1)
+        across = max(width // spacing, 1)
+        marks = np.maximum.reduceat(standings, np.arange(0, len(standings), -(-len(standings) // (across * height))))
+        rows = (marks[start : start + across] for start in range(0, len(marks), across))
+        styles = [inks.faint, inks.bad, inks.primary]
+        return [runs((" " * (spacing - 1)).join(_GLYPHS[row].tolist()), row.repeat(spacing), styles) for row in rows]

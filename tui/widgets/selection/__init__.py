@@ -1,1 +1,0 @@
-"""One selection, replayed."""

@@ -21,10 +21,11 @@ from ...scenarios.arguments import parse_value
 from ..text import printable
 from .base import Dialog
 
-_SECTIONS = ("", "sampling", "selection", "stop", "simplification", "variation", "measures", "program", "problem")
-_LEFT_OUT_OF_TITLES = ("seed", "description", "stop.", "measures.")
 if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
+
+_SECTIONS = ("", "sampling", "selection", "stop", "simplification", "variation", "measures", "program", "problem")
+_LEFT_OUT_OF_TITLES = ("seed", "description", "stop.", "measures.")
 
 
 @dataclass(frozen=True)

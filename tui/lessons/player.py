@@ -9,7 +9,7 @@ from typing import Any
 
 from textual.screen import Screen
 
-from ...scenarios.inspection import goals
+from ...scenarios.inspection.events import next_event, specialist_parent
 from ...scenarios.inspection.numbers import figure, percent
 from ...scenarios.lessons.figures import Reading, favourite_specialist
 from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
@@ -129,9 +129,9 @@ class LessonPlayer:
             session.go_to(step.generation)
             await self._rest()
         if step.until == "specialist parent":
-            session.play(goals.specialist_parent(session.run))
+            session.play(specialist_parent(session.run))
         elif step.until and session.frame:
-            session.play(goals.next_event(step.until, session.run, session.frame))
+            session.play(next_event(step.until, session.run, session.frame))
 
     async def _rest(self) -> None:
         while any(each.busy for each in self.sessions.values()) or (self._app.race and self._app.race.running):

@@ -49,7 +49,7 @@ class CompareScreen(BaseScreen):
         yield self._standings
 
     def on_mount(self) -> None:
-        if self._add:
+        if self._add and self.is_active:
             self.action_add()
 
     def on_screen_resume(self) -> None:

@@ -1,5 +1,7 @@
 """The surviving lineages over time: where did they come from?"""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -23,7 +25,7 @@ class FamilyTreeScreen(SessionScreen):
         super().__init__(session)
         self._tree, self._charts = TreeView(), [SweepsPanel(session), DistancePanel(session)]
         self._rows = 0
-        self._follower = Follower(session, self._lay_out)
+        self._follower = Follower(session, partial(Family.of, most=0))
 
     def body(self) -> ComposeResult:
         yield self._tree
@@ -32,14 +34,11 @@ class FamilyTreeScreen(SessionScreen):
     def subject(self) -> Chosen | None:
         return self._tree.chosen
 
-    def _lay_out(self, frame: Frame) -> Family | None:
-        return Family.of(frame, self._rows)
-
     def show(self, frame: Frame) -> None:
         for chart in self._charts:
             chart.show(frame)
         if (rows := self._tree.size.height - self._tree.heading_rows) != self._rows:
-            self._rows, self._follower = rows, Follower(self.session, self._lay_out)
+            self._rows, self._follower = rows, Follower(self.session, partial(Family.of, most=rows))
         if (family := self._follower.latest()) and family is not self._tree.family:
             self._tree.show(family)
         self._tree.empty = "" if frame.tree else "This run keeps no family tree, as measures.phylogeny is off."

@@ -139,19 +139,15 @@ class LabScreen(BaseScreen):
         self._put_in_front(curves)
         (self._curves if curves else self._editor).focus()
 
-    def action_method(self) -> None:
-        def use(method: str) -> None:
-            self._method = method
-            self._refresh_chances()
+    def _use(self, method: str, divisor: int) -> None:
+        self._method, self._divisor = method, divisor
+        self._refresh_chances()
 
-        method_menu().ask(self.app, use)
+    def action_method(self) -> None:
+        method_menu().ask(self.app, lambda method: self._use(method, self._divisor))
 
     def action_rate(self) -> None:
-        def use(divisor: int) -> None:
-            self._divisor = divisor
-            self._refresh_chances()
-
-        rate_menu().ask(self.app, use)
+        rate_menu().ask(self.app, lambda divisor: self._use(self._method, divisor))
 
     def action_generate(self) -> None:
         GenerateDialog().ask(self.app, self._editor.replace)

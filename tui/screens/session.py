@@ -9,7 +9,7 @@ from textual.containers import VerticalGroup
 from textual.widgets import Input, Static
 
 from ...engine.explanation.listings import has_exact_form
-from ...scenarios.inspection.goals import EventKind, next_event
+from ...scenarios.inspection.events import EventKind, next_event
 from ...scenarios.inspection.programs import Chosen
 from ...scenarios.inspection.selections import selection_behind
 from ...scenarios.runs.run import Frame

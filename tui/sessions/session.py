@@ -11,7 +11,7 @@ from shlex import quote
 from typing import Any
 
 from ...engine.errors import InputError
-from ...scenarios.inspection import goals
+from ...scenarios.inspection.events import Goal, to_generation
 from ...scenarios.records.places import app_runs_folder, new_folder
 from ...scenarios.runs.run import Frame, Run
 from ...scenarios.runs.timeline import Progress
@@ -66,7 +66,7 @@ class Session(EngineThread):
         """The generation that every screen shows."""
         self.verdict = UNCHECKED
         """Whether the run's solution generalises, once it has one."""
-        self.goal: goals.Goal | None = None
+        self.goal: Goal | None = None
         self.pace = Pace()
         self.warning: str | None = None
         self._playing = False
@@ -116,7 +116,7 @@ class Session(EngineThread):
         else:
             self._commands.put(lambda: self._advance(thorough=True))
 
-    def play(self, goal: goals.Goal | None = None) -> None:
+    def play(self, goal: Goal | None = None) -> None:
         self.goal, self._playing = goal, self.can_advance
         self._wake()
 
@@ -144,7 +144,7 @@ class Session(EngineThread):
             self._rewind[1].cancel()
         if number > self.last_number:
             self._commands.put(self._show_latest)
-            self.play(goals.generation(number))
+            self.play(to_generation(number))
         else:
             label = f"Rebuilding generation {number:,}"
             self._rewind = number, self.work(label, lambda progress: self._show(number, progress))

@@ -1,18 +1,13 @@
-"""The dashboard's log of what has happened. It is read from the series, so it suits any frame."""
+"""The dashboard's log of what has happened."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-import numpy as np
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from ....engine.kernels.arrays import Ints
-from ....scenarios.inspection.numbers import figure
-from ....scenarios.records.series import new_bests_in, sweeps_in
+from ....scenarios.inspection.events import Event, latest_events
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, fit
 from ...sessions.session import Session
@@ -20,26 +15,8 @@ from ...text import printable
 from ...themes import Ink, Inks, verdict_ink
 from ..base.panel import Panel
 
-_ENDINGS = {"generations": "reached the last generation", "evaluations": "the budget of evaluations is spent"}
-_BRIEF_CAUSES = {
-    "unsampled": "no passer was run on it, and none was selected",
-    "unselected": "a passer was run on it, but none was selected",
-    "broken": "a passer was selected, but no child kept the pass",
-}
-
-
-class Event(NamedTuple):
-    generation: int
-    text: str
-    ink: Ink
-
-
-def _sweeps_between(others: list[Event], sweeps: Ints) -> Iterator[Event]:
-    """Sweeps with nothing else between them share a line, or they would crowd out the rest."""
-    for spell in np.split(sweeps, np.searchsorted(sweeps, sorted(event.generation for event in others), "right")):
-        if len(spell):
-            what = "sweep" if len(spell) == 1 else f"{len(spell):,} sweeps since gen {spell[0]:,}"
-            yield Event(int(spell[-1]), f"▾ {what}: everybody has a newer common ancestor", "secondary")
+_INKS: dict[str, Ink] = {"lost case": "bad", "sweep": "secondary", "end": "accent"}
+_HINTS = {"start": "; space runs, and n makes one generation", "end": "; i shows the best program"}
 
 
 class EventsPanel(Panel):
@@ -74,39 +51,16 @@ class EventsPanel(Panel):
         found = self._latest(frame, height + self._skipped, brief=width < 100)
         self._listed = found[:height]
         margin = len(f" gen {self._listed[-1].generation:,}  ")
-        return [
-            [
-                Segment(f" gen {number:,}".ljust(margin), inks.muted),
-                Segment(fit(text, max(width - margin, 0)), getattr(inks, ink)),
-            ]
-            for number, text, ink in self._listed
-        ]
+        lines = []
+        for number, text, kind in self._listed:
+            ink = verdict_ink(self.session.verdict) if kind == "solution" else _INKS.get(kind, "text")
+            text += "; i shows it" if (kind, number) == ("solution", frame.generation.number) else _HINTS.get(kind, "")
+            when = Segment(f" gen {number:,}".ljust(margin), inks.muted)
+            lines.append([when, Segment(fit(text, max(width - margin, 0)), getattr(inks, ink))])
+        return lines
 
     def _latest(self, frame: Frame, count: int, brief: bool = False) -> list[Event]:
-        generation, series = frame.generation, self.session.run.series
-        number = generation.number
-        found = [
-            Event(0, f"{len(generation.programs):,} random programs; space runs, and n makes one generation", "text")
-        ]
-        recorded = bisect_right(series.losses, number - bool(frame.losses), key=lambda loss: loss.generation)
-        for loss in [*series.losses[max(recorded - count, 0) : recorded], *frame.losses]:
-            cause = _BRIEF_CAUSES[loss.cause] if brief else loss.explanation
-            found.append(Event(loss.generation, f"× case {loss.case} lost: {cause}", "bad"))
-        bests, lowest = new_bests_in(series, number)
-        for when in bests[-count:].tolist():
-            text = f"↓ new best: total error {figure(lowest[when])}, down from {figure(lowest[when - 1])}"
-            found.append(Event(when, text, "text"))
-        if solution := generation.solution:
-            verdict = self.session.verdict
-            text = (
-                f"{verdict.label}: program {solution.index} {'passes every training case' if brief else verdict.reason}"
-            )
-            text += "; i shows it" * (solution.generation == number)
-            found.append(Event(solution.generation, text, verdict_ink(verdict)))
-        if frame.stopped in _ENDINGS:
-            found.append(Event(number, f"■ {_ENDINGS[frame.stopped]}; i shows the best program", "accent"))
-        found = [*_sweeps_between(found, sweeps_in(series, number)), *found]
-        return sorted(found, key=lambda event: event.generation)[-count:]
+        return latest_events(self.session.run, frame, count, brief, self.session.verdict)
 
     def action_look_back(self, steps: int) -> None:
         if self.frame:

@@ -60,7 +60,7 @@ class EngineThread(ABC):
 
     def __init__(self, on_rest: Callable[[], object]) -> None:
         """`on_rest` is called on the thread whenever that runs out of work."""
-        self.compiling: list[str] = []
+        self.compiling = ""
         """The kernels that the present command has had to compile so far."""
         self.task: Task[Any] | None = None
         """The slow work in progress."""
@@ -162,12 +162,12 @@ class EngineThread(ABC):
             pass
         except Exception as error:
             self.failure = self.failure or self._blame(error)
-        self.compiling = []
+        self.compiling = ""
         self.version += 1
 
-    def _note_compiling(self, name: str) -> None:
+    def _note_compiling(self, status: str) -> None:
         # The listener is global: another session's compile is reported here too, on that session's thread.
         if current_thread() is self._thread and self._leaving and self._starting:
             raise Cancelled
-        self.compiling = [*self.compiling, name] if self.busy else []
+        self.compiling = status if self.busy else ""
         self.version += 1

@@ -111,10 +111,10 @@ class Notice(Static):
         session, text = self._session, self._session.warning or self._maker()
         if session.failure:
             text = session.failure
-        elif kernels := session.compiling:
+        elif session.compiling:
             text = (
-                "Compiling for this machine. This happens once, and takes about 20 seconds.\n"
-                f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} kernel {len(kernels)}: {kernels[-1]}"
+                "Compiling for this machine. This happens once, and takes 10 to 15 seconds.\n"
+                f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} {session.compiling}"
             )
         elif (task := session.task) and task.total:
             filled = 20 * task.done // task.total

@@ -73,6 +73,7 @@ class Evaluator:
         rows = np.arange(len(programs)) if rows is None else rows
         if isinstance(self.problem.error, Metric):
             return self._run(programs, rows, cases, self._answers)
+        assert callable(self.problem.error)
         return self._custom_errors(self.problem.error, programs, rows, cases)
 
     def evaluate(self, programs: Population, groups: Iterable[tuple[Ints, Ints]], known: Known | None) -> list[Scores]:

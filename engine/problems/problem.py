@@ -4,19 +4,23 @@ from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError, excerpt
-from ..kernels.arrays import Floats, Ints
+from ..kernels.arrays import Array, Floats, Ints, Mask
+from .values import LARGEST_INTEGER as LARGEST_INTEGER
+from .values import Value, ValueType, checked
 
-LARGEST_INTEGER = 10**12
-
-Output = int | bool | str | list[int] | None
-InputType = Literal["integer", "boolean"]
-OutputKind = Literal["integer", "boolean", "label", "list"]
+Output = Value | tuple[Value | None, ...] | None
+"""One case's answer, or what a program gave. With several outputs, it is a tuple of them."""
+OutputKind = ValueType | Literal["label", "list", "printed"]
+"""`list` is the integers that a program prints, and `printed` all that it prints, as one string."""
 ErrorFunction = Callable[[Output, Output], float]
+
+PLAIN_INPUTS, PLAIN_OUTPUTS = ("integer", "boolean"), ("integer", "boolean", "label", "list")
+"""What both languages can hold."""
 
 
 class Metric(IntEnum):
@@ -27,23 +31,37 @@ class Metric(IntEnum):
     """No error, but the output itself (a list's hash), to compare behaviours."""
 
 
+class Term(NamedTuple):
+    """One error column of each case."""
+
+    metric: str
+    """A name in `error_functions.METRICS`."""
+    output: int = 0
+    missing: float = 1e6
+    """The error where there is no output."""
+    parameter: float = 0
+    """Such as the decimals to round to, or the weight of a wrong length."""
+
+
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """A row of inputs, with booleans as 0 and 1, and a right answer for each case."""
+    """A row of inputs and a right answer for each case."""
 
-    inputs: Ints
+    inputs: Array
+    """Of int64 if all are integers or booleans (as 0 and 1), and else of plain Python values."""
     answers: Sequence[Output]
 
     @classmethod
-    def of(cls, inputs: Sequence[Sequence[int]], answers: Sequence[Output], width: int) -> "Cases":
-        for row in inputs:
-            if not isinstance(row, Sized) or len(row) != width:
-                raise InputError(f"the inputs {excerpt(row)} should be {width} integer(s)")
-            if not all(
-                isinstance(value, int | np.integer | np.bool_) and abs(int(value)) <= LARGEST_INTEGER for value in row
-            ):
-                raise InputError(f"the inputs {excerpt(row)} should be integers within ±10^12")
-        return cls(np.array(inputs, np.int64).reshape(len(inputs), width), list(answers))
+    def of(cls, inputs: Sequence[Sequence[Any]], answers: Sequence[Output], types: int | Sequence[str]) -> "Cases":
+        """`types` are the inputs' types, or the number of inputs if all are integers."""
+        types = ["integer"] * types if isinstance(types, int) else types
+        rows = np.empty((len(inputs), len(types)), np.int64 if set(types) <= set(PLAIN_INPUTS) else object)
+        for case, row in enumerate(inputs):
+            if isinstance(row, str) or not isinstance(row, Sized) or len(row) != len(types):
+                raise InputError(f"the inputs {excerpt(row)} should be {len(types)} value(s): {', '.join(types)}")
+            for place, kind in enumerate(types):
+                rows[case, place] = checked(row[place], kind)
+        return cls(rows, list(answers))
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -62,21 +80,48 @@ class Problem:
     training: Cases
     validation: Cases
     kind: OutputKind
-    error: Metric | ErrorFunction
+    """Of the first output."""
+    error: Metric | ErrorFunction | tuple[Term, ...]
     labels: tuple[str, ...] = ()
     missing_error: float = 1.0
     """The absolute difference given to a run with no output."""
     answer: Callable[..., Output] | None = None
     """The right answer to any inputs, where it is known."""
-    stated_types: tuple[InputType, ...] = ()
+    stated_types: tuple[ValueType, ...] = ()
     """By default every input is an integer."""
+    further_kinds: tuple[OutputKind, ...] = ()
+    """Of any outputs after the first."""
+    tolerance: float = 0.0
+    """The largest error that counts as a pass."""
 
     @property
-    def input_types(self) -> tuple[InputType, ...]:
-        usual: tuple[InputType, ...] = ("integer",)
+    def input_types(self) -> tuple[ValueType, ...]:
+        usual: tuple[ValueType, ...] = ("integer",)
         return self.stated_types or usual * self.input_count
 
-    def inputs_of(self, case: int) -> list[int | bool]:
+    @property
+    def kinds(self) -> tuple[OutputKind, ...]:
+        return (self.kind, *self.further_kinds)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has integer and boolean inputs, one plain output, and one error for each case."""
+        plain_values = (
+            set(self.input_types) <= set(PLAIN_INPUTS) and self.kinds[1:] == () and self.kind in PLAIN_OUTPUTS
+        )
+        return plain_values and not isinstance(self.error, tuple)
+
+    @property
+    def width(self) -> int:
+        """How many error columns a case gives. In an error matrix they stand side by side, case after case."""
+        return len(self.error) if isinstance(self.error, tuple) else 1
+
+    def passes(self, errors: Floats) -> Mask:
+        """Which cases are passed, from errors whose last axis has their columns."""
+        passed: Mask = (errors <= self.tolerance).reshape(*errors.shape[:-1], -1, self.width).all(axis=-1)
+        return passed
+
+    def inputs_of(self, case: int) -> list[Any]:
         values = zip(self.cases.inputs[case].tolist(), self.input_types, strict=True)
         return [bool(value) if kind == "boolean" else value for value, kind in values]
 
@@ -110,16 +155,16 @@ class Problem:
         numbers = (abs(number) for answer in self.cases.answers for number in self.encode(answer))
         return max(int(np.abs(self.cases.inputs).max(initial=0)), max(numbers, default=0))
 
-    def encode(self, answer: Output) -> list[int]:
-        """An answer as the numbers that a program would output."""
+    def encode(self, answer: Any) -> list[int]:
+        """A plain problem's answer as the numbers that a program would output."""
         if answer is None:
             return []
         if isinstance(answer, list):
-            return answer
+            return list(answer)
         return [self.labels.index(answer) if isinstance(answer, str) else int(answer)]
 
     def decode(self, value: float) -> Output:
-        """A program's single output as a plain value."""
+        """A plain problem's single output as a plain value."""
         if value != value:
             return None
         if self.kind == "label":

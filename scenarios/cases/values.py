@@ -10,7 +10,8 @@ import numpy as np
 
 from ...engine.errors import InputError, excerpt
 from ...engine.kernels.arrays import Ints
-from ...engine.problems.problem import LARGEST_INTEGER, InputType, OutputKind
+from ...engine.problems.problem import LARGEST_INTEGER, OutputKind
+from ...engine.problems.values import ValueType
 from ..formats.columns import PLAIN_INTEGER, Column
 from ..formats.rows import END
 from ..formats.tables import Table, looks_numeric
@@ -36,7 +37,7 @@ def is_boolean(cell: str) -> bool:
     return typing_key(cell) in _BOOLEANS
 
 
-def input_type(column: Column) -> InputType:
+def input_type(column: Column) -> ValueType:
     return "boolean" if is_boolean(column.start[0]) else "integer"
 
 

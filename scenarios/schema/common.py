@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -10,7 +10,7 @@ from ...engine.errors import InputError
 from ...engine.language import Language
 from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
-from ...engine.problems.problem import Metric, OutputKind, Problem
+from ...engine.problems.problem import PLAIN_OUTPUTS, Metric, Problem
 from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.sampling import Sampling
 from ...engine.variation.operators import Operator
@@ -69,7 +69,7 @@ class ProblemSection(Section):
         0.2, lt=1, description="Own cases with no validation file: the share held out. 0 trains on every case."
     )
     training_size: Whole = Field(500, ge=1, description="With `holdout`: the most cases to train on.")
-    output: Annotated[str | None, one_of("kind of output", lambda: get_args(OutputKind))] = Field(
+    output: Annotated[str | None, one_of("kind of output", lambda: PLAIN_OUTPUTS)] = Field(
         None, description="integer, boolean, label or list. By default it is read from the cases."
     )
     labels: Labels | None = Field(

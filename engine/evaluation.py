@@ -1,6 +1,6 @@
 """Runs programs on a problem's cases: the one path that evolution, measures and commands all use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
@@ -14,8 +14,10 @@ from .kernels.bits import classes, hash_rows
 from .kernels.threads import Threads
 from .language import Language
 from .population import Population
+from .problems.error_functions import Expected, hash_outcomes, score_outcomes
 from .problems.problem import Cases, ErrorFunction, Metric, Output, Problem
 from .problems.scoring import Answers
+from .problems.values import Outcomes
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
@@ -69,12 +71,14 @@ class Evaluator:
         return replace(self, problem=replace(self.problem, training=cases))
 
     def errors(self, programs: Population, cases: Ints, rows: Ints | None = None) -> Floats:
-        """A row for each program, or for each of `rows`, and a column for each case."""
+        """A row for each program, or for each of `rows`, with every error column of each case."""
         rows = np.arange(len(programs)) if rows is None else rows
         if isinstance(self.problem.error, Metric):
             return self._run(programs, rows, cases, self._answers)
-        assert callable(self.problem.error)
-        return self._custom_errors(self.problem.error, programs, rows, cases)
+        if callable(self.problem.error):
+            return self._custom_errors(self.problem.error, programs, rows, cases)
+        expected, width = self._expected, self.problem.width
+        return self._run_typed(programs, rows, cases, width, lambda it, own: score_outcomes(it, expected, own))
 
     def evaluate(self, programs: Population, groups: Iterable[tuple[Ints, Ints]], known: Known | None) -> list[Scores]:
         """Run each group's programs on its cases. What is `known` only saves some runs."""
@@ -97,11 +101,16 @@ class Evaluator:
 
     def behaviours(self, programs: Population, cases: Ints, rows: Ints) -> Floats:
         """Like `errors`, but with a number that stands for each output."""
+        if not self.problem.is_plain:
+            return self._run_typed(programs, rows, cases, 1, lambda it, own: hash_outcomes(it, self.problem.kinds))
         return self._run(programs, rows, cases, self._no_answers)
 
     def outputs(self, program: Ints, cases: Ints) -> list[Output]:
         """One program's outputs as plain values."""
         programs, row = Population.of([program]), np.zeros(1, np.int64)
+        if not self.problem.is_plain:
+            pieces = (piece.outcomes for piece in self.language.outcomes(programs, row, self.problem, cases))
+            return [self.problem.unpacked(case, it.items) for it in pieces for case in it.values[0]]
         if self.problem.kind != "list":
             return [self.problem.decode(value) for value in self.behaviours(programs, cases, row)[0]]
         lists = []
@@ -134,13 +143,30 @@ class Evaluator:
         self.threads.spread(run_piece, len(rows), self.language.step_limit * (16 + len(cases) / 4))
         return results
 
+    @cached_property
+    def _expected(self) -> Expected:
+        return Expected.of(self.problem)
+
+    def _run_typed(
+        self, programs: Population, rows: Ints, cases: Ints, width: int, score: Callable[[Outcomes, Ints], Floats]
+    ) -> Floats:
+        results = np.empty((len(rows), width * len(cases)))
+
+        def run_piece(start: int, stop: int) -> None:
+            for piece in self.language.outcomes(programs, rows[start:stop], self.problem, cases):
+                columns = slice(width * piece.cases.start, width * piece.cases.stop)
+                results[start:stop][piece.rows, columns] = score(piece.outcomes, cases[piece.cases])
+
+        self.threads.spread(run_piece, len(rows), self.language.step_limit * (16 + len(cases)))
+        return results
+
     def _custom_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:
         """A user's function is slow, so it sees each distinct output of a case once."""
         behaviours = self.behaviours(programs, cases, rows)
         errors = np.empty_like(behaviours)
         for column, case in enumerate(cases):
             values, firsts, labels = np.unique(behaviours[:, column], return_index=True, return_inverse=True)
-            if self.problem.kind == "list":
+            if self.problem.kind == "list" or not self.problem.is_plain:
                 outputs = [self.outputs(programs[row], cases[column : column + 1])[0] for row in rows[firsts]]
             else:
                 outputs = [self.problem.decode(value) for value in values]

@@ -2,13 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from .kernels.arrays import Floats, Ints, Mask
 from .population import Population
-from .problems.problem import Output
+from .problems.problem import Output, Problem
 from .problems.scoring import Answers, Outputs
+from .problems.values import Outcomes
+
+
+class Piece(NamedTuple):
+    """The outcomes of some of the programs on some of the cases. Long texts for all would not fit in memory."""
+
+    rows: slice
+    cases: slice
+    outcomes: Outcomes
 
 
 class Language(ABC):
@@ -38,6 +48,10 @@ class Language(ABC):
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
     ) -> Outputs:
         """Fill `errors[i, j]` for program `rows[i]` on `cases[j]`. For one program, returns its last lanes' outputs."""
+
+    def outcomes(self, programs: Population, rows: Ints, problem: Problem, cases: Ints) -> Iterator[Piece]:
+        """For a problem that is not plain. Each piece holds only until the next is asked for."""
+        raise NotImplementedError
 
     def list_output(self, items: Floats) -> Output:
         listed: list[int] = items.astype(np.int64).tolist()

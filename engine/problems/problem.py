@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import InputError, excerpt
 from ..kernels.arrays import Array, Floats, Ints, Mask
 from .values import LARGEST_INTEGER as LARGEST_INTEGER
-from .values import Value, ValueType, checked
+from .values import NUMERIC, Packer, Value, ValueType, checked, unpack
 
 Output = Value | tuple[Value | None, ...] | None
 """One case's answer, or what a program gave. With several outputs, it is a tuple of them."""
@@ -118,8 +118,8 @@ class Problem:
 
     def passes(self, errors: Floats) -> Mask:
         """Which cases are passed, from errors whose last axis has their columns."""
-        passed: Mask = (errors <= self.tolerance).reshape(*errors.shape[:-1], -1, self.width).all(axis=-1)
-        return passed
+        shape = *errors.shape[:-1], errors.shape[-1] // self.width, self.width
+        return np.asarray((errors <= self.tolerance).reshape(shape).all(axis=-1))
 
     def inputs_of(self, case: int) -> list[Any]:
         values = zip(self.cases.inputs[case].tolist(), self.input_types, strict=True)
@@ -134,9 +134,15 @@ class Problem:
         return self.training + self.validation
 
     @cached_property
+    def packed_inputs(self) -> tuple[Floats, Floats]:
+        """The inputs as kernels read them (a row an input, a column a case), and the items of their handles."""
+        packer, columns = Packer(), zip(self.cases.inputs.T, self.input_types, strict=True)
+        rows = [column if kind in NUMERIC else [packer.pack(it, kind) for it in column] for column, kind in columns]
+        return np.array(rows, np.float64).reshape(len(rows), len(self.cases)), np.array(packer.items, np.float64)
+
+    @property
     def input_rows(self) -> Floats:
-        """The inputs as kernels read them: a row an input, a column a case."""
-        return np.ascontiguousarray(self.cases.inputs.T, np.float64)
+        return self.packed_inputs[0]
 
     @cached_property
     def training_cases(self) -> Ints:
@@ -162,6 +168,14 @@ class Problem:
         if isinstance(answer, list):
             return list(answer)
         return [self.labels.index(answer) if isinstance(answer, str) else int(answer)]
+
+    def unpacked(self, values: Floats, items: Floats) -> Output:
+        """One case's row of `Outcomes` as plain values."""
+        outputs = [
+            None if value != value else self.labels[int(value)] if kind == "label" else unpack(value, kind, items)
+            for value, kind in zip(values.tolist(), self.kinds, strict=True)
+        ]
+        return tuple(outputs) if self.further_kinds else outputs[0]
 
     def decode(self, value: float) -> Output:
         """A plain problem's single output as a plain value."""

@@ -22,6 +22,7 @@ ValueType = Literal[
     "integer", "boolean", "float", "char", "string", "vector_integer", "vector_boolean", "vector_float", "vector_string"
 ]
 TYPES: tuple[ValueType, ...] = get_args(ValueType)
+NUMERIC = TYPES[:3]
 ELEMENTS: dict[str, ValueType] = {
     **{"string": "char", "printed": "char", "list": "integer"},
     **{f"vector_{name}": name for name in TYPES if f"vector_{name}" in TYPES},
@@ -56,7 +57,7 @@ class Packer:
 
 def unpack(number: float, kind: str, items: Floats) -> Any:
     if kind not in ELEMENTS:
-        return {"float": float, "boolean": bool, "char": lambda code: chr(int(code))}.get(kind, int)(number)
+        return chr(int(number)) if kind == "char" else {"float": float, "boolean": bool}.get(kind, int)(number)
     start, length = divmod(int(number), 2**HANDLE_BITS)
     elements = [unpack(element, ELEMENTS[kind], items) for element in items[start : start + length].tolist()]
     return "".join(elements) if ELEMENTS[kind] == "char" else elements

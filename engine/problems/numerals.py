@@ -93,7 +93,8 @@ def read_float(text: Floats, start: Any, stop: Any) -> float:
     last = np.int64(text[stop - 1]) | _LOWER_CASE if start < stop else 0
     stop -= last == _SMALL_F or last == _SMALL_D
     sign, index = _sign(text, start, stop)
-    digits = power = seen = points = 0
+    digits: Any = 0
+    power = seen = points = 0
     while index < stop and (is_digit(text[index]) or text[index] == _POINT):
         if text[index] == _POINT:
             points += 1
@@ -106,7 +107,8 @@ def read_float(text: Floats, start: Any, stop: Any) -> float:
             return np.nan
     if seen and index < stop and np.int64(text[index]) | _LOWER_CASE == _SMALL_E:
         direction, first = _sign(text, index + 1, stop)
-        exponent, index = 0, first
+        exponent: Any = 0
+        index = first
         while index < stop and is_digit(text[index]):
             exponent, index = min(10 * exponent + np.int64(text[index]) - _ZERO, 10**6), index + 1
         power, seen = power + direction * exponent, index > first

@@ -13,6 +13,7 @@ from ...engine.problems import RECIPES
 from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
 from .. import plugins
 from ..schema.common import METRICS, ProblemSection, check_errors_fit
+from .built_in import built_in
 from .labels import labels_in
 from .reading import Reading, Source
 from .roles import Roles
@@ -36,7 +37,7 @@ def build_problem(
     if section.training and not training:
         raise InputError(f"{section.training[-1]}: there are no cases in this file")
     sheets, reading = matched([*training, *validation]), None
-    problem = _own(section, sheets) if section.name is None else _built_in(section, section.name)
+    problem = _own(section, sheets) if section.name is None else built_in(section, section.name)
     if sheets:
         problem, reading = _with_cases(problem, section, sheets, len(training), splits)
     if section.error is not None:
@@ -44,6 +45,8 @@ def build_problem(
         if isinstance(error, Metric) and error not in (Metric.MATCH, _DEFAULT_METRICS.get(problem.kind)):
             raise InputError(f"problem.error: {section.error} does not suit {problem.kind} outputs")
         problem = replace(problem, error=error)
+    if section.tolerance is not None:
+        problem = replace(problem, tolerance=section.tolerance)
     # No output must cost more than any near miss, however large the answers are.
     largest = max((abs(answer) for answer in problem.cases.answers if isinstance(answer, int)), default=0)
     return replace(problem, missing_error=section.missing_error or max(10**6, 10 * largest)), reading
@@ -53,13 +56,6 @@ def _sheets(key: str, section: ProblemSection, frames: Mapping[str, Any], popula
     if key in frames:
         return list(filter(None, [frame_sheet(f"problem.{key}", frames[key], section)]))
     return list(filter(None, (read_sheet(Path(name), section, population) for name in getattr(section, key) or ())))
-
-
-def _built_in(section: ProblemSection, name: str) -> Problem:
-    recipe = RECIPES[name]
-    if section.output not in (None, recipe.kind) or section.labels not in (None, recipe.labels):
-        raise InputError(f"problem.output: {name} has its own kind of output; leave out problem.name to change it")
-    return Problem(*recipe.cases(), recipe.kind, recipe.metric, recipe.labels, answer=recipe.answer)
 
 
 def _own(section: ProblemSection, sheets: list[Roles]) -> Problem:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -80,6 +80,10 @@ class ProblemSection(Section):
     )
     missing_error: Number | None = Field(
         None, gt=0, le=1e13, description="The difference given to a run with no output. By default 10⁶ or more."
+    )
+    tolerance: Number | None = Field(None, ge=0, le=1e13, description="The largest error that counts as a pass.")
+    case_seed: Whole | Literal["run"] | None = Field(
+        None, description='A number fixes the cases that are drawn or split; "run" takes each run\'s own seed.'
     )
 
 

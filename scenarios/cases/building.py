@@ -26,9 +26,12 @@ _DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
 
 
 def build_problem(
-    section: ProblemSection, frames: Mapping[str, Any], population: int
+    section: ProblemSection, frames: Mapping[str, Any], population: int, seed: int | None = None
 ) -> tuple[Problem, Reading | None]:
-    """`frames` holds the tables in memory that stand in for the training or validation files."""
+    """`frames` holds the tables in memory that stand in for the training or validation files.
+
+    `seed` draws a built-in problem's cases, or splits those of files. With None they are always the same.
+    """
     splits = bool(section.name is None and section.holdout and not section.validation)
     training = _sheets("training", section, frames, None if splits else population)
     validation = _sheets("validation", section, frames, None)
@@ -37,9 +40,9 @@ def build_problem(
     if section.training and not training:
         raise InputError(f"{section.training[-1]}: there are no cases in this file")
     sheets, reading = matched([*training, *validation]), None
-    problem = _own(section, sheets) if section.name is None else built_in(section, section.name)
+    problem = _own(section, sheets) if section.name is None else built_in(section, section.name, seed)
     if sheets:
-        problem, reading = _with_cases(problem, section, sheets, len(training), splits)
+        problem, reading = _with_cases(problem, section, sheets, len(training), splits, seed)
     if section.error is not None:
         error = METRICS[section.error] if section.error in METRICS else plugins.function("error", section.error)
         if isinstance(error, Metric) and error not in (Metric.MATCH, _DEFAULT_METRICS.get(problem.kind)):
@@ -71,7 +74,7 @@ def _own(section: ProblemSection, sheets: list[Roles]) -> Problem:
 
 
 def _with_cases(
-    problem: Problem, section: ProblemSection, sheets: list[Roles], trained: int, splits: bool
+    problem: Problem, section: ProblemSection, sheets: list[Roles], trained: int, splits: bool, seed: int | None
 ) -> tuple[Problem, Reading]:
     """The first `trained` sheets replace the problem's training cases, and the others its validation cases."""
     stated = section.output is not None or section.name is not None
@@ -83,7 +86,7 @@ def _with_cases(
     rows, lengths = Rows(inputs, answers), [len(sheet.output.lines) for sheet in sheets]
     if splits:
         edges = np.repeat([is_edge_file(sheet.output.source) for sheet in sheets], lengths)
-        chosen = rows.split(edges, section.holdout, section.training_size)
+        chosen = rows.split(edges, section.holdout, section.training_size, seed)
     else:
         chosen = np.split(np.arange(len(inputs)), [sum(lengths[:trained])])
     sets = {

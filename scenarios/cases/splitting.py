@@ -38,12 +38,13 @@ class Rows:
         first = groups[torn[groups]][:1]
         return int(torn.sum()), self.distinct[np.isin(groups, first)][:2].tolist()
 
-    def split(self, edges: Mask, holdout: float, training_size: int) -> list[Ints]:
-        """The rows to train on and to hold out: the same for every seed, with equal inputs on one side.
+    def split(self, edges: Mask, holdout: float, training_size: int, seed: int | None = None) -> list[Ints]:
+        """The rows to train on and to hold out, with equal inputs on one side. With no seed they are always the same.
 
         Edge cases are always trained on, as the benchmark suite prescribes.
         """
-        order = np.random.RandomState(2019).permutation(self.groups.max() + 1)
+        random = np.random.RandomState(2019 if seed is None else divmod(seed, 2**32))
+        order = random.permutation(self.groups.max() + 1)
         order[self.groups[edges]] = -1
         rows = self.distinct[np.argsort(order[self.groups[self.distinct]] * len(self.groups) + self.distinct)]
         ranks = order[self.groups[rows]]

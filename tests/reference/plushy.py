@@ -1,6 +1,6 @@
 """Translates a Plushy genome by recursion."""
 
-BLOCKS = {"exec_noop": 0, "exec_swap": 2, "exec_k": 2, "exec_if": 2, "exec_rot": 3, "exec_s": 3}
+from .push import BLOCKS
 
 
 def translate(genes, max_points):
@@ -10,7 +10,7 @@ def translate(genes, max_points):
         words = []
         for gene in genes:
             if gene != "close":
-                words += [gene, *(block() for _ in range(BLOCKS.get(gene, gene.startswith("exec_"))))]
+                words += [gene, *(block() for _ in range(BLOCKS.get(gene, 0)))]
             elif not outermost:
                 break
         return f"({' '.join(words)})"

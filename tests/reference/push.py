@@ -1,29 +1,13 @@
-"""A plain Push interpreter. A program is an int, a name or a tuple of programs. Stacks have their top on the right."""
+"""A plain Push interpreter. Stacks have their top on the right."""
 
-import operator
 from dataclasses import dataclass, field
 
-LARGEST = 10**12
-PRINT_LIMIT = 5000
+from .push_data import DATA, LONGEST
+from .push_values import ELEMENTS, EMPTY_VECTOR, STACKS, Literal, literal, printed_text, typed
+from .push_values import parse as parse
+from .push_values import text as text
+
 MAX_DEPTH = 200
-
-
-def parse(text):
-    lists = [[]]
-    for word in text.replace("(", " ( ").replace(")", " ) ").split():
-        if word == "(":
-            lists.append([])
-        elif word == ")":
-            finished = tuple(lists.pop())
-            lists[-1].append(finished)
-        else:
-            lists[-1].append(int(word) if word.lstrip("-").isdigit() else word)
-    [[program]] = lists
-    return program
-
-
-def text(program):
-    return f"({' '.join(map(text, program))})" if isinstance(program, tuple) else str(program)
 
 
 def points(program):
@@ -46,116 +30,157 @@ def single_cuts(program):
             yield from ((*before, cut, *after) for cut in single_cuts(element))
 
 
-def clamp(value):
-    return max(-LARGEST, min(LARGEST, value))
-
-
-def truncated_quotient(b, a):
-    return abs(b) // abs(a) * (1 if (b < 0) == (a < 0) else -1)
-
-
-def shuffles(stack):
-    return {
-        f"{stack}_pop": (stack, 1, stack, lambda a: []),
-        f"{stack}_dup": (stack, 1, stack, lambda a: [a, a]),
-        f"{stack}_swap": (stack, 2, stack, lambda b, a: [a, b]),
-        f"{stack}_rot": (stack, 3, stack, lambda c, b, a: [b, a, c]),
-    }
-
-
-def binary(source, target, **functions):
-    return {f"{source}_{name}": (source, 2, target, lambda b, a, f=f: [f(b, a)]) for name, f in functions.items()}
-
-
-# name: (stack taken from, how many, stack given to, what is given)
-DATA = {
-    **shuffles("integer"),
-    **shuffles("boolean"),
-    **binary("integer", "integer", add=operator.add, sub=operator.sub, mult=operator.mul, min=min, max=max),
-    **binary("integer", "integer", div=truncated_quotient, mod=operator.mod),
-    **binary("integer", "boolean", eq=operator.eq, lt=operator.lt, lte=operator.le, gt=operator.gt, gte=operator.ge),
-    **binary("boolean", "boolean", xor=operator.ne, eq=operator.eq, **{"and": operator.and_, "or": operator.or_}),
-    "integer_inc": ("integer", 1, "integer", lambda a: [a + 1]),
-    "integer_dec": ("integer", 1, "integer", lambda a: [a - 1]),
-    "integer_fromboolean": ("boolean", 1, "integer", lambda p: [int(p)]),
-    "boolean_frominteger": ("integer", 1, "boolean", lambda a: [a != 0]),
-    "boolean_not": ("boolean", 1, "boolean", lambda p: [not p]),
-}
-INDEXED = ["integer_yank", "integer_yankdup", "integer_shove"]
-BLOCKS = {
+ITERATORS = {f"exec_do*{stack}": stack for stack in ELEMENTS} | {"exec_string_iterate": "string"}
+# name: how many items it takes from exec
+CONTROL = {
     "exec_noop": 0,
     **dict.fromkeys(["exec_pop", "exec_dup", "exec_y", "exec_when", "exec_while", "exec_do*while"], 1),
-    **dict.fromkeys(["exec_do*range", "exec_do*count", "exec_do*times"], 1),
-    **dict.fromkeys(["exec_swap", "exec_k", "exec_if"], 2),
+    **dict.fromkeys(["exec_do*range", "exec_do*count", "exec_do*times", *ITERATORS], 1),
+    **dict.fromkeys(["exec_swap", "exec_k", "exec_if", "exec_eq"], 2),
     **dict.fromkeys(["exec_rot", "exec_s"], 3),
 }
-DATA_NAMES = [*DATA, *INDEXED, "integer_stackdepth", "integer_flush", "print_integer"]
+BLOCKS = CONTROL | {"exec_eq": 0, "exec_shove": 1, "exec_dup_times": 1, "print_exec": 1}
+INDEXED = ["yank", "yankdup", "shove", "deepdup", "dup_times", "dup_items"]
+WHOLE_STACK = {
+    f"{stack}_{word}": (stack, word)
+    for stack in ["exec", *STACKS]
+    for word in [*INDEXED, "flush", "empty", "stackdepth"]
+    if word != "deepdup" or stack not in ELEMENTS
+}
+PRINTS = {f"print_{stack}": stack for stack in ["exec", *STACKS]}
+SLOTS = {
+    f"output_{stack}{slot + 1}": (stack, slot)
+    for stack, count in [("integer", 4), ("vector_integer", 2)]
+    for slot in range(count)
+}
+OF_SINGLE_PROBLEMS = [*SLOTS, "string_bowling_atoi"]
+NAMES = [*DATA, *CONTROL, *WHOLE_STACK, *PRINTS, "print_newline", *SLOTS]
+
+
+def stacks_used(name):
+    """The types that a problem must list to have an instruction."""
+    if name in DATA:
+        return {*DATA[name].takes, DATA[name].gives}
+    if name in WHOLE_STACK:
+        stack, word = WHOLE_STACK[name]
+        return {stack, {"flush": stack, "empty": "boolean"}.get(word, "integer")}
+    if name in ITERATORS:
+        return {"exec", ITERATORS[name], ELEMENTS.get(ITERATORS[name], "char")}
+    if name in ("exec_if", "exec_when", "exec_while", "exec_do*while", "exec_eq"):
+        return {"exec", "boolean"}
+    if name in CONTROL:
+        return {"exec", "integer" if "do*" in name else "exec"}
+    return {SLOTS[name][0]} if name in SLOTS else {"print", PRINTS.get(name, "print")}
+
+
+def instruction_set(types):
+    return [name for name in NAMES if name not in OF_SINGLE_PROBLEMS and stacks_used(name) <= set(types)]
 
 
 @dataclass
 class State:
     exec: list
     inputs: list
+    """As literals."""
     max_points: int
-    integers: list
-    booleans: list = field(default_factory=list)
+    stacks: dict = field(default_factory=lambda: {stack: [] for stack in STACKS})
     printed: list = field(default_factory=list)
+    text: str = ""
+    slots: list = field(default_factory=lambda: [None] * 4)
     steps: int = 0
+
+    @property
+    def integers(self):
+        return self.stacks["integer"]
+
+    @property
+    def booleans(self):
+        return self.stacks["boolean"]
+
+    def stack(self, name):
+        return self.exec if name == "exec" else self.stacks[name]
 
     def step(self):
         item = self.exec.pop()
         self.steps += 1
         if isinstance(item, tuple):
             self.exec += reversed(item)
-        elif isinstance(item, int):
-            self.integers.append(item)
-        elif item in ("true", "false"):
-            self.booleans.append(item == "true")
+        elif isinstance(item, int | Literal) or item in ("true", "false"):
+            self.push(item)
         elif item in DATA:
-            self.data(item)
-        elif item in INDEXED:
-            self.indexed(item)
-        elif item in BLOCKS:
+            self.data(*DATA[item])
+        elif item in WHOLE_STACK:
+            self.whole_stack(*WHOLE_STACK[item])
+        elif item in CONTROL:
             self.control(item)
-        elif item == "integer_stackdepth":
-            self.integers.append(len(self.integers))
-        elif item == "integer_flush":
-            self.integers.clear()
-        elif item == "print_integer":
-            if self.integers and len("".join(map(str, [*self.printed, self.integers[-1]]))) <= PRINT_LIMIT:
-                self.printed.append(self.integers.pop())
+        elif item in PRINTS:
+            self.print_top(PRINTS[item])
+        elif item == "print_newline":
+            self.write("\n")
+        elif item in SLOTS:
+            stack, slot = SLOTS[item]
+            if self.stacks[stack]:
+                self.slots[slot] = self.stacks[stack][-1]
         else:
-            self.integers.append(self.inputs[int(item.removeprefix("in") or 1) - 1])
+            self.push(self.inputs[int(item.removeprefix("in") or 1) - 1])
 
-    def data(self, name):
-        source, count, target, effect = DATA[name]
-        stack = self.integers if source == "integer" else self.booleans
-        if len(stack) < count or (name in ("integer_div", "integer_mod") and stack[-1] == 0):
-            return
-        results = effect(*stack[-count:])
-        del stack[-count:]
-        if target == "integer":
-            self.integers += map(clamp, results)
-        else:
-            self.booleans += results
+    def push(self, atom):
+        stack, value = typed(atom)
+        for name in ELEMENTS if atom == EMPTY_VECTOR else [stack]:
+            self.stacks[name].append(value)
 
-    def indexed(self, name):
-        stack = self.integers
-        if len(stack) < 2:
+    def data(self, takes, gives, effect):
+        if any(len(self.stacks[stack]) < takes.count(stack) for stack in takes):
             return
-        index = stack.pop()
-        position = len(stack) - 1 - max(0, min(index, len(stack) - 1))
-        if name == "integer_yank":
-            stack.append(stack.pop(position))
-        elif name == "integer_yankdup":
-            stack.append(stack[position])
-        else:
-            stack.insert(position, stack.pop())
+        results = effect(*(self.stacks[stack][-takes[index:].count(stack)] for index, stack in enumerate(takes)))
+        if results is not None:
+            for stack in takes:
+                self.stacks[stack].pop()
+            self.stacks[gives] += results
+
+    def whole_stack(self, name, word):
+        stack = self.stack(name)
+        if word == "flush":
+            stack.clear()
+        elif word == "empty":
+            self.booleans.append(not stack)
+        elif word == "stackdepth":
+            self.integers.append(len(stack))
+        elif self.integers and (word == "dup_items" or len(stack) > (name == "integer")):
+            self.indexed(word, self.integers.pop(), stack)
+
+    def indexed(self, word, n, stack):
+        size = len(stack)
+        k = max(0, min(n, size - 1))
+        match word:
+            case "yank":
+                stack.append(stack.pop(-1 - k))
+            case "yankdup":
+                stack.append(stack[-1 - k])
+            case "shove":
+                stack.insert(size - 1 - k, stack.pop())
+            case "deepdup":
+                stack.append(stack[k])
+            case "dup_times":
+                stack += [stack.pop()] * min(n, self.max_points - size + 1)
+            case "dup_items":
+                stack += stack[size - max(0, min(n, size, self.max_points - size)) :]
+
+    def write(self, more):
+        fits = len(self.text + more) <= LONGEST
+        self.text += more if fits else ""
+        return fits
+
+    def print_top(self, name):
+        stack = self.stack(name)
+        if stack and self.write(printed_text(stack[-1] if name == "exec" else literal(name, stack[-1]))):
+            value = stack.pop()
+            self.printed += [value] if name == "integer" else []
 
     def control(self, name):
-        if len(self.exec) < BLOCKS[name]:
+        if len(self.exec) < CONTROL[name]:
             return
-        taken = [self.exec.pop() for _ in range(BLOCKS[name])]
+        taken = [self.exec.pop() for _ in range(CONTROL[name])]
         then = self.replacement(name, *taken)
         self.exec += reversed(taken if then is None else then)
 
@@ -174,6 +199,9 @@ class State:
                 return [b, a]
             case "exec_rot":
                 return [c, a, b]
+            case "exec_eq":
+                booleans.append(a == b)
+                return []
             case "exec_k":
                 return [a]
             case "exec_s" if self.fits((b, c)):
@@ -196,11 +224,18 @@ class State:
             case "exec_do*times" if integers and integers[-1] >= 1:
                 body = ("integer_pop", *a) if isinstance(a, tuple) else ("integer_pop", a)
                 return [(0, integers.pop() - 1, "exec_do*range", body)]
+            case _ if name in ITERATORS and self.stacks[stack := ITERATORS[name]]:
+                sequence = self.stacks[stack].pop()
+                self.stacks[ELEMENTS.get(stack, "char")] += sequence[:1]
+                return [a, literal(stack, sequence[1:]), name, a] if len(sequence) > 1 else [a] * len(sequence)
         return None
 
 
-def run(program, inputs, step_limit, max_points=500, preloaded=0):
-    state = State([program], list(inputs), max_points, list(inputs[:preloaded]))
+def run(program, inputs, step_limit, max_points=500, preloaded=0, input_types=None):
+    types = input_types or ["integer"] * len(inputs)
+    state = State([program], [literal(*pair) for pair in zip(types, inputs, strict=True)], max_points)
+    for atom in state.inputs[:preloaded]:
+        state.push(atom)
     while state.exec and state.steps < step_limit:
         state.step()
     return state

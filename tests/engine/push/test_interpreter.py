@@ -40,10 +40,6 @@ def assert_all_outputs_match(programs, inputs, *rules):
         assert results.errors == [[output != scenario.problem.answer() for output in row] for row in expected]
 
 
-def test_the_reference_knows_every_instruction():
-    assert {*reference.DATA_NAMES, *reference.BLOCKS} == {name for names in FAMILIES.values() for name in names}
-
-
 @given(general_programs, triples, step_limits | st.integers(0, 60), size_limits, st.integers(0, 3))
 def test_one_run_ends_in_the_reference_state(program, inputs, step_limit, max_points, preloaded):
     state = push.run(reference.text(program), inputs, step_limit, max_points=max_points, preloaded=preloaded)
@@ -72,7 +68,7 @@ def test_more_cases_than_lanes_equal_the_reference(program, step_limit):
     assert_all_outputs_match([program], GRID, step_limit, 500, 3)
 
 
-@pytest.mark.parametrize("name", [*reference.DATA_NAMES, *reference.BLOCKS])
+@pytest.mark.parametrize("name", [name for names in FAMILIES.values() for name in names])
 def test_each_instruction_equals_the_reference_after_cases_have_parted(name):
     flags = "in1 in2 integer_lt in3 boolean_frominteger in2 in3 integer_gte"
     shown = "exec_y (print_integer integer_fromboolean print_integer)"

@@ -27,6 +27,7 @@ class Origin(IntEnum):
     MUTATION = 5
     CROSSOVER = 6
     UMAD = 7
+    ALTERNATION = 8
 
 
 class Evaluations(NamedTuple):

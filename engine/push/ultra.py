@@ -6,8 +6,9 @@ import numpy as np
 
 from ..kernels.arrays import Array, Ints, Mask
 from ..kernels.jit import inline, kernel
-from ..kernels.rng import below, coin, gap, gap_scale, new_stream, normal, start
+from ..kernels.rng import below, coin, gap, gap_scale, new_stream, start
 from ..population import copy_span, with_room
+from .alternation import alternate
 from .instructions import CLOSE, OPEN, PADDING
 from .points import count_points
 from .random_code import Atoms, generate
@@ -29,7 +30,7 @@ def ultra(
     count, longest = len(parents), 2 * settings.max_points
     for program in range(len(offsets) - 1):
         longest = max(longest, offsets[program + 1] - offsets[program])
-    stream, padded, tokens = new_stream(), np.empty((2, 2 * longest), np.int64), np.empty(2 * longest + 8, np.int64)
+    stream, padded, tokens = new_stream(), np.empty(4 * longest, np.int64), np.empty(2 * longest + 8, np.int64)
     children = np.empty(len(codes) * count // (len(offsets) - 1) * 5 // 4 + len(tokens), np.int64)
     ends, oversize = np.zeros(count + 1, np.int64), np.zeros(count, np.bool_)
     scales = gap_scale(settings.alternation_rate), gap_scale(settings.mutation_rate)
@@ -62,8 +63,10 @@ def _make_child(
     if len(first) == 1 or len(second) == 1:
         return copy_span(first, 0, len(first), children, at), False
     surplus = len(first) - len(second) if settings.pad_tokens else _count_at(first, 1) - _count_at(second, 1)
-    lengths = _pad(first, -surplus, padded[0]), _pad(second, surplus, padded[1])
-    length = _alternate(settings, scales[0], padded, lengths, stream, tokens)
+    middle = _pad(first, -surplus, padded, 0)
+    lengths = middle, _pad(second, surplus, padded, middle) - middle
+    deviation, most = settings.alignment_deviation, 2 * settings.max_points
+    length = alternate(padded, (0, middle), lengths, scales[0], deviation, most, stream, tokens)
     _mutate(tokens[:length], scales[1], atoms, stream)
     end = _rebuild(tokens[: _repair(tokens, length, stream)], children, at)
     if end - at > settings.max_points and count_points(children[at:end]) > settings.max_points:
@@ -82,27 +85,12 @@ def _count_at(tokens: Ints, level: int) -> int:
 
 
 @inline
-def _pad(parent: Ints, placeholders: int, padded: Ints) -> int:
-    end = copy_span(parent, 0, len(parent) - 1, padded, 0)
+def _pad(parent: Ints, placeholders: int, padded: Ints, at: int) -> int:
+    end = copy_span(parent, 0, len(parent) - 1, padded, at)
     for _ in range(placeholders):
         padded[end], end = PADDING, end + 1
     padded[end] = CLOSE
     return end + 1
-
-
-@inline
-def _alternate(
-    settings: Ultra, scale: float, padded: Ints, lengths: tuple[int, int], stream: Array, tokens: Ints
-) -> int:
-    current, cursor, length = np.int64(coin(stream)), 0, 0
-    while True:
-        room = min(lengths[current] - cursor, 2 * settings.max_points + 1 - length)
-        run = gap(stream, scale)
-        length = copy_span(padded[current], cursor, cursor + max(0, min(run, room)), tokens, length)
-        if run >= room:
-            return length
-        current = 1 - current
-        cursor = max(0, cursor + run + int(np.floor(settings.alignment_deviation * normal(stream) + 0.5)))
 
 
 @inline

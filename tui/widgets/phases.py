@@ -148,8 +148,8 @@ class VaryPanel(PhasePanel):
     heading = "4 Vary"
     help = (
         "Each child is made from its parent or parents by one operator, and the children replace the whole population. "
-        "Mutation makes small random changes, ULTRA mixes two parents, and the simplification operator tries to remove "
-        "code without changing any error (Zhan, 2014)."
+        "Mutation makes small random changes, ULTRA and alternation mix two parents, and the simplification operator "
+        "tries to remove code without changing any error (Zhan, 2014)."
     )
 
     def story(self, generation: Generation) -> str:

@@ -11,14 +11,22 @@ from .tags import TAG_BITS, split_line
 
 MAX_LINES = 10_000
 _TAG = re.compile("[01]{16}")
+_COMMENT = re.compile("[;#].*")
+
+
+def _words(line: str, instructions: InstructionSet) -> list[str]:
+    """Without any comment. A name that comes from a label, such as `Submit_C#`, starts none."""
+    words = line.split(maxsplit=1)
+    name = [words.pop(0)] if words and words[0] in instructions.numbers else []
+    return name + _COMMENT.sub("", " ".join(words)).split(maxsplit=4)
 
 
 def parse(text: str, instructions: InstructionSet) -> Ints:
     lines: list[int] = []
     for number, content in enumerate(text.split("\n"), 1):
-        if not content.strip():
+        if not (words := _words(content, instructions)):
             continue
-        name, *tags = content.split(maxsplit=4)
+        name, *tags = words
         if name not in instructions.numbers:
             raise TextError(number, unknown("instruction for this scenario:", name, instructions.numbers))
         if len(tags) != 3:

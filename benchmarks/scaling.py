@@ -53,7 +53,9 @@ def features(name, overrides, scratch):
         "a generation, all simplified": lambda: simplifying.step(state),
         "simplifying one program": lambda: scenario.simplify(programs[int(generation.sizes.argmax())]),
         "phenotypes": lambda: phenotype_figures(evaluator, programs),
-        "specialists": lambda: survey_specialists(generation, errors, Method(), scenario.sampling, 0.1, 4, 1),
+        "specialists": lambda: survey_specialists(
+            generation, errors, errors == 0, Method(), scenario.sampling, 0.1, 4, 1
+        ),
         "phylogeny": lambda: before.tree.after(generation).figures(3),
         "writing a checkpoint": lambda: write_checkpoint(scratch / "checkpoint", frame),
         "reading a checkpoint": lambda: read_checkpoint(scratch / "checkpoint", scenario),

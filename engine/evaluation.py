@@ -65,6 +65,8 @@ class Evaluator:
     problem: Problem
     language: Language
     threads: Threads = field(default_factory=Threads)
+    threshold: float = 0.0
+    """The most that a solution's errors above the tolerance may add up to, on one set of cases."""
 
     def on(self, cases: Cases) -> "Evaluator":
         """The same, with other training cases."""
@@ -73,12 +75,22 @@ class Evaluator:
     def errors(self, programs: Population, cases: Ints, rows: Ints | None = None) -> Floats:
         """A row for each program, or for each of `rows`, with every error column of each case."""
         rows = np.arange(len(programs)) if rows is None else rows
+        if not len(cases):
+            return np.empty((len(rows), 0))
         if isinstance(self.problem.error, Metric):
             return self._run(programs, rows, cases, self._answers)
         if callable(self.problem.error):
             return self._custom_errors(self.problem.error, programs, rows, cases)
         expected, width = self._expected, self.problem.width
         return self._run_typed(programs, rows, cases, width, lambda it, own: score_outcomes(it, expected, own))
+
+    def excess(self, errors: Floats) -> Floats:
+        """The errors that count against a solution: those above the tolerance."""
+        return np.where(errors > self.problem.tolerance, errors, 0.0) if self.problem.tolerance else errors
+
+    def solves(self, errors: Floats) -> Mask:
+        """Whether each row is good enough for a solution, on the cases that it covers."""
+        return np.asarray(self.excess(errors).sum(axis=1) <= self.threshold)
 
     def evaluate(self, programs: Population, groups: Iterable[tuple[Ints, Ints]], known: Known | None) -> list[Scores]:
         """Run each group's programs on its cases. What is `known` only saves some runs."""
@@ -176,21 +188,31 @@ class Evaluator:
 
 
 def find_solution(evaluator: Evaluator, programs: Population, candidates: Ints, cases: Ints) -> tuple[int | None, int]:
-    """The first candidate that passes all of `cases`, and the evaluations that finding it took.
+    """The first candidate that solves each set's part of `cases`, which ascend, and the evaluations that took.
 
     Candidates are relatives and tend to fail alike, so the cases that stopped one are tried first on the rest.
     """
-    spent = 0
+    spent, width = 0, evaluator.problem.width
+
+    def run(rows: Ints, own: Ints) -> tuple[Floats, Mask]:
+        """The errors, and the cases that alone rule a program out."""
+        errors = evaluator.errors(programs, own, rows)
+        return errors, ~evaluator.solves(errors.reshape(-1, width)).reshape(len(rows), len(own))
+
     while len(candidates):
-        failed = evaluator.errors(programs, cases, candidates[:1]) != 0
+        errors, failed = run(candidates[:1], cases)
         spent += _until_first_failure(failed)
-        if not failed.any():
+        sets = np.hsplit(errors, [width * int((cases < len(evaluator.problem.training)).sum())])
+        if all(evaluator.solves(part)[0] for part in sets):
             return int(candidates[0]), spent
-        failures = np.flatnonzero(failed[0])
-        probes = failures[:: -(-len(failures) // _PROBES)]
-        failed = evaluator.errors(programs, cases[probes], candidates[1:]) != 0
-        spent += _until_first_failure(failed)
-        candidates, cases = candidates[1:][~failed.any(axis=1)], np.delete(cases, probes)
+        failures, candidates = np.flatnonzero(failed[0]), candidates[1:]
+        if len(failures) and len(candidates):
+            probes = failures[:: -(-len(failures) // _PROBES)]
+            failed = run(candidates, cases[probes])[1]
+            spent += _until_first_failure(failed)
+            candidates = candidates[~failed.any(axis=1)]
+            if not evaluator.threshold:  # small errors on them would still count towards one
+                cases = np.delete(cases, probes)
     return None, spent
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from .errors import InputError
 from .evaluation import Evaluator, Known, Scores, find_solution
 from .generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
-from .kernels.arrays import Floats, Ints
+from .kernels.arrays import Ints, Mask
 from .kernels.rng import keys
 from .population import Population
 from .selection.methods import Method
@@ -84,24 +84,30 @@ class Evolution:
     def _sample(self, state: State) -> Sample:
         evaluator, genomes = self.evaluator, state.offspring.genomes
 
-        def errors_of(rows: Ints) -> Floats:
-            return evaluator.errors(evaluator.language.express(genomes), evaluator.problem.training_cases, rows)
+        def passes_of(rows: Ints) -> Mask:
+            problem = evaluator.problem
+            return problem.passes(evaluator.errors(evaluator.language.express(genomes), problem.training_cases, rows))
 
         key, cases = keys(self.seed, 0 if self.sampling.is_fixed else state.number), len(evaluator.problem.training)
-        return self.sampling.sample(len(genomes), cases, key.sampling, state.number, state.probe, errors_of)
+        return self.sampling.sample(len(genomes), cases, key.sampling, state.number, state.probe, passes_of)
 
     def _find_solution(
         self, state: State, programs: Population, groups: tuple[Group, ...]
     ) -> tuple[Solution | None, int]:
         """Programs that passed their sample are tried on the other cases. Also gives the evaluations that took."""
-        candidates: Ints = np.concatenate([group.programs[group.totals == 0] for group in groups])
+        evaluator, problem = self.evaluator, self.evaluator.problem
+        # The totals are at hand, and without a tolerance they decide.
+        passed = (
+            evaluator.solves(it.errors) if problem.tolerance else it.totals <= evaluator.threshold for it in groups
+        )
+        candidates: Ints = np.concatenate([group.programs[own] for group, own in zip(groups, passed, strict=True)])
         if not len(candidates):
             return None, 0
-        problem = self.evaluator.problem
         cases = problem.all_cases if self.stop.validate else problem.training_cases
-        if len(groups) == 1:
+        # A threshold is for the whole training set, so a sample's errors must be added to the others.
+        if len(groups) == 1 and (not evaluator.threshold or len(groups[0].cases) == len(problem.training)):
             cases = np.delete(cases, groups[0].cases)
-        index, spent = find_solution(self.evaluator, programs, np.sort(candidates), cases)
+        index, spent = find_solution(evaluator, programs, np.sort(candidates), cases)
         return None if index is None else Solution(state.number, index, programs[index].copy()), spent
 
     def _cost(self, state: State, sample: Sample) -> Evaluations:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .columns import columns_of_cases
 from .evaluation import totals
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .population import Population
@@ -65,8 +66,19 @@ class Group:
     programs: Ints
     cases: Ints
     errors: Floats
+    """A row for each program, with every error column of each case."""
     selected: Ints
     """The winner of each selection event, as a row of `errors`."""
+
+    @property
+    def width(self) -> int:
+        """How many error columns a case gives."""
+        return int(self.errors.shape[1]) // len(self.cases)
+
+    @property
+    def columns(self) -> Ints:
+        """Where its errors stand among those on all the training cases."""
+        return columns_of_cases(self.cases, self.width)
 
     @cached_property
     def totals(self) -> Array:
@@ -125,10 +137,18 @@ class Generation:
         return self.next.solution
 
     @property
+    def width(self) -> int:
+        return self.groups[0].width
+
+    @property
     def errors(self) -> Floats | None:
-        """Every program's error on every training case, or None where the search ran only a sample."""
+        """Every program's errors on every training case, or None where the search ran only a sample."""
         first = self.groups[0]
-        return first.errors if first.errors.shape == (len(self.programs), self.training_size) else None
+        return (
+            first.errors
+            if (len(first.programs), len(first.cases)) == (len(self.programs), self.training_size)
+            else None
+        )
 
     @cached_property
     def sample_errors(self) -> Floats:

@@ -19,7 +19,6 @@ from ..engine.language import Language
 from ..engine.linear.language import Linear
 from ..engine.linear.state import state_after
 from ..engine.measures.phylogeny import Tree
-from ..engine.measures.specialists import passed_cases
 from ..engine.population import Population
 from ..engine.selection.methods import METHODS, Method
 from ..engine.selection.probabilities.chances import chances
@@ -68,12 +67,11 @@ def _programs(scenario: Runnable) -> None:
 
 def _measures(scenario: Runnable) -> None:
     Tree.founded(1).grown(0, _FIRST, np.ones(1, np.bool_)).figures(0)
-    passed_cases(np.eye(2))
 
 
 def _bookkeeping(scenario: Runnable) -> None:
     scenario.variation.plan([1], 1, 0)
-    Sampling("informed", 0.5).sample(2, 2, 0, 0, None, np.eye(2).__getitem__)
+    Sampling("informed", 0.5).sample(2, 2, 0, 0, None, np.eye(2, dtype=bool).__getitem__)
 
 
 def units_of(scenario: Runnable) -> list[Unit]:

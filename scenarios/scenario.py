@@ -45,7 +45,7 @@ class Scenario:
     """Settings, with the problem and the language that they describe. `load` makes one."""
 
     def __init__(self, name: str, settings: Settings, problem: Problem, reading: Reading | None = None) -> None:
-        check_errors_fit(settings.population, len(problem.training))
+        check_errors_fit(settings.population, len(problem.training), problem.width)
         if settings.program.preloaded > problem.input_count:
             raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
         self.name = name
@@ -54,7 +54,7 @@ class Scenario:
         self.reading = reading
         """How the user's own cases were read, if there are any."""
         self.language, weights = settings.build_language(problem)
-        self.evaluator = Evaluator(problem, self.language)
+        self.evaluator = Evaluator(problem, self.language, threshold=settings.stop.total_error or 0.0)
         self.sampling = settings.sampling.build()
         if settings.sampling.scheme == "all" and settings.measures.compared_rate:
             self.sampling = replace(self.sampling, rate=settings.measures.compared_rate)
@@ -82,7 +82,7 @@ class Scenario:
     def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
         stop = self.settings.stop
         return Evolution(
-            Evaluator(self.problem, self.language, Threads(as_whole("threads", threads or all_cores(), 1))),
+            replace(self.evaluator, threads=Threads(as_whole("threads", threads or all_cores(), 1))),
             self.sampling,
             self.method,
             self.variation,

@@ -37,9 +37,9 @@ UNCHECKED = Verdict(
 SIMPLIFIED_FAILS = "Its simplified form fails validation cases that the original passes."
 
 
-def verdict_of(validation_error: float | None) -> Verdict:
-    """For a program that passes the training cases. The error is None where there are no validation cases."""
-    return UNTESTED if validation_error is None else OVERFITS if validation_error else GENERALISES
+def verdict_of(generalises: bool | None) -> Verdict:
+    """For a program that passes the training cases. `generalises` is None where there are no validation cases."""
+    return UNTESTED if generalises is None else GENERALISES if generalises else OVERFITS
 
 
 def recorded_verdict(summary: Mapping[str, Any]) -> Verdict | None:
@@ -48,4 +48,4 @@ def recorded_verdict(summary: Mapping[str, Any]) -> Verdict | None:
         return None
     if "generalised" not in summary:
         return UNCHECKED
-    return UNTESTED if summary["generalised"] is None else GENERALISES if summary["generalised"] else OVERFITS
+    return verdict_of(summary["generalised"])

@@ -7,6 +7,7 @@ from ..generation import Generation
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import classes, hash_rows
 from ..population import Population
+from ..problems.problem import Problem
 
 Figures = dict[str, float]
 """Column name to value. A figure that was not measured is left out."""
@@ -31,11 +32,11 @@ def basic_figures(generation: Generation) -> Figures:
     return figures
 
 
-def pass_shares(generation: Generation) -> Floats:
+def pass_shares(problem: Problem, generation: Generation) -> Floats:
     """For each training case, the share that passed it among the programs that ran it; NaN where nobody did."""
     shares = np.full(generation.training_size, np.nan)
     for group in generation.groups:
-        shares[group.cases] = (group.errors == 0).mean(axis=0)
+        shares[group.cases] = problem.passes(group.errors).mean(axis=0)
     return shares
 
 

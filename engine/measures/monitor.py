@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from ..evaluation import totals
@@ -14,7 +13,7 @@ from ..kernels.rng import keys
 from ..registry import Registry
 from .figures import Figures, basic_figures, best_and_median, phenotype_figures
 from .phylogeny import TREE_COLUMNS, Tree
-from .specialists import SPECIALIST_COLUMNS, Loss, Specialists, lost_cases, passed_cases, survey_specialists
+from .specialists import SPECIALIST_COLUMNS, Loss, Specialists, lost_cases, survey_specialists
 
 
 @dataclass(frozen=True)
@@ -50,15 +49,12 @@ class Frame:
     losses: tuple[Loss, ...] = ()
     measurement: int = 0
     """The evaluations that measures have made so far."""
+    passes: Mask | None = None
+    """[program, training case], once a measure has needed it."""
 
     @property
     def evaluations(self) -> Evaluations:
         return self.generation.evaluations._replace(measurement=self.measurement)
-
-    @cached_property
-    def passed(self) -> Mask:
-        assert self.errors is not None
-        return passed_cases(self.errors)
 
 
 class Measure(NamedTuple):
@@ -120,19 +116,20 @@ class Monitor:
         evaluator = self.evolution.evaluator
         errors = evaluator.errors(frame.generation.programs, evaluator.problem.training_cases)
         figures = dict(zip(("best_error", "median_error"), best_and_median(totals(errors)), strict=True))
-        return replace(
-            frame, errors=errors, figures=frame.figures | figures, measurement=frame.measurement + errors.size
-        )
+        spent = len(errors) * len(evaluator.problem.training)
+        return replace(frame, errors=errors, figures=frame.figures | figures, measurement=frame.measurement + spent)
+
+    def passes(self, frame: Frame) -> Mask:
+        assert frame.errors is not None
+        return self.evolution.evaluator.problem.passes(frame.errors) if frame.passes is None else frame.passes
 
     def _with_losses(self, frame: Frame, before: Frame) -> Frame:
         frame, measured = self.with_errors(frame), self.with_errors(before)
-        assert measured.errors is not None
-        passed = frame.passed
-        losses = lost_cases(before.generation, measured.errors, measured.passed, passed)
+        passes = self.passes(frame)
+        losses = lost_cases(before.generation, self.passes(measured), passes)
         spent = frame.measurement + measured.measurement - before.measurement
-        frame = replace(frame, losses=losses, figures=frame.figures | {"lost_cases": len(losses)}, measurement=spent)
-        frame.__dict__["passed"] = passed  # `replace` drops what was cached, and the next generation needs it
-        return frame
+        figures = frame.figures | {"lost_cases": len(losses)}
+        return replace(frame, losses=losses, figures=figures, measurement=spent, passes=passes)
 
 
 def _errors(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
@@ -145,10 +142,11 @@ def _specialists(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
     assert frame.errors is not None
     run, repeats = monitor.evolution, _THOROUGH_REPEATS if thorough else _REPEATS
     key, rare_share = keys(run.seed, frame.generation.number).measurement, monitor.schedule.rare_share
+    passes, threads = monitor.passes(frame), run.evaluator.threads
     found = survey_specialists(
-        frame.generation, frame.errors, run.method, run.sampling, rare_share, repeats, key, run.evaluator.threads
+        frame.generation, frame.errors, passes, run.method, run.sampling, rare_share, repeats, key, threads
     )
-    return replace(frame, figures=frame.figures | found.figures(), specialists=found)
+    return replace(frame, figures=frame.figures | found.figures(), specialists=found, passes=passes)
 
 
 def _phenotypes(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:

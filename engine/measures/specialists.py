@@ -8,7 +8,6 @@ import numpy as np
 from ..evaluation import totals
 from ..generation import Generation
 from ..kernels.arrays import Floats, Ints, Mask
-from ..kernels.jit import kernel
 from ..kernels.rng import NEVER, subkey
 from ..kernels.threads import Threads
 from ..selection.methods import Method
@@ -57,6 +56,7 @@ class Specialists:
     generation: int
     programs: Ints
     rare_cases: Ints
+    """As error columns, since those are what selection sees."""
     elite: Mask
     """[specialist, rare case]."""
     parents: Mask
@@ -90,6 +90,7 @@ def find_specialists(errors: Floats, rare_share: float) -> tuple[Ints, Ints, Mas
 def survey_specialists(
     generation: Generation,
     errors: Floats,
+    passes: Mask,
     method: Method,
     sampling: Sampling,
     rare_share: float,
@@ -106,13 +107,12 @@ def survey_specialists(
     def estimate(scheme: Sampling, index: int) -> Estimate:
         own_key = subkey(key, index)
         if scheme.scheme == "reduced":
-            samples = [[(group.programs, group.cases) for group in generation.groups]] * repeats
+            samples = [[(group.programs, group.columns) for group in generation.groups]] * repeats
         elif scheme is sampling and scheme.scheme == "informed":
-            samples = drawn_groups(
-                errors, replace(scheme, probe_every=NEVER), repeats, own_key, 1, generation.next.probe
-            )
+            unprobed = replace(scheme, probe_every=NEVER)
+            samples = drawn_groups(passes, unprobed, repeats, own_key, 1, generation.next.probe, generation.width)
         else:
-            samples = drawn_groups(errors, scheme, repeats, own_key, generation.number)
+            samples = drawn_groups(passes, scheme, repeats, own_key, generation.number, width=generation.width)
         children = simulate(errors, method, samples, len(generation.selections), own_key, threads)
         value, error = mean_and_error((children[:, programs] > 0).mean(axis=1), 1 / len(programs))
         return Estimate(float(value), float(error))
@@ -121,35 +121,17 @@ def survey_specialists(
     expected = {sampling.scheme: own} if sampling.scheme in COMPARED_SCHEMES else {}
     for index, name in enumerate(COMPARED_SCHEMES, 1):
         other = replace(sampling, scheme=name, function=None)
-        if name not in expected and other.cohorts <= min(errors.shape):
+        if name not in expected and other.cohorts <= min(passes.shape):
             expected[name] = estimate(other, index)
     return replace(found, own=own, expected={name: expected[name] for name in COMPARED_SCHEMES if name in expected})
 
 
-def lost_cases(previous: Generation, before: Floats, passed_before: Mask, passed_now: Mask) -> tuple[Loss, ...]:
-    """`before` holds the previous generation's errors on all the training cases."""
+def lost_cases(previous: Generation, before: Mask, now: Mask) -> tuple[Loss, ...]:
+    """`before` and `now` say which of all the training cases each program of the two generations passes."""
     losses = []
-    for case in np.flatnonzero(passed_before & ~passed_now).tolist():
-        passers = before[:, case] == 0
+    for case in np.flatnonzero(before.any(axis=0) & ~now.any(axis=0)).tolist():
+        passers = before[:, case]
         sampled = any(case in group.cases and passers[group.programs].any() for group in previous.groups)
         cause: Cause = "broken" if previous.children[passers].any() else "unselected" if sampled else "unsampled"
         losses.append(Loss(previous.number + 1, case, cause))
     return tuple(losses)
-
-
-@kernel
-def passed_cases(errors: Floats) -> Mask:
-    """Which cases somebody passes."""
-    passes = np.zeros(errors.shape[1], np.int64)
-    passed = np.zeros(errors.shape[1], np.bool_)
-    for first in range(0, len(errors), 32):
-        for program in range(first, min(first + 32, len(errors))):
-            for case in range(len(passes)):
-                passes[case] += errors[program, case] == 0
-        count = 0
-        for case in range(len(passes)):
-            passed[case] = passes[case] > 0
-            count += passed[case]
-        if count == len(passes):
-            break
-    return passed

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError, unknown
-from ..kernels.arrays import Floats, Ints, Mask
+from ..kernels.arrays import Ints, Mask
 from ..kernels.jit import kernel
 from ..kernels.rng import below, new_stream, permutation, start
 from ..registry import Registry
@@ -55,8 +55,8 @@ class Request(NamedTuple):
     key: int
     generation: int
     probe: Mask | None
-    errors_of: Callable[[Ints], Floats] | None
-    """Runs some programs on all the cases, for a new probe."""
+    passes_of: Callable[[Ints], Mask] | None
+    """Which of all the cases some programs pass, for a new probe."""
 
     def everybody_on(self, cases: Ints) -> Groups:
         return [(np.arange(self.population), np.sort(cases))]
@@ -115,11 +115,11 @@ class Sampling:
         key: int,
         generation: int,
         probe: Mask | None,
-        errors_of: Callable[[Ints], Floats] | None = None,
+        passes_of: Callable[[Ints], Mask] | None = None,
     ) -> Sample:
         """Draw a generation's groups."""
         draw = _users_sample if self.function else SCHEMES[self.scheme].draw
-        return draw(self, Request(population, cases, key, generation, probe, errors_of))
+        return draw(self, Request(population, cases, key, generation, probe, passes_of))
 
 
 def _random_cases(sampling: Sampling, request: Request) -> Sample:
@@ -140,9 +140,9 @@ def _informed(sampling: Sampling, request: Request) -> Sample:
     if size == request.cases:
         return _random_cases(sampling, request)
     if probe is None or request.generation % sampling.probe_every == 0:
-        assert request.errors_of is not None
+        assert request.passes_of is not None
         count = max(2, share_of(sampling.probe_share, request.population))
-        probe = request.errors_of(permutation(request.key, 1, request.population)[:count]) == 0
+        probe = request.passes_of(permutation(request.key, 1, request.population)[:count])
         probed = probe.size
     return Sample(request.everybody_on(_farthest_first(probe, size, request.key)), probe, probed)
 

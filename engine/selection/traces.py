@@ -13,13 +13,15 @@ from .methods import Method, entrants
 
 @dataclass(frozen=True, eq=False)
 class TraceStep:
-    """Programs are numbered in their generation, and cases among the training cases."""
+    """Programs are numbered in their generation, and cases and columns among those of all the training cases."""
 
+    columns: Ints
+    """One error column, a batch, or all of a tournament's."""
     cases: Ints
-    """One case, a batch, or all of a tournament's."""
+    """The case of each."""
     pool: Ints
     errors: Array
-    """Each candidate's total error on those cases."""
+    """Each candidate's total error on those columns."""
     survivors: Ints
 
 
@@ -37,19 +39,21 @@ def trace(method: Method, seed: int, generation: Generation, event: int) -> Trac
     """Selection number `event` of a generation. `method` and `seed` are those that made the generation."""
     index, event = generation.locate(event)
     group, key = generation.groups[index], subkey(keys(seed, generation.number).selection, index)
-    pool, steps = np.arange(len(group.programs)), []
+    pool, steps, named = np.arange(len(group.programs)), [], group.columns
 
     def step(columns: Ints, before: Ints, after: Ints) -> TraceStep:
         errors = group.errors[before][:, columns].sum(axis=1)
-        return TraceStep(group.cases[columns], group.programs[before], errors, group.programs[after])
+        return TraceStep(
+            named[columns], named[columns] // group.width, group.programs[before], errors, group.programs[after]
+        )
 
     if method.is_tournament:
         drawn, ranks = np.unique(entrants(len(pool), method.size, key, event)), method.total_ranks(group.errors)
         pool = drawn[ranks[drawn] == ranks[drawn].min()]
-        steps.append(step(np.arange(len(group.cases)), drawn, pool))
+        steps.append(step(np.arange(len(named)), drawn, pool))
     elif method.is_lexicase:
         rule = method.rule(group.errors)
-        order = permutation(key, event, len(group.cases))[: rule.depth]
+        order = permutation(key, event, len(named))[: rule.depth]
         for used in range(0, rule.depth, rule.batch):
             if all_alike(rule, pool):
                 break

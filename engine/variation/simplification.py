@@ -40,21 +40,26 @@ def simplify_genomes(evaluator: Evaluator, genomes: Population, errors: Floats, 
 
 @dataclass(frozen=True, eq=False)
 class Assessed:
-    """A program with its total errors. `validation_error` is None where there are no validation cases."""
+    """A program with its total errors. Where there are no validation cases, what depends on them is None."""
 
     program: Ints
     text: str
     size: int
     total_error: float
     validation_error: float | None
+    solves: bool
+    """Whether it is good enough for a solution on the training cases."""
+    generalises: bool | None
+    """The same, on the validation cases."""
 
 
 def assess(evaluator: Evaluator, program: Ints) -> Assessed:
     problem, language = evaluator.problem, evaluator.language
     errors = evaluator.errors(Population.of([program]), problem.all_cases)
-    training, validation = (as_number(totals(part)[0]) for part in np.hsplit(errors, [len(problem.training)]))
-    validated = validation if len(problem.validation) else None
-    return Assessed(program, language.text(program), language.size(program), training, validated)
+    sets = np.hsplit(errors, [problem.width * len(problem.training)])
+    (total, solves), validated = ((as_number(totals(part)[0]), bool(evaluator.solves(part)[0])) for part in sets)
+    validation, generalises = validated if len(problem.validation) else (None, None)
+    return Assessed(program, language.text(program), language.size(program), total, validation, solves, generalises)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +88,10 @@ def simplify(
 ) -> Simplification:
     """Simplify for display: `steps` random steps, or by default 1000 and then on until no single cut is accepted.
 
-    With `guard_validation`, a program that passes every case is reported in a form that still does.
+    With `guard_validation`, a program that solves both sets of cases is reported in a form that still does.
     """
     language, original = evaluator.language, assess(evaluator, program)
-    guarded = guard_validation and original.total_error == 0 and original.validation_error == 0
+    guarded = guard_validation and original.solves and bool(original.generalises)
     climber, total = _Climber(evaluator, program, guarded), DISPLAY_STEPS if steps is None else steps
     # Few proposals are accepted, so ever more are tried at once until one is.
     step, width, widest = 0, 1, max(1, min(_MOST_AT_ONCE, _ERRORS_AT_ONCE // len(evaluator.problem.training)))
@@ -132,7 +137,7 @@ class _Climber:
     def _shrink(self, kept: Mask) -> None:
         self.current, self._positions, self._verdicts = self.current.keep(kept), self._positions[kept], {}
         validation = self._evaluator.problem.validation_cases
-        if not self._guarded or not self._evaluator.errors(self.current, validation).any():
+        if not self._guarded or self._evaluator.solves(self._evaluator.errors(self.current, validation))[0]:
             self.reported = self._positions
 
     def _errors_of(self, programs: Population) -> Floats:

@@ -12,6 +12,7 @@ from ...engine.generation import Generation, Origin
 from ...engine.kernels.arrays import Array, Ints, Mask
 from ...engine.language import Language
 from ...engine.population import count_marked
+from ...engine.problems.problem import Problem
 from ..runs.run import Frame
 from .programs import operator_name
 
@@ -79,11 +80,11 @@ class PopulationTable:
         return "specialist" in self.columns and bool(self.columns["specialist"][index])
 
 
-def cases_passed(generation: Generation) -> Ints:
+def cases_passed(problem: Problem, generation: Generation) -> Ints:
     """How many of its cases each program passed."""
     passed = np.zeros(len(generation.programs), np.int64)
     for group in generation.groups:
-        passed[group.programs] = (group.errors == 0).sum(axis=1)
+        passed[group.programs] = problem.passes(group.errors).sum(axis=1)
     return passed
 
 

@@ -55,10 +55,10 @@ class Inspection:
     def verdict(self) -> str | None:
         """Whether it generalises, if it passes the training cases."""
         original, simplified = self.simplification.original, self.simplification.simplified
-        if original.total_error != 0:
+        if not original.solves:
             return None
-        verdict = verdict_of(original.validation_error)
-        spoilt = verdict is GENERALISES and simplified.validation_error != 0
+        verdict = verdict_of(original.generalises)
+        spoilt = verdict is GENERALISES and not simplified.generalises
         return verdict.label + ", but not once simplified" * spoilt
 
 

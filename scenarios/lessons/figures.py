@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 
-import numpy as np
-
 from ...engine.evaluation import as_number, totals
 from ...engine.population import Population
 from ...engine.selection.probabilities.specialist import specialist_survival
@@ -54,7 +52,7 @@ class Reading:
         sets = {"sample": self.generation.groups[0].cases, "training": problem.training_cases}
         cases = sets.get(part, problem.validation_cases)
         program = Population.of([self.best.original.program])
-        return int(np.count_nonzero(self.scenario.evaluator.errors(program, cases))) if len(cases) else 0
+        return int((~problem.passes(self.scenario.evaluator.errors(program, cases))).sum())
 
     def specialist(self, name: str) -> float | None:
         index, errors, children = favourite_specialist(self.frame), self.frame.errors, self.generation.children
@@ -81,7 +79,9 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "sample_failures": lambda it: it.failures("sample"),
     "training_failures": lambda it: it.failures("training"),
     "validation_failures": lambda it: it.failures("validation"),
-    "sample_passers": lambda it: sum(int((group.totals == 0).sum()) for group in it.generation.groups),
+    "sample_passers": lambda it: sum(
+        int(it.scenario.evaluator.solves(group.errors).sum()) for group in it.generation.groups
+    ),
     "specialist": lambda it: None if (index := favourite_specialist(it.frame)) is None else str(index),
     "specialist_error": lambda it: it.specialist("error"),
     "specialist_children": lambda it: it.specialist("children"),

@@ -121,22 +121,22 @@ def _brood(
     )
 
 
-def _groups(arrays: dict[str, Array], population: int, cases: int) -> tuple[Group, ...]:
+def _groups(arrays: dict[str, Array], population: int, cases: int, width: int) -> tuple[Group, ...]:
     shapes = arrays["group_shapes"]
     shapes = _indices(shapes, (len(shapes), 3), 2**31)
     _require(arrays["errors"].dtype.kind == "f" and arrays["errors"].min() >= 0 and shapes[:, :2].min() > 0)
     _require(np.array_equal(np.sort(arrays["group_programs"]), np.arange(population)))
-    sizes = [*shapes.T, shapes[:, 0] * shapes[:, 1]]
+    sizes = [*shapes.T, shapes[:, 0] * shapes[:, 1] * width]
     names = ("group_programs", "group_cases", "group_selected", "errors")
     parts = [np.split(arrays[name], size.cumsum()[:-1]) for name, size in zip(names, sizes, strict=True)]
     return tuple(
         Group(
             _indices(members, (rows,), population),
-            _indices(sampled, (columns,), cases),
-            np.ascontiguousarray(errors.reshape(rows, columns), np.float64),
+            _indices(sampled, (count,), cases),
+            np.ascontiguousarray(errors.reshape(rows, count * width), np.float64),
             _indices(selected, (events,), rows),
         )
-        for (rows, columns, events), members, sampled, selected, errors in zip(shapes, *parts, strict=True)
+        for (rows, count, events), members, sampled, selected, errors in zip(shapes, *parts, strict=True)
     )
 
 
@@ -159,7 +159,7 @@ def _tree(arrays: dict[str, Array], facts: list[int], population: int, offspring
 def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) -> Frame:
     language, cases, number = scenario.language, len(scenario.problem.training), _whole(facts["generation"])
     brood = _brood(arrays, "brood", scenario, None, None)
-    groups = _groups(arrays, len(brood.genomes), cases)
+    groups = _groups(arrays, len(brood.genomes), cases, scenario.problem.width)
     offspring = _brood(arrays, "offspring", scenario, len(brood.genomes), len(arrays["group_selected"]))
     solution = probe = tree = None
     if "solution" in facts:

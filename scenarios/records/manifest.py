@@ -47,6 +47,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         and isinstance(manifest.get("generation", 0), int)
     ):
         raise InputError(f"{path}: the file is damaged, or is not that of a Lexiscope run")
+    if _has(manifest, {"simplified": dict}) and "generalised" in manifest:
+        # A record that lacks this key had no tolerance and no threshold either.
+        passed = None if manifest["generalised"] is None else manifest["simplified"].get("validation_error") == 0
+        manifest.setdefault("simplified_generalised", passed)
     return manifest
 
 

@@ -187,7 +187,7 @@ class Run:
             elif self.cannot_recompute:
                 self._verdict = UNCHECKED
             else:
-                self._verdict = verdict_of(assess(self.scenario.evaluator, solution.program).validation_error)
+                self._verdict = verdict_of(assess(self.scenario.evaluator, solution.program).generalises)
         return self._verdict
 
     def summary(self) -> dict[str, Any]:

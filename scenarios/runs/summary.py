@@ -16,6 +16,7 @@ SHAPE = {
     "solved": bool,
     "solved_at": int | None,
     "generalised": bool | None,
+    "simplified_generalised": bool | None,
     "generation": int,
     "evaluations": dict.fromkeys(Evaluations._fields, int),
     "best": _PROGRAM,
@@ -72,12 +73,12 @@ def is_summary(document: dict[str, Any]) -> bool:
 def summarise(scenario: Scenario, frame: Frame) -> dict[str, Any]:
     generation, solution = frame.generation, frame.generation.solution
     result = scenario.simplify(best_program(scenario, frame))
-    validation_error = result.original.validation_error
     return {
         "seed": scenario.settings.seed,
         "solved": solution is not None,
         "solved_at": solution.generation if solution else None,
-        "generalised": None if validation_error is None else validation_error == 0,
+        "generalised": result.original.generalises,
+        "simplified_generalised": result.simplified.generalises,
         "generation": generation.number,
         "evaluations": frame.evaluations._asdict(),
         "best": describe(result.original),

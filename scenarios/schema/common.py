@@ -21,7 +21,7 @@ MAX_POPULATION = 100_000
 MAX_LABELS = 100
 MAX_GENERATIONS = 10_000_000
 MAX_ERRORS = 25_000_000
-"""Programs × training cases."""
+"""Programs × the error columns of the training cases."""
 MAX_CODES = 25_000_000
 """Programs × their largest size."""
 
@@ -37,15 +37,15 @@ Labels = Annotated[
 ]
 
 
-def check_errors_fit(population: int, training_cases: int) -> None:
-    if population * training_cases > MAX_ERRORS:
-        raise InputError(too_many_errors(population))
+def check_errors_fit(population: int, training_cases: int, width: int = 1) -> None:
+    if population * training_cases * width > MAX_ERRORS:
+        raise InputError(too_many_errors(population, width))
 
 
-def too_many_errors(population: int) -> str:
+def too_many_errors(population: int, width: int = 1) -> str:
     return (
-        f"population × training cases is over the limit of {MAX_ERRORS:,}: "
-        f"{population:,} programs may have at most {MAX_ERRORS // population:,} cases"
+        f"population × training cases{f' × {width} errors a case' * (width > 1)} is over the limit of {MAX_ERRORS:,}: "
+        f"{population:,} programs may have at most {MAX_ERRORS // (population * width):,} cases"
     )
 
 
@@ -129,6 +129,12 @@ class StopSection(Section):
         None, ge=1, lt=2**63, description="A budget: no generation starts that would pass it."
     )
     on_solution: bool = Field(True, description="Stop at the first solution.")
+    total_error: Number | None = Field(
+        None,
+        ge=0,
+        le=1e13,
+        description="The most that a solution's errors above the tolerance may add up to; 0 if unset.",
+    )
     solution: Annotated[str, one_of("value", lambda: ("validation", "training"))] = Field(
         "validation", description="`validation`: a solution must pass both sets. `training` keeps validation held out."
     )

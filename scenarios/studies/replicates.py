@@ -134,7 +134,8 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         row |= {name: then.get(name) for name in DIVERSITY}
     if len(scenario.problem.validation):
         best = Population.of([best_program(scenario, frame)])
-        row["generalised"] = not scenario.evaluator.errors(best, scenario.problem.validation_cases).any()
+        errors = scenario.evaluator.errors(best, scenario.problem.validation_cases)
+        row["generalised"] = bool(scenario.evaluator.solves(errors)[0])
     unwritable = [name for name, value in row.items() if isinstance(value, float) and not math.isfinite(value)]
     return {name: value for name, value in row.items() if value is not None and name not in unwritable}
 

@@ -116,7 +116,7 @@ def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> No
         return say_json(summary)
     counts, outcome = summary["evaluations"], "Not solved"
     if verdict := recorded_verdict(summary):
-        spoilt = summary["generalised"] and summary["simplified"]["validation_error"] != 0
+        spoilt = summary["generalised"] and not summary["simplified_generalised"]
         say(f"{verdict.sentence} {SIMPLIFIED_FAILS}" if spoilt else verdict.sentence)
         outcome = f"Found in generation {summary['solved_at']}"
     say(

@@ -100,15 +100,21 @@ class EvaluatePanel(PhasePanel):
     )
 
     def story(self, generation: Generation) -> str:
-        runs_made = sum(group.errors.size for group in generation.groups)
-        passes = int(cases_passed(generation).sum())
-        return (
-            f"{len(generation.programs):,} programs each ran on {runs_made / len(generation.programs):,.0f} cases. "
-            f"That gave {runs_made:,} errors, of which {passes:,} ({passes / runs_made:.0%}) are 0, a pass."
+        runs_made = sum(len(group.programs) * len(group.cases) for group in generation.groups)
+        passes = int(cases_passed(self.session.scenario.problem, generation).sum())
+        width, tolerance = generation.width, self.session.scenario.problem.tolerance
+        passing = f"at most {figure(tolerance)}" if tolerance else "0"
+        share = f"{passes:,} ({passes / runs_made:.0%})"
+        result = (
+            f"{runs_made:,} errors, of which {share} are {passing}"
+            if width == 1
+            else f"{width} errors for each of {runs_made:,} runs. In {share}, all are {passing}"
         )
+        each = runs_made / len(generation.programs)
+        return f"{len(generation.programs):,} programs each ran on {each:,.0f} cases. That gave {result}, a pass."
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        passed = cases_passed(generation)
+        passed = cases_passed(self.session.scenario.problem, generation)
         step = int(passed.max()) // (height - 1) + 1
         counts = np.bincount(passed // step)
         names = [f"{low}" if step == 1 else f"{low}–{low + step - 1}" for low in range(0, len(counts) * step, step)]
@@ -135,7 +141,7 @@ class SelectPanel(PhasePanel):
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        children, passed = generation.children, cases_passed(generation)
+        children, passed = generation.children, cases_passed(self.session.scenario.problem, generation)
         rows = [
             (f"{index:>7} {passed[index]:>13,}", children[index] / children.max(), f"{children[index]:>9,}", inks.good)
             for index in np.argsort(-children, kind="stable")[: height - 1].tolist()

@@ -82,7 +82,7 @@ def _estimated(errors: Array, method: Method, sampling: Sampling, effort: float,
     event_cost = {"epsilon": 2000 + 15 * members, "batch": 1000 + 8 * members}.get(method.name, 200 + members / 2)
     nanoseconds = 100_000 * sampling.cohorts + programs * event_cost + 5 * programs * cases
     repeats = max(int(min(0.8e9 * effort / nanoseconds, 5e6 / programs)), 4)
-    children = simulate(errors, method, drawn_groups(errors, sampling, repeats, key), programs, key)
+    children = simulate(errors, method, drawn_groups(errors == 0, sampling, repeats, key), programs, key)
     probability, standard_error = mean_and_error(children / programs, 1 / programs)
     survival, survival_error = mean_and_error(children > 0, 1)
     return Chances(probability, survival, False, standard_error, survival_error)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...columns import columns_of_cases
 from ...kernels.arrays import Array, Ints, Mask
 from ...kernels.rng import subkey
 from ...kernels.threads import Threads
@@ -12,16 +13,21 @@ from ..sampling import Groups, Sampling
 
 
 def drawn_groups(
-    errors: Array, sampling: Sampling, repeats: int, key: int, generation: int = 0, probe: Mask | None = None
+    passes: Mask,
+    sampling: Sampling,
+    repeats: int,
+    key: int,
+    generation: int = 0,
+    probe: Mask | None = None,
+    width: int = 1,
 ) -> list[Groups]:
-    """The groups of `repeats` independent generations."""
-    programs, cases = errors.shape
-    return [
-        sampling.sample(
-            programs, cases, subkey(~key & (2**63 - 1), repeat), generation, probe, errors.__getitem__
-        ).groups
+    """The programs and error columns of each group, in `repeats` independent generations. `passes` is by case."""
+    programs, cases = passes.shape
+    samples = (
+        sampling.sample(programs, cases, subkey(~key & (2**63 - 1), repeat), generation, probe, passes.__getitem__)
         for repeat in range(repeats)
-    ]
+    )
+    return [[(members, columns_of_cases(own, width)) for members, own in sample.groups] for sample in samples]
 
 
 def simulate(
@@ -36,9 +42,9 @@ def simulate(
     children = np.zeros((len(samples), programs), np.int64)
     for repeat, groups in enumerate(samples):
         seen = 0
-        for index, (members, cases) in enumerate(groups):
+        for index, (members, columns) in enumerate(groups):
             count = (seen + len(members)) * events // programs - seen * events // programs
-            own = (errors if len(members) == programs else errors[members]).take(cases, axis=1)
+            own = (errors if len(members) == programs else errors[members]).take(columns, axis=1)
             selected = method.select(own, count, subkey(subkey(key, repeat), index), threads=threads)
             children[repeat, members] = np.bincount(selected, minlength=len(members))
             seen += len(members)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lexiscope.engine.generation import Group
-from lexiscope.engine.measures.specialists import find_specialists, lost_cases, passed_cases
+from lexiscope.engine.measures.specialists import find_specialists, lost_cases
 from lexiscope.scenarios import Run, load
 from tests.engine.helpers import founded_by
 
@@ -24,14 +24,8 @@ def test_a_lost_case_has_one_of_three_causes():
     _, generation = founded_by("change-no-simp", ["1", "2", "3", "4"])
     before = 1 - np.eye(4)
     previous = replace(generation, groups=(Group(np.arange(4), np.array([1, 3]), before[:, [1, 3]], np.array([2, 3])),))
-    losses = lost_cases(previous, before, passed_cases(before), np.array([False, False, False, True]))
+    losses = lost_cases(previous, before == 0, np.array([[False, False, False, True]]))
     assert losses == ((1, 0, "unsampled"), (1, 1, "unselected"), (1, 2, "broken"))
-
-
-def test_passed_cases_looks_at_every_program():
-    errors = np.ones((100, 3))
-    errors[99, 0] = errors[0, 2] = 0
-    assert passed_cases(errors).tolist() == [True, False, True]
 
 
 def survival_gap(name, overrides):

@@ -36,7 +36,7 @@ small_matrices = arrays(
 def assert_frequencies(errors, method, sampling, probability, survival, repeats=600):
     """The selectors themselves, within five standard errors."""
     errors = np.array(errors, np.float64)
-    children = simulate(errors, method, drawn_groups(errors, sampling, repeats, 1), len(errors), 1)
+    children = simulate(errors, method, drawn_groups(errors == 0, sampling, repeats, 1), len(errors), 1)
     for observed, expected in ((children / len(errors), np.array(probability)), (children > 0, np.array(survival))):
         assert (abs(observed.mean(axis=0) - expected) <= 5 * np.sqrt(expected * (1 - expected) / repeats) + 1e-9).all()
 

@@ -19,7 +19,7 @@ _MARGIN = 6
 class CasesPanel(Panel):
     heading = "Cases"
     help = (
-        "A bar for each training case: the share of the programs run on it that got it exactly right. × marks a case "
+        "A bar for each training case: the share of the programs run on it that passed it. × marks a case "
         "that none passed. Under sampling, ▴ marks this generation's cases and · those that were not run. While the "
         "run is paused, those are measured on the side and drawn in grey; selection never sees them. Where there are "
         "more cases than columns, a bar is the mean of its neighbours."
@@ -45,13 +45,14 @@ class CasesPanel(Panel):
         return Content(" share of programs that pass each"), Content("   ".join(notes))
 
     def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
-        shares = pass_shares(frame.generation)
+        problem = self.session.scenario.problem
+        shares = pass_shares(problem, frame.generation)
         ran, firsts = ~np.isnan(shares), spread(len(shares), width - _MARGIN)
         counts = np.add.reduceat(ran.astype(np.int64), firsts)
         means = np.add.reduceat(np.nan_to_num(shares), firsts) / np.maximum(counts, 1)
         known = counts > 0
         if frame.errors is not None and self._shows_all(frame):
-            passes = np.add.reduceat((frame.errors == 0).mean(axis=0), firsts)
+            passes = np.add.reduceat(problem.passes(frame.errors).mean(axis=0), firsts)
             means = np.where(known, means, passes / np.add.reduceat(np.ones(len(shares)), firsts))
             known = np.ones_like(known)
         rows = max(height - 1 - (not ran.all()), 1)

@@ -31,6 +31,7 @@ _NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
     **_readers("sampling", "scheme", {name: entry.parameters[1:] for name, entry in SCHEMES.items()}),
     **_readers("selection", "method", {name: entry.parameters for name, entry in METHODS.items()}),
     "program.initial_genes": ("program.genome", ["plushy"]),
+    "program.max_genes": ("program.genome", ["plushy"]),
     "measures.compared_rate": ("sampling.scheme", ["all"]),
 }
 _TURNED_OFF_BY: dict[str, tuple[str, Any]] = {

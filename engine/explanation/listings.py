@@ -10,7 +10,7 @@ from ..linear.instructions import SUBMISSION, Op
 from ..linear.language import Linear
 from ..linear.listing import Listed, listing
 from ..linear.tags import TAG_MASK
-from ..push.text import word
+from ..push.language import Push
 
 Role = Literal["operation", "control", "name", "value", "aside"]
 Mark = Literal["removed", "lost", "added", "silent", "current"]
@@ -38,12 +38,12 @@ def has_exact_form(language: Language) -> bool:
 def words_of(language: Language, program: Ints, exact: bool = False) -> Iterator[Word]:
     if isinstance(language, Linear):
         return (_exact_words if exact else _linear_words)(language, program)
-    return _push_words(program)
+    return _push_words(language, program)
 
 
 def preview_of(language: Language, program: Ints) -> Iterator[Word]:
     """The words to show where there is room for only the first few."""
-    return _linear_preview(language, program) if isinstance(language, Linear) else _push_words(program)
+    return _linear_preview(language, program) if isinstance(language, Linear) else _push_words(language, program)
 
 
 def instructions_of(language: Language, codes: Ints) -> Ints:
@@ -56,7 +56,8 @@ def instruction_name(language: Language, instruction: int) -> str:
     if isinstance(language, Linear):
         described = language.instructions.instructions[instruction]
         return f"{described.name} {described.effect.format(a='', b='', c='')}"
-    return word(instruction)
+    assert isinstance(language, Push)
+    return language.word(instruction)
 
 
 def readable(language: Language, text: str) -> str:
@@ -67,10 +68,10 @@ def readable(language: Language, text: str) -> str:
     return "\n".join(f"{line.position + 1:3} {'  ' * line.depth}{line.text}" for line in lines)
 
 
-def _push_words(codes: Ints) -> Iterator[Word]:
+def _push_words(language: Language, codes: Ints) -> Iterator[Word]:
     """Push programs flow like prose, however deep they nest."""
     before = ""
-    for position, text in enumerate(map(word, codes.tolist())):
+    for position, text in enumerate(instruction_name(language, code) for code in codes.tolist()):
         yield Word(text, _push_role(text), position, text != ")" and before != "(")
         before = text
 

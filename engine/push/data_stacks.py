@@ -12,15 +12,16 @@ import numpy as np
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import unsigned_range
 from ..kernels.jit import inline
-from ..problems.problem import LARGEST_INTEGER
-from .instructions import PRINT_LIMIT, Op, Question, Stack
+from ..problems.values import LARGEST_INTEGER, LONGEST
+from .operations import Op, Question, Stack
 
-STACKS = len(Stack)
 _LARGEST = float(LARGEST_INTEGER)
 _LONGEST_NUMBER = len(str(-LARGEST_INTEGER))
 
 
 class Stacks(NamedTuple):
+    kinds: tuple[int, ...]
+    """The stacks that there are. Its length is known when a kernel is compiled."""
     items: Floats
     floors: Array
     """Each stack's first row."""
@@ -47,7 +48,7 @@ class Places(NamedTuple):
 
 
 @inline
-def _clamp(value: Any) -> Any:
+def clamp(value: Any) -> Any:
     return min(max(value, -_LARGEST), _LARGEST)
 
 
@@ -81,11 +82,11 @@ def ask(question: Any, stacks: Stacks, at: Places, start: int, stop: int, steps:
         for lane in lanes:
             answers[lane] = items[at.a, lane] != items[at.b, lane]
     else:
-        if steps * _LONGEST_NUMBER <= PRINT_LIMIT:
+        if steps * _LONGEST_NUMBER <= LONGEST:
             return stop - start
         for lane in lanes:
             used = stacks.printed_characters[stacks.slots[lane]]
-            answers[lane] = used + _characters(items[at.a, lane]) <= PRINT_LIMIT
+            answers[lane] = used + _characters(items[at.a, lane]) <= LONGEST
     count = 0
     for lane in lanes:
         count += answers[lane]
@@ -103,7 +104,7 @@ def part(stacks: Stacks, start: int, middle: int) -> None:
         while not stacks.answers[other]:
             other += np.uint64(1)
         slots[lane], slots[other] = slots[other], slots[lane]
-        for stack in range(STACKS):
+        for stack in range(len(stacks.kinds)):
             for row in unsigned_range(stacks.floors[stack], stacks.tops[stack]):
                 items[row, lane], items[row, other] = items[row, other], items[row, lane]
         other += np.uint64(1)
@@ -153,10 +154,10 @@ def apply_data(op: Any, value: Any, subject: Any, stacks: Stacks, at: Places, st
     elif op == Op.ADD or op == Op.SUB:
         sign = 1.0 if op == Op.ADD else -1.0
         for lane in lanes:
-            items[a, lane] = _clamp(items[a, lane] + sign * items[b, lane])
+            items[a, lane] = clamp(items[a, lane] + sign * items[b, lane])
     elif op == Op.MULT:
         for lane in lanes:
-            items[a, lane] = _clamp(items[a, lane] * items[b, lane])
+            items[a, lane] = clamp(items[a, lane] * items[b, lane])
     elif op == Op.DIV:
         for lane in lanes:
             items[a, lane] = np.trunc(items[a, lane] / items[b, lane])
@@ -172,7 +173,7 @@ def apply_data(op: Any, value: Any, subject: Any, stacks: Stacks, at: Places, st
     elif op == Op.INC or op == Op.DEC:
         change = 1.0 if op == Op.INC else -1.0
         for lane in lanes:
-            items[a, lane] = _clamp(items[a, lane] + change)
+            items[a, lane] = clamp(items[a, lane] + change)
     elif Op.EQ <= op <= Op.GTE:
         if_less, if_equal, if_greater = _comparison(op)
         for lane in lanes:

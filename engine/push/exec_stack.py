@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from ..kernels.arrays import Array, Ints
 from ..kernels.jit import inline
-from .instructions import CAPTURED, CLOSE, INTEGER, LIST, MAX_DEPTH, NUMBERS, OP, OPEN, ROW_BITS, ROW_MASK, ROWS, Op
+from .instructions import CAPTURED, CLOSE, INTEGER, LIST, MAX_DEPTH, NUMBERS, OP, OPEN, ROW_BITS, ROW_MASK, ROWS
+from .operations import Op
 
 # A cell's columns. Cell 0 is the empty list. POINTS and DEPTH describe the list from that cell on.
 ITEM, NEXT, POINTS, DEPTH = range(4)
@@ -20,6 +21,8 @@ class Exec(NamedTuple):
     """A list of the rests of the lists around it."""
     free: Any
     """The first unused cell."""
+    size: Any
+    """How many items it holds. Plain Push never asks, and does not count."""
 
 
 @inline
@@ -50,7 +53,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
         for code in program[::-1]:
             cells[cell, ITEM], cells[cell, NEXT] = code, cell - 1
             cell += (code != OPEN) & (code != CLOSE)
-        return Exec(cell - 1, 0, cell), lists, True
+        return Exec(cell - 1, 0, cell, cell - 1), lists, True
     rest = depth = 0
     free = 1
     for code in program[::-1]:
@@ -60,7 +63,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
         if code == OPEN:
             code, depth, rest = _as_list(rest), depth - 1, pending[depth - 1]
         rest, free = _cons(cells, free, code, rest), free + 1
-    return Exec(rest, 0, free), 0, False
+    return Exec(rest, 0, free, 1), 0, False
 
 
 @inline
@@ -73,15 +76,15 @@ def take(cells: Array, stack: Exec) -> tuple[Any, Exec]:
     cursor, outer = stack.cursor, stack.outer
     if cursor == 0:
         cursor, outer = cells[outer, ITEM], cells[outer, NEXT]
-    return cells[cursor, ITEM], Exec(cells[cursor, NEXT], outer, stack.free)
+    return cells[cursor, ITEM], Exec(cells[cursor, NEXT], outer, stack.free, stack.size - 1)
 
 
 @inline
-def open_list(cells: Array, stack: Exec, first: int) -> Exec:
+def open_list(cells: Array, stack: Exec, first: int, length: int) -> Exec:
     if stack.cursor == 0:
-        return Exec(first, stack.outer, stack.free)
+        return Exec(first, stack.outer, stack.free, stack.size + length)
     cells[stack.free, ITEM], cells[stack.free, NEXT] = stack.cursor, stack.outer
-    return Exec(first, stack.free, stack.free + 1)
+    return Exec(first, stack.free, stack.free + 1, stack.size + length)
 
 
 @inline
@@ -124,7 +127,6 @@ def apply_exec(
             body = c >> ROW_BITS if c & ROW_MASK == LIST else _cons(cells, free, c, 0)
             c, free = _as_list(_cons(cells, free + 1, _POP, body)), free + 2
         built, elements = 4, (INTEGER, first, _RANGE, c)
-
     elif op != Op.EXEC_POP:
         raise NotImplementedError("a Push instruction has no effect in apply_exec")
     cursor = rest.cursor
@@ -138,4 +140,4 @@ def apply_exec(
     for index in range(count - 1, -1, -1):
         cells[free, ITEM], cells[free, NEXT] = then[index], cursor
         cursor, free = free, free + 1
-    return Exec(cursor, rest.outer, free), True
+    return Exec(cursor, rest.outer, free, rest.size + count + (built > 0)), True

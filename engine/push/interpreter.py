@@ -2,6 +2,9 @@
 
 Cases share one path, with its exec stack and stack depths, for as long as they answer every question alike. Where they
 differ, those that said no wait as a path of their own. One case alone is the same thing with one lane.
+
+`follow` is compiled twice: without a heap for plain Push, which leaves out every other instruction, and with one in
+`outcomes.py`.
 """
 
 from collections.abc import Sequence
@@ -13,11 +16,15 @@ from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import unsigned_range
 from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
-from .data_stacks import STACKS, Places, Stacks, apply_data, ask, capture, depth_of, part
+from ..problems.values import LONGEST
+from .data_stacks import Places, Stacks, apply_data, ask, capture, depth_of, part
+from .exec_items import list_length
 from .exec_stack import CELLS_PER_STEP, Exec, apply_exec, is_empty, load, open_list, take
+from .heap import MOST_CELLS, MOST_ON_A_STACK, USED, Heap
 from .instructions import (
     BELOW_A,
     BLOCKS,
+    FAR,
     GIVES,
     GIVES_BELOW,
     GIVES_TO,
@@ -27,20 +34,27 @@ from .instructions import (
     LIST,
     NUMBERS,
     OP,
-    PRINT_LIMIT,
+    PLAIN_ROWS,
+    PRINT_INTEGER_TEXT,
     QUESTION,
     ROW_BITS,
     ROW_MASK,
+    ROWS,
     STACK_A,
     SUBJECT,
-    Op,
-    Question,
-    Stack,
 )
+from .operations import Op, Question, Stack
+from .scalars import tame
+from .typed_stacks import apply_typed, work_out
 
 TOP_INTEGER, TOP_BOOLEAN, PRINTED = range(3)
+_PRINT_INTEGER = ROWS["print_integer"]
 _STRETCH = 12
 """Steps between the places where paths through straight code may join up again."""
+
+
+class NotPlainError(Exception):
+    """The program needs the kernel that has a heap."""
 
 
 class Rules(NamedTuple):
@@ -62,6 +76,8 @@ class Path(NamedTuple):
     cursor: Any
     outer: Any
     free: Any
+    size: Any
+    used: Any
 
 
 _STOP, TOPS = 1, len(Path._fields)
@@ -78,25 +94,27 @@ class Machine(NamedTuple):
     arrived: Ints
 
     @staticmethod
-    def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int) -> "Machine":
-        rows = rules.step_limit + len(input_types) + 1
-        outputs = Outputs.empty(lanes, min(rules.step_limit, PRINT_LIMIT))
+    def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int, typed: bool = False) -> "Machine":
+        steps, kinds = rules.step_limit + len(input_types) + 1, tuple(range(len(Stack) if typed else 2))
+        rows = steps + typed * MOST_ON_A_STACK
+        outputs = Outputs.empty(lanes, min(rules.step_limit, LONGEST))
         stacks = Stacks(
-            items=_aligned(STACKS * rows, lanes),
-            floors=np.arange(STACKS) * rows,
-            tops=np.empty(STACKS, np.int64),
+            kinds=kinds,
+            items=_aligned(len(kinds) * rows, lanes),
+            floors=np.arange(len(kinds)) * rows,
+            tops=np.empty(len(kinds), np.int64),
             slots=np.empty(lanes, np.uint32),
             inputs=np.empty((len(input_types), lanes)),
             input_rows=np.array([INPUT_ROWS[name] for name in input_types], np.int64),
-            captured=np.empty((2 * rows, lanes)),
+            captured=np.empty((2 * steps, lanes)),
             printed=outputs.items,
             printed_counts=np.empty(lanes, np.int64),
             printed_characters=np.empty(lanes, np.int64),
             answers=np.empty(lanes, np.int64),
         )
-        cells = np.empty((tokens + CELLS_PER_STEP * rows, 4), np.int64)
+        cells = np.empty((tokens + CELLS_PER_STEP * steps + typed * MOST_CELLS, 4), np.int64)
         cells[0] = 0
-        paths, arrived = np.empty((2, lanes, TOPS + STACKS), np.int64)
+        paths, arrived = np.empty((2, lanes, TOPS + len(kinds)), np.int64)
         return Machine(stacks, outputs, cells, np.empty(tokens, np.int64), paths, arrived)
 
 
@@ -128,21 +146,23 @@ def run_programs(
                 stacks.inputs[row, lane] = inputs[row, block[lane]]
         for row in range(len(rows)):
             program = codes[offsets[rows[row]] : offsets[rows[row] + 1]]
-            _reset(stacks, rules.preloaded, len(block))
+            reset(stacks, rules.preloaded, len(block))
             code, steps, straight = load(machine.cells, machine.pending, program, rules.step_limit)
-            _save(machine.paths, 0, Path(0, len(block), steps, code.cursor, code.outer, code.free), stacks)
+            save(machine.paths, 0, Path(0, len(block), steps, code.cursor, code.outer, code.free, 0, 0), stacks)
             waiting: Any = np.int64(1)  # Numba would compile the helpers again for a bare literal
             end = steps + code.cursor
             while waiting:
                 steps = steps + _STRETCH if straight and steps + _STRETCH < end else rules.step_limit
                 arrived: Any = np.int64(0)
                 while waiting:
-                    path, waiting = _follow(stacks, machine.cells, machine.paths, waiting - 1, steps, rules.max_points)
+                    path, waiting = follow(
+                        stacks, None, machine.cells, machine.paths, waiting - 1, steps, rules.max_points
+                    )
                     if steps < rules.step_limit:
                         arrived = _arrive(machine.arrived, arrived, path, stacks)
                     else:
                         _read_outputs(stacks, path, rules, machine.outputs.values)
-                        _save(machine.paths, waiting, path, stacks)
+                        save(machine.paths, waiting, path, stacks)
                 waiting = _set_off(machine.arrived, arrived, machine.paths)
             score(machine.outputs, answers, block, errors[row, first:])
 
@@ -151,12 +171,12 @@ def run_programs(
 def _arrive(arrived: Ints, count: int, path: Path, stacks: Stacks) -> int:
     """Note a path at the end of a stretch. It joins its neighbour if their stacks are equally deep."""
     alike = count > 0
-    for stack in range(STACKS if count else 0):
+    for stack in range(len(stacks.kinds) if count else 0):
         alike &= arrived[count - 1, TOPS + stack] == stacks.tops[stack]
     if alike:
         arrived[count - 1, _STOP] = path.stop
         return count
-    _save(arrived, count, path, stacks)
+    save(arrived, count, path, stacks)
     return count + 1
 
 
@@ -170,11 +190,11 @@ def _set_off(arrived: Ints, count: int, paths: Ints) -> int:
 
 
 @inline
-def _reset(stacks: Stacks, preloaded: int, lanes: int) -> None:
+def reset(stacks: Stacks, preloaded: int, lanes: int) -> None:
     for lane in range(lanes):
         stacks.slots[lane] = lane
         stacks.printed_counts[lane] = stacks.printed_characters[lane] = 0
-    for stack in range(STACKS):
+    for stack in range(len(stacks.kinds)):
         stacks.tops[stack] = stacks.floors[stack]
     stacks.tops[Stack.INTEGER.value] += preloaded
     for row in range(preloaded):
@@ -183,10 +203,10 @@ def _reset(stacks: Stacks, preloaded: int, lanes: int) -> None:
 
 
 @inline
-def _save(paths: Array, row: int, path: Path, stacks: Stacks) -> None:
+def save(paths: Array, row: int, path: Path, stacks: Stacks) -> None:
     for column in range(len(path)):
         paths[row, column] = path[column]
-    for stack in range(STACKS):
+    for stack in range(len(stacks.kinds)):
         paths[row, TOPS + stack] = stacks.tops[stack]
 
 
@@ -208,40 +228,59 @@ def _move_tops(stacks: Stacks, numbers: Array) -> None:
 
 
 @pasted
-def _follow(
-    stacks: Stacks, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
+def follow(
+    stacks: Stacks, heap: Heap | None, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
 ) -> tuple[Path, int]:
     """Run `paths[waiting]` to its end, or to `last_step`. Returns how it ended, and how many paths now wait."""
     saved = paths[waiting]
-    start, stop, steps, code = saved[0], saved[1], saved[2], Exec(saved[3], saved[4], saved[5])
-    for stack in range(STACKS):
+    start, stop, steps, code = saved[0], saved[1], saved[2], Exec(saved[3], saved[4], saved[5], saved[6])
+    for stack in range(len(stacks.kinds)):
         stacks.tops[stack] = saved[TOPS + stack]
+    if heap is not None:
+        heap.marks[USED] = saved[7]  # what later paths made is no longer needed
     while steps < last_step and not is_empty(code):
         before = code
         item, code = take(cells, code)
         row, value = item & ROW_MASK, item >> ROW_BITS
         steps += 1
         if row == LIST:
-            code = open_list(cells, code, value)
+            code = open_list(cells, code, value, 0 if heap is None else list_length(cells, value))
             continue
-        numbers = NUMBERS[np.uint64(stacks.input_rows[np.uint64(value)] if row == INPUT or row == IN else row)]
+        if row == INPUT or row == IN:
+            row = stacks.input_rows[np.uint64(value)]
+        elif heap is not None:
+            row = value if row == FAR else PRINT_INTEGER_TEXT if row == _PRINT_INTEGER else row
+        elif row >= PLAIN_ROWS:
+            raise NotPlainError
+        numbers = NUMBERS[np.uint64(row)]
         op, question = numbers[OP], numbers[QUESTION]
         at, has_arguments = _places(stacks, numbers)
         if not has_arguments:
             continue
         answer = True
         if question:
-            middle = start + ask(question, stacks, at, start, stop, steps)
+            middle = start + ask(question, stacks, at, start, stop, steps) if question < Question.DEFINED else stop
+            used = 0
+            if heap is not None:
+                used = heap.marks[USED]
+                if question >= Question.DEFINED:
+                    middle = start + work_out(numbers, item, stacks, heap, cells, code, at, start, stop, max_points)
             answer = middle > start
             if answer and middle < stop:
                 part(stacks, start, middle)
-                _save(paths, waiting, Path(middle, stop, steps - 1, before[0], before[1], before[2]), stacks)
+                others = Path(middle, stop, steps - 1, before[0], before[1], before[2], before[3], used)
+                save(paths, waiting, others, stacks)
                 waiting, stop = waiting + 1, middle
+                if question >= Question.DEFINED:  # the results are in the lanes' old order
+                    code, steps = before, steps - 1
+                    continue
             if not answer and question < Question.TRUE:
                 continue
-        if op < Op.EXEC_POP:
+        if op < Op.LITERAL:
             apply_data(op, value, numbers[SUBJECT], stacks, at, start, stop)
-        else:
+            if heap is not None:
+                _tame_floats(numbers, stacks, at, start, stop)
+        elif Op.EXEC_POP <= op <= Op.EXEC_DO_TIMES:
             code, acted = apply_exec(op, numbers[BLOCKS], cells, code, answer, 2 * steps, max_points)
             if not acted:
                 continue
@@ -249,8 +288,20 @@ def _follow(
                 capture(op, stacks, at, 2 * steps, start, stop)
             if op == Op.EXEC_WHILE and depth_of(stacks, Stack.BOOLEAN.value):
                 stacks.tops[Stack.BOOLEAN.value] -= 1
+        elif heap is not None:
+            if question and np.isnan(heap.results[start]):
+                continue
+            code = apply_typed(numbers, item, stacks, heap, cells, code, at, start, stop, 2 * steps)
         _move_tops(stacks, numbers)
-    return Path(start, stop, steps, code.cursor, code.outer, code.free), waiting
+    return Path(start, stop, steps, code.cursor, code.outer, code.free, code.size, 0), waiting
+
+
+@inline
+def _tame_floats(numbers: Array, stacks: Stacks, at: Places, start: int, stop: int) -> None:
+    """Floats share the integers' arithmetic."""
+    if numbers[GIVES_TO] == Stack.FLOAT and Op.ADD <= numbers[OP] <= Op.COPY:
+        for lane in unsigned_range(start, stop):
+            stacks.items[at.result, lane] = tame(stacks.items[at.result, lane])
 
 
 @inline

@@ -2,22 +2,27 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from ..generation import Origin
 from ..kernels.arrays import Floats, Ints, Mask
-from ..language import Language
+from ..language import Language, Piece
 from ..population import Population
-from ..problems.problem import LARGEST_INTEGER, Problem
+from ..problems.problem import Problem
 from ..problems.scoring import Answers, Outputs
 from ..variation.operators import OPERATORS, Children, Operator
-from .instructions import BOOLEAN, CLOSE, INPUT, INTEGER, OPEN, ROW_BITS, ROW_MASK, ROWS
-from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, Rules, run_programs
+from .instructions import CLOSE, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_MASK, ROWS, token
+from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, NotPlainError, Rules, run_programs
+from .literals import Literals
+from .outcomes import TypedMachine, score_plainly, sources_of
 from .points import program_sizes, random_cuts, single_cuts
 from .random_code import Atoms, Generator, random_programs
+from .state import PushState, state_after
 from .subtree import replace_subtrees
-from .text import parse, text
+from .text import parse, text, word
 from .ultra import Ultra, ultra
 
 _MOST_LANES = 200
@@ -30,9 +35,18 @@ class Push(Language):
     example = np.array([INTEGER])
 
     def __init__(
-        self, problem: Problem, generators: Sequence[Generator], max_size: int, step_limit: int, preloaded: int
+        self,
+        problem: Problem,
+        generators: Sequence[Generator],
+        literals: Literals,
+        max_size: int,
+        step_limit: int,
+        preloaded: int,
     ) -> None:
-        self.atoms = Atoms.of(generators)
+        self.atoms, self.literals = Atoms.of(generators), literals
+        self.is_plain = problem.is_plain and bool((self.atoms.tokens & ROW_MASK < PLAIN_ROWS).all())
+        """Whether its own programs can do without the heap, whose kernel is slower to compile."""
+        self._sources = sources_of(problem)
         self.input_count, self.input_types = problem.input_count, problem.input_types
         self.max_size = max_size
         self.step_limit = step_limit
@@ -51,20 +65,41 @@ class Push(Language):
         return each_is_one_point and depths.min() >= 0 and self.are_atoms(codes[(codes != OPEN) & (codes != CLOSE)])
 
     def are_atoms(self, codes: Ints) -> bool:
-        rows, values = codes & ROW_MASK, codes >> ROW_BITS
-        most = np.select([rows == INTEGER, rows == BOOLEAN, rows == INPUT], [LARGEST_INTEGER, 1, self.input_count - 1])
-        known = np.isin(rows, [INTEGER, BOOLEAN, INPUT, *ROWS.values()])
-        return bool((known & (values <= most) & (values >= -most * (rows == INTEGER))).all())
+        known = {*map(token, ROWS.values()), *(token(INPUT, place) for place in range(self.input_count))}
+        return all(code in known or code in self.literals for code in np.unique(codes).tolist())
 
     def run(
         self, programs: Population, rows: Ints, inputs: Floats, cases: Ints, answers: Answers, errors: Floats
     ) -> Outputs:
-        machine: Machine | None = getattr(self._per_thread, "machine", None)
-        if machine is None or len(machine.pending) < programs.longest:
+        if self.is_plain:
+            machine: Machine | None = getattr(self._per_thread, "machine", None)
+            if machine is None or len(machine.pending) < programs.longest:
+                tokens = max(programs.longest, 2 * self.max_size)
+                machine = self._per_thread.machine = Machine.empty(self.rules, self.input_types, self.lanes, tokens)
+            with suppress(NotPlainError):  # a program from a file may have any instruction
+                run_programs(
+                    machine, self.rules, programs.codes, programs.offsets, rows, inputs, cases, answers, errors
+                )
+                return machine.outputs
+        typed = self._typed(programs, 0)
+        for own, columns, outcomes in typed.run(programs, rows, (inputs, np.empty(0)), cases):
+            score_plainly(outcomes, typed.machine.outputs, answers, cases[columns], errors[own], columns.start)
+        return typed.machine.outputs
+
+    def outcomes(self, programs: Population, rows: Ints, problem: Problem, cases: Ints) -> Iterator[Piece]:
+        return self._typed(programs, len(problem.packed_inputs[1])).run(programs, rows, problem.packed_inputs, cases)
+
+    def _typed(self, programs: Population, input_items: int) -> TypedMachine:
+        typed: TypedMachine | None = getattr(self._per_thread, "typed", None)
+        if typed is None or not typed.has_room(self.literals, programs.longest, input_items):
             tokens = max(programs.longest, 2 * self.max_size)
-            machine = self._per_thread.machine = Machine.empty(self.rules, self.input_types, self.lanes, tokens)
-        run_programs(machine, self.rules, programs.codes, programs.offsets, rows, inputs, cases, answers, errors)
-        return machine.outputs
+            typed = self._per_thread.typed = TypedMachine(
+                self.rules, self.input_types, self._sources, self.literals, self.lanes, tokens, input_items
+            )
+        return typed
+
+    def state_after(self, program: Ints, inputs: Sequence[Any], steps: int) -> PushState:
+        return state_after(program, inputs, self.input_types, self.rules._replace(step_limit=steps), self.literals)
 
     def sizes(self, programs: Population) -> Ints:
         return program_sizes(programs.codes, programs.offsets)
@@ -76,10 +111,13 @@ class Push(Language):
         return single_cuts(program, position)
 
     def parse(self, text: str) -> Ints:
-        return parse(text, self.input_count)
+        return parse(text, self.input_count, self.literals)
 
     def text(self, program: Ints) -> str:
-        return text(program)
+        return text(program, self.literals)
+
+    def word(self, code: int) -> str:
+        return word(code, self.literals)
 
     def operator(
         self, origin: Origin, parents: int, kernel: Callable[..., tuple[Ints, Ints, Mask]], settings: object

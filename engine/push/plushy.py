@@ -14,9 +14,11 @@ from ..kernels.rng import below, coin, gap, gap_scale, new_stream, start, unifor
 from ..population import Population, copy_span, with_room
 from ..variation.operators import OPERATORS, Operator
 from ..variation.simplification import random_flat_cuts
-from .instructions import BLOCKS, CLOSE, NUMBERS, OPEN, ROW_MASK
+from .instructions import BLOCKS, CLOSE, NUMBERS, OPEN, row_of
 from .language import Push
 from .random_code import Atoms, random_atom
+
+_row_of = inline(row_of)
 
 
 class Umad(NamedTuple):
@@ -26,12 +28,13 @@ class Umad(NamedTuple):
 
 
 class Plushy(Push):
-    """Push whose programs are translated from genomes. `max_size` also limits a genome's length."""
+    """Push whose programs are translated from genomes."""
 
-    def __init__(self, *arguments: Any, initial_genes: int) -> None:
+    def __init__(self, *arguments: Any, initial_genes: int, max_genes: int | None = None) -> None:
         super().__init__(*arguments)
-        self.initial_genes = min(initial_genes, self.max_size)
-        self.close_share = float(NUMBERS[self.atoms.tokens[self.atoms.starts] & ROW_MASK, BLOCKS].mean())
+        self.max_genes = max_genes or self.max_size
+        self.initial_genes = min(initial_genes, self.max_genes)
+        self.close_share = float(NUMBERS[list(map(row_of, self.atoms.tokens[self.atoms.starts])), BLOCKS].mean())
 
     def random(self, count: int, key: int) -> Population:
         return Population(*_random_genomes(self.atoms, self.close_share, count, self.initial_genes, key))
@@ -48,7 +51,7 @@ class Plushy(Push):
 
 @OPERATORS["plushy"].register("umad")
 def _umad_operator(plushy: Plushy, *, umad_rate: float) -> Operator:
-    return plushy.operator(Origin.UMAD, 1, _umad, Umad(umad_rate, plushy.close_share, plushy.max_size))
+    return plushy.operator(Origin.UMAD, 1, _umad, Umad(umad_rate, plushy.close_share, plushy.max_genes))
 
 
 @inline
@@ -88,7 +91,7 @@ def _write_program(genes: Ints, owed: Ints, max_size: int, codes: Ints, first: i
         gene = genes[index] if index < len(genes) else CLOSE
         index += 1
         if gene != CLOSE:
-            blocks = int(NUMBERS[gene & ROW_MASK, BLOCKS])
+            blocks = int(NUMBERS[_row_of(gene), BLOCKS])
             codes[end], codes[end + 1], owed[depth] = gene, OPEN, blocks - 1
             end, points, depth = end + 1 + (blocks > 0), points + 1 + blocks, depth + (blocks > 0)
         elif depth:

@@ -1,47 +1,37 @@
 """The `[program]` and `[variation]` keys of Push."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...engine.errors import InputError, excerpt
+from ...engine.errors import InputError
 from ...engine.language import Language
-from ...engine.problems.problem import LARGEST_INTEGER, Problem
-from ...engine.push.instructions import BOOLEAN, FAMILIES, INTEGER, token
+from ...engine.problems.problem import Problem
+from ...engine.problems.values import ELEMENTS, TYPES
+from ...engine.push.instructions import FAMILIES, instructions_of
 from ...engine.push.language import Push
+from ...engine.push.literals import Literals
+from ...engine.push.outcomes import slot_instructions
 from ...engine.push.plushy import Plushy
 from ...engine.push.random_code import Generator
-from ...engine.push.state import MAX_STEPS
+from ...engine.push.state import MAX_STEPS, check_preloaded
 from ...engine.push.text import parse_word
 from ...engine.variation.operators import OPERATORS, Operator, operators_for
 from ..arguments import tidy_name
 from ..formats.files import within
 from .base import Listed, Number, Section, Share, Whole, one_of
 from .common import ProgramSection, Settings
+from .constants import checked_constant, constant_generator
 
 MAX_POINTS = 10_000
 GENOMES = {genome: [name for name in OPERATORS[genome] if name != "reproduction"] for genome in ("tree", "plushy")}
 WEIGHTS = (*GENOMES["tree"], *GENOMES["plushy"], "reproduction")
-
-
-def _generator(constant: Any) -> Generator:
-    if isinstance(constant, str) and (ends := re.fullmatch(r"\s*(-?\d{1,13})\s*\.\.\s*(-?\d{1,13})\s*", constant)):
-        low, high = int(ends[1]), int(ends[2])
-        if -LARGEST_INTEGER <= low <= high <= LARGEST_INTEGER:
-            return range(low, high + 1)
-    values = constant if isinstance(constant, list | tuple) else [constant]
-    if not values or not all(isinstance(value, int) and abs(value) <= LARGEST_INTEGER for value in values):
-        raise ValueError(
-            f'{excerpt(constant)} should be an integer within ±10^12, a boolean, a list of them or a range like "-5..5"'
-        )
-    return [token(BOOLEAN if isinstance(value, bool) else INTEGER, value) for value in values]
-
-
-def _checked_constant(constant: Any) -> Any:
-    _generator(constant)
-    return constant
+_STACKS = ("exec", *TYPES, "print")
+_TAG_GENERATORS = 2
+"""Clojush has these too, and counts them when it shares out inputs and constants."""
+_TYPED_DEFAULTS = {"input_share": 0.15, "constant_share": 0.05, "step_limit": 1000, "initial_genes": 100}
+_USUAL_CONSTANTS = {"float": ["0.0", "1.0", "-10.0..10.0"], "char": ["random printable char"], "string": ['""']}
 
 
 class PushProgram(ProgramSection):
@@ -49,25 +39,55 @@ class PushProgram(ProgramSection):
         description="`plushy`, varied by UMAD, or `tree`, varied by ULTRA and the subtree operators."
     )
     initial_genes: Whole = Field(50, ge=1, le=MAX_POINTS, description="Plushy: the longest genome of generation 0.")
+    max_genes: Whole | None = Field(
+        None, ge=1, le=MAX_POINTS, description="Plushy: the longest child. By default, `max_size`."
+    )
     max_size: Whole = Field(500, ge=1, le=MAX_POINTS, description="The most points in a program.")
     step_limit: Whole = Field(200, ge=1, le=MAX_STEPS, description="A run stops after this many steps.")
     preloaded: Whole = Field(0, ge=0, description="How many inputs start on the integer stack.")
+    types: Annotated[tuple[Annotated[str, one_of("type", lambda: _STACKS)], ...], Listed] | None = Field(
+        None, description="Stacks, and perhaps `print`: every instruction that needs no others joins `instructions`."
+    )
     instructions: Annotated[tuple[str, ...], Listed] = Field(
         description="Instruction names, or the families integer, boolean, exec, print and inputs. "
         "Each instruction and each entry of `constants` is equally likely in random code."
     )
-    constants: Annotated[tuple[Annotated[Any, BeforeValidator(_checked_constant)], ...], Listed] = Field(
-        (), description='Each is a literal, a list to choose from, or a range such as "-50..50".'
+    constants: Annotated[tuple[Annotated[Any, BeforeValidator(checked_constant)], ...], Listed] = Field(
+        (), description='Each is a literal, a list to choose from, a range such as "-50..50", or "random NAME".'
     )
+    input_share: Share | None = Field(
+        None, le=0.45, description="Repeat the inputs until they have about this share of random code."
+    )
+    constant_share: Share | None = Field(None, le=0.45, description="The same for the constants.")
 
-    def generators(self, inputs: int) -> list[Generator]:
-        families = FAMILIES | {"inputs": [f"in{number + 1}" for number in range(inputs)]}
-        names = [name for entry in self.instructions for name in families.get(entry, [entry])]
+    def generators(self, problem: Problem, literals: Literals) -> list[Generator]:
+        inputs = [f"in{number + 1}" for number in range(problem.input_count)]
+        names = [name for entry in self.instructions for name in (FAMILIES | {"inputs": inputs}).get(entry, [entry])]
+        names += [it for it in (*instructions_of(self.types or ()), *slot_instructions(problem)) if it not in names]
         if "(" in names or ")" in names:
             raise InputError("a bracket is not an instruction")
         if not names and not self.constants:
             raise InputError("there must be at least one instruction or constant")
-        return [*([parse_word(name, inputs)] for name in names), *map(_generator, self.constants)]
+        constants = [constant_generator(constant, literals) for constant in self.constants]
+        loads = [name for name in names if name in inputs]
+        shares = self.input_share or 0, self.constant_share or 0
+        total = (len(names) - len(loads) + _TAG_GENERATORS) / (1 - sum(shares))
+        names += loads * (_repeats(len(loads), shares[0] * total) - 1)
+        constants *= _repeats(len(constants), shares[1] * total)
+        return [*([parse_word(name, len(inputs), literals)] for name in names), *constants]
+
+
+def _repeats(length: int, wanted: float) -> int:
+    """How often a whole list must stand to have `wanted` entries, rounded down."""
+    return max(-(-int(wanted + 1e-9) // max(length, 1)), 1)
+
+
+def _types_of(problem: Problem) -> list[str]:
+    """The stacks that hold a problem's inputs and outputs, their elements, and what loops and branches need."""
+    names: set[str] = {"exec", "integer", "boolean", *problem.input_types, *problem.kinds}
+    names |= {"print"} if names & {"printed", "list"} else set()
+    names |= {"string"} if names & {"printed", "vector_string"} else set()
+    return [name for name in _STACKS if name in names | {ELEMENTS.get(it) for it in names}]
 
 
 class PushVariation(Section):
@@ -104,20 +124,30 @@ class PushSettings(Settings):
         weighed = [name for name in WEIGHTS[:-1] if name in written]
         implied = "tree" if any(written.get(name) for name in GENOMES["tree"]) else "plushy"
         genome = str(tidy_name(given["program"].get("genome", implied)))
-        program = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}
+        program: dict[str, Any] = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}
+        if types := given["program"].get("types", None if problem.is_plain else _types_of(problem)):
+            usual = [each for name, own in _USUAL_CONSTANTS.items() if name in _types_of(problem) for each in own]
+            program |= {"types": types, "instructions": ["inputs"], "constants": [*program["constants"], *usual]}
+            if problem.answer is None or problem.is_plain:  # the suites' problems have their own settings
+                program |= _TYPED_DEFAULTS
         return {"program": program, "variation": {} if weighed else {GENOMES.get(genome, WEIGHTS)[0]: 1.0}}
 
     def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
         program, rates = self.program, self.variation
+        literals = Literals()
+        with within("program.preloaded"):
+            check_preloaded(problem.input_types[: program.preloaded])
         with within("program.instructions"):
-            generators = program.generators(problem.input_count)
+            generators = program.generators(problem, literals)
         for name in WEIGHTS[:-1]:
             if getattr(rates, name) and name not in GENOMES[program.genome]:
                 raise InputError(
                     f"variation.{name}: this operator needs another program.genome than {program.genome!r}"
                 )
-        arguments = problem, generators, program.max_size, program.step_limit, program.preloaded
+        arguments = problem, generators, literals, program.max_size, program.step_limit, program.preloaded
         push = (
-            Plushy(*arguments, initial_genes=program.initial_genes) if program.genome == "plushy" else Push(*arguments)
+            Plushy(*arguments, initial_genes=program.initial_genes, max_genes=program.max_genes)
+            if program.genome == "plushy"
+            else Push(*arguments)
         )
         return push, operators_for(push, program.genome, {name: getattr(rates, name) for name in WEIGHTS}, rates)

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from ....engine.kernels.arrays import Ints
 from ....engine.push.interpreter import PRINTED, TOP_BOOLEAN
 from ....engine.push.language import Push
-from ....engine.push.state import PushState, state_after
+from ....engine.push.state import PushState
 from ...drawing.lines import Line, fit
 from ...themes import Inks
 from ..base.drawing import Sheet
@@ -26,7 +26,7 @@ _DATA_HELP = (
 
 class PushView(MachineView):
     def __init__(self, language: Push) -> None:
-        self._rules = language.rules
+        self._language, self._rules = language, language.rules
         self.next = Sheet("Next", "The item on top of the exec stack, and what running it will do.")
         self.next.styles.height = 4
         self._exec = Sheet(
@@ -56,7 +56,7 @@ class PushView(MachineView):
             sheet.draw(partial(_values, values, getattr(before, name)))
 
     def _after(self, program: Ints, inputs: Sequence[int], steps: int) -> PushState:
-        return state_after(program, inputs, self._rules._replace(step_limit=steps))
+        return self._language.state_after(program, inputs, steps)
 
     def _next(self, state: PushState, width: int, height: int, inks: Inks) -> list[Line]:
         if not state.exec or state.steps == self._rules.step_limit:

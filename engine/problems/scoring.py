@@ -1,6 +1,6 @@
 """Turns one program's outputs into errors, inside the kernels of both languages."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -120,11 +120,20 @@ def _advance_block(items: Floats, block: Floats, carries: Array) -> None:
         if least <= items[column] <= greatest:
             for row in range(len(block)):
                 equal |= np.uint64(block[row] == items[column]) << np.uint64(row)
-        carry_up, carry_down = np.uint64(carries[column] > 0), np.uint64(carries[column] < 0)
-        vertical = equal | falls
-        equal |= carry_down
-        horizontal = (((equal & rises) + rises) ^ rises) | equal
-        up, down = falls | ~(horizontal | rises), rises & horizontal
+        rises, falls, up, down = next_column(equal, rises, falls, carries[column])
         carries[column] = np.int64((up & last) != 0) - np.int64((down & last) != 0)
-        up, down = up << ONE | carry_up, down << ONE | carry_down
-        rises, falls = down | ~(vertical | up), up & vertical
+
+
+@inline
+def next_column(equal: Any, rises: Any, falls: Any, carry: Any) -> tuple[Any, Any, Any, Any]:
+    """One step of Myers's method, with a bit for each row of a block. `carry` is the difference along the row above.
+
+    Returns the rows where the new column rises and falls from the row above, and where it is up and down on the old.
+    """
+    carry_up, carry_down = np.uint64(carry > 0), np.uint64(carry < 0)
+    vertical = equal | falls
+    equal |= carry_down
+    horizontal = (((equal & rises) + rises) ^ rises) | equal
+    up, down = falls | ~(horizontal | rises), rises & horizontal
+    up_above, down_above = up << ONE | carry_up, down << ONE | carry_down
+    return down_above | ~(vertical | up_above), up_above & vertical, up, down

@@ -79,7 +79,7 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         return None
     if key.endswith("put_columns") and settings.keys().isdisjoint(["problem.training", "problem.validation"]):
         return Cause("problem.training", "names no file")
-    if key == "problem.labels" and problem.kind != "label":
+    if key == "problem.labels" and "label" not in problem.kinds:
         return Cause("problem.output", 'is not "label"')
     if key == "problem.missing_error" and problem.error != Metric.DIFFERENCE:
         return Cause("problem.error", 'is not "difference"')

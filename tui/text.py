@@ -1,15 +1,16 @@
 """Errors, cases and users' text, made fit for a terminal."""
 
+import json
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import InputError
 
 if TYPE_CHECKING:
-    from ..engine.kernels.arrays import Ints
     from ..engine.problems.problem import Output, Problem
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_DIGITS = 7
 
 
 def printable(text: str) -> str:
@@ -28,19 +29,31 @@ def explain(error: BaseException) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
-def shown(output: "Output") -> str:
-    if isinstance(output, bool):
-        return str(output).lower()
-    return "nothing" if output is None else single_line(str(output))
+def shown(value: Any, kind: str = "label") -> str:
+    """On one line. Any text but a label is quoted, so that its spaces and newlines can be seen."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(float(f"{value:.{_DIGITS}g}"))
+    if isinstance(value, list):
+        return f"[{', '.join(shown(item, 'string') for item in value)}]"
+    if isinstance(value, str) and kind != "label":
+        return ascii(value) if kind == "char" else json.dumps(value).replace("\x7f", r"\u007f")
+    return "nothing" if value is None else single_line(str(value))
+
+
+def shown_output(problem: "Problem", output: "Output") -> str:
+    """All of a case's outputs, or of its right answers."""
+    return ", ".join(map(shown, output if isinstance(output, tuple) else [output], problem.kinds))
 
 
 def case_name(problem: "Problem", case: int) -> str:
     return str(case) if case < len(problem.training) else f"v{case - len(problem.training)}"
 
 
-def case_inputs(problem: "Problem", case: int) -> str:
-    return " ".join(map(shown, problem.inputs_of(case)))
+def case_inputs(problem: "Problem", case: int, between: str = " ") -> str:
+    return between.join(map(shown, problem.inputs_of(case), problem.input_types))
 
 
-def cases_named(cases: "Ints") -> str:
-    return " ".join(map(str, cases.tolist())) if len(cases) < 4 else f"{len(cases)} cases"
+def case_answer(problem: "Problem", case: int) -> str:
+    return shown_output(problem, problem.cases.answers[case])

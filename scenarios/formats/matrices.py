@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...engine.columns import column_name
 from ...engine.errors import InputError, excerpt
 from ...engine.evaluation import as_number
 from ...engine.kernels.arrays import Array
@@ -46,9 +47,11 @@ class Matrix:
         return [f"Not counted as cases: {', '.join(self.ignored)}."] if self.ignored else []
 
     @classmethod
-    def of(cls, errors: Array) -> "Matrix":
+    def of(cls, errors: Array, width: int = 1) -> "Matrix":
+        """`width` is how many columns each case has."""
         rows, columns = errors.shape
-        return cls(errors, [str(row) for row in range(rows)], [f"case {column}" for column in range(columns)])
+        names = [f"case {column_name(column, width)}" for column in range(columns)]
+        return cls(errors, [str(row) for row in range(rows)], names)
 
 
 def starts_matrix(row: Sequence[str]) -> bool:
@@ -174,11 +177,10 @@ def _case_columns(columns: list[Column], surely_case: Column | None) -> list[Col
 
 def _refuse_totals(errors: Array, cases: list[Column]) -> None:
     """Whatever they are called."""
-    if not all(map(_is_numbered_case, cases)) and (places := _summaries_among(errors)):
+    # Our own exports must be read, whatever chance does.
+    is_export = all(re.fullmatch(r"case \d+[a-zA-Z]?", column.heading) for column in cases)
+    if not (is_export or all(map(_is_numbered_case, cases))) and (places := _summaries_among(errors)):
         raise cases[places[0]].fault(f"is the sum or mean of other columns, but would count as a case; {_NAME_THEM}")
-    is_export = all(
-        re.fullmatch(r"case \d+", column.heading) for column in cases
-    )  # ours must read, whatever chance does
     if len(errors) > 3 and not is_export and (ends := {0, len(errors) - 1}.intersection(_summaries_among(errors.T))):
         raise InputError(
             f"{cases[0].source}: line {cases[0].lines[max(ends)]} is the sum or mean of the others, but would count as "

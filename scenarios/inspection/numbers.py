@@ -22,8 +22,8 @@ def compact(value: float) -> str:
 
 
 def short_error(error: float) -> str:
-    text = figure(error)
-    return text if len(text) <= ERROR_WIDTH else compact(error)
+    texts = (figure(error), compact(error), f"{error:.1e}")
+    return next((text for text in texts if len(text) <= ERROR_WIDTH), f"{error:.0e}")
 
 
 def percent(share: float) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.evaluation import totals
 from ...engine.generation import Generation, Origin
-from ...engine.kernels.arrays import Floats, Ints
+from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.population import Population
 from ...engine.problems.problem import Output
 from ...engine.variation.simplification import Simplification
@@ -36,9 +36,11 @@ class Inspection:
     """Whether it was picked for that."""
     simplification: Simplification
     outputs: list[Output]
-    """These three run through the training cases and on into the validation cases."""
+    """These four run through the training cases and on into the validation cases."""
     simplified_outputs: list[Output]
     errors: Floats
+    """Every error column, case after case."""
+    passes: Mask
     removed_at: Ints
     """For each code of the original, the step that removed it; past the last step if none did."""
     sizes: list[int]
@@ -77,7 +79,8 @@ def inspect(scenario: Scenario, generation: Generation, index: int | None = None
         sizes.append(size)
     outputs, simplified = (evaluator.outputs(form, cases) for form in (program, result.simplified.program))
     errors = evaluator.errors(Population.of([program]), cases)[0]
-    return Inspection(generation, index, is_best, result, outputs, simplified, errors, removed_at, sizes)
+    passes = scenario.problem.passes(errors)
+    return Inspection(generation, index, is_best, result, outputs, simplified, errors, passes, removed_at, sizes)
 
 
 _BATCH = 60

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.columns import column_name
 from ...engine.evaluation import totals
 from ...engine.generation import Generation
 from ...engine.kernels.arrays import Array, Ints, Mask
@@ -99,6 +100,9 @@ class Replay:
         """Why the winner won, in a sentence or two."""
         return f"Program {self.trace.winner} {self._reason()}. {self._standing()}"
 
+    def _name(self, column: int) -> str:
+        return column_name(column, self.candidates.generation.width)
+
     def _reason(self) -> str:
         method, trace = self.candidates.method, self.trace
         tied = len(trace.finalists)
@@ -110,7 +114,7 @@ class Replay:
         deciding = [step for step in trace.steps if len(step.survivors) < len(step.pool)]
         if not deciding:
             return f"won a draw among {tied:,} that no case parted" if tied > 1 else "had no rival"
-        cases = [str(case) for step in deciding for case in step.cases]
+        cases = [self._name(column) for step in deciding for column in step.columns]
         named = ", ".join(cases[:_NAMED_CASES]) + f" and {len(cases) - _NAMED_CASES} more" * (len(cases) > _NAMED_CASES)
         how = "near enough to the best" if method.name == "epsilon" else "among the best"
         return f"stayed {how} on case{'s' * (len(cases) > 1)} {named}{', taken in turn' * (len(deciding) > 1)}{draw}"
@@ -127,4 +131,4 @@ class Replay:
         out = next((step for step in self.trace.steps if best in step.pool and best not in step.survivors), None)
         if out is None or len(out.cases) > 1 or sums[best] >= sums[winner]:
             return f"{standing}."
-        return f"{standing}; program {best}, with {figure(sums[best].item())}, went out on case {out.cases[0]}."
+        return f"{standing}; program {best}, with {figure(sums[best].item())}, went out on case {self._name(out.columns[0])}."

@@ -57,7 +57,7 @@ def exported_programs(run: Run, frame: Frame) -> str:
 
 def exported_errors(run: Run, frame: Frame) -> str:
     """Every program's errors on all the training cases, also where the search ran only a sample."""
-    return matrix_text(Matrix.of(all_errors(run.scenario, frame.generation, frame.errors)))
+    return matrix_text(Matrix.of(all_errors(run.scenario, frame.generation, frame.errors), frame.generation.width))
 
 
 def exported_phylogeny(run: Run, frame: Frame, progress: Progress | None = None) -> str:

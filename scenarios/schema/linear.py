@@ -13,7 +13,7 @@ from ...engine.linear.memory import MAX_STEPS, NARROW
 from ...engine.linear.mutation import Rates
 from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
-from ...engine.problems.problem import LARGEST_INTEGER, Problem
+from ...engine.problems.problem import LARGEST_INTEGER, PLAIN_INPUTS, PLAIN_OUTPUTS, Problem
 from ...engine.variation.operators import Operator, operators_for
 from ..formats.files import within
 from .base import Listed, Section, Share, Whole
@@ -57,12 +57,32 @@ class LinearVariation(Section):
         return Rates(**self.model_dump())
 
 
+def _refuse_typed(problem: Problem) -> None:
+    """Linear programs hold only numbers, and submit one output, which gets one error."""
+    inputs, kinds = enumerate(problem.input_types, 1), problem.kinds
+    faults = [f"input {number} is of the type {kind}" for number, kind in inputs if kind not in PLAIN_INPUTS]
+    if len(kinds) > 1:
+        faults.append(f"it has {len(kinds)} outputs ({', '.join(kinds)})")
+    elif problem.kind not in PLAIN_OUTPUTS:
+        faults.append("its output is " + ("printed text" if problem.kind == "printed" else f"of the type {kinds[0]}"))
+    if problem.width > len(kinds):
+        faults.append(f"a case has {problem.width} error columns")
+    if not faults and isinstance(problem.error, tuple):
+        faults.append(f"its error is {problem.error[0].metric}")
+    if faults:
+        raise InputError(
+            f"program.language: linear GP cannot hold this problem: {'; '.join(faults[:4])}. It takes integer and "
+            'boolean inputs, and gives one integer, boolean, label or list with one error; use "push"'
+        )
+
+
 class LinearSettings(Settings):
     program: LinearProgram
     variation: LinearVariation
 
     @classmethod
     def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
+        _refuse_typed(problem)
         loads = [f"LoadNum{number + 1}" for number in range(problem.input_count)]
         program = {"loads": loads, "preloaded": min(len(loads), REGISTERS)}
         if problem.largest_number >= NARROW:

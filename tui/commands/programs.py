@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 
 from ...scenarios.inspection.numbers import figure
+from ..text import case_answer, case_inputs, shown_output
 from .options import Assignments, Json, Plugins, ScenarioOption, Seed, scenario_from
 from .output import compile_progress, note, say, say_json
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="FILE", help="Programs, with a blank line between them.")]
 _FAILURES_SHOWN = 5
+_LONGEST_SHOWN = 100
 
 
 def evaluate(
@@ -22,6 +24,8 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Run the programs in FILE on a scenario's training cases."""
+    import numpy as np
+
     from ...scenarios.formats.program_files import read_programs
     from ...scenarios.runs.summary import finite
 
@@ -38,14 +42,15 @@ def evaluate(
             ]
         )
         return
-    cases = scenario.problem.training
+    problem = scenario.problem
     for number, (size, outputs, errors, total) in enumerate(rows, 1):
-        failed = [case for case, error in enumerate(errors) if error]
-        passes = f"passes {len(errors) - len(failed)} of {len(errors)} cases"
+        failed = np.flatnonzero(~problem.passes(np.array(errors, float))).tolist()
+        passes = f"passes {len(outputs) - len(failed)} of {len(outputs)} cases"
         say(f"Program {number}: size {size}, total error {figure(total)}, {passes}")
         for case in failed[:_FAILURES_SHOWN]:
-            got = "nothing" if outputs[case] is None else outputs[case]
-            say(f"  case {case}: inputs {scenario.problem.inputs_of(case)}, expected {cases.answers[case]}, got {got}")
+            texts = case_inputs(problem, case, ", "), case_answer(problem, case), shown_output(problem, outputs[case])
+            inputs, expected, got = (text[:_LONGEST_SHOWN] + "…" * (len(text) > _LONGEST_SHOWN) for text in texts)
+            say(f"  case {case}: inputs [{inputs}], expected {expected}, got {got}")
         if len(failed) > _FAILURES_SHOWN:
             say(f"  and {len(failed) - _FAILURES_SHOWN} more; --json lists every case")
 

@@ -162,7 +162,7 @@ class LabScreen(BaseScreen):
                 errors = await asyncio.to_thread(all_errors, session.scenario, frame.generation, frame.errors)
             except InputError as error:
                 return self.lexiscope.complain(error)
-            self._editor.replace(Matrix.of(errors))
+            self._editor.replace(Matrix.of(errors, frame.generation.width))
 
     def action_save(self) -> None:
         self.save_new("errors", ".csv", matrix_text(self._editor.matrix), "the matrix")

@@ -48,7 +48,7 @@ class PopulationScreen(SessionScreen):
         super().__init__(session)
         self._sort, self._descending = "error", False
         self._found: Follower[tuple[Frame, Mask]] | None = None
-        self._list, self._map = ProgramList(session.scenario.language), HeatMap()
+        self._list, self._map = ProgramList(session.scenario.language), HeatMap(session.scenario.problem)
         self._deck, self._filter = Deck(self._list, self._map), _Filter(placeholder=_Filter.hint, compact=True)
 
     def body(self) -> ComposeResult:

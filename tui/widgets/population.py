@@ -6,8 +6,10 @@ import numpy as np
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from ...engine.columns import column_name
 from ...engine.explanation.listings import preview_of
 from ...engine.language import Language
+from ...engine.problems.problem import Problem
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
 from ...scenarios.inspection.population import PopulationTable
 from ...scenarios.inspection.programs import operator_name
@@ -92,25 +94,27 @@ class HeatMap(Table):
     )
     empty = ProgramList.empty
 
-    def __init__(self) -> None:
+    def __init__(self, problem: Problem) -> None:
         super().__init__()
+        self._problem = problem
         self.columns = [Column("#", 5, True, "program"), Column("★", 1), Column("cases")]
         self._table: PopulationTable | None = None
         self._first = 0
 
     def show(self, table: PopulationTable) -> None:
         self._table, groups = table, table.generation.groups
-        self._cases = np.concatenate([group.cases for group in groups])
-        self._starts = np.cumsum([0, *(len(group.cases) for group in groups)])
+        self._error_columns = np.concatenate([group.columns for group in groups])
+        self._starts = np.cumsum([0, *(len(group.columns) for group in groups)])
         self._homes = np.empty((len(table.generation.programs), 2), np.int64)
         for number, group in enumerate(groups):
             self._homes[group.programs, 0], self._homes[group.programs, 1] = number, np.arange(len(group.programs))
         # A few rows are enough to tell errors that are shares from errors that are distances.
         fractional = all(group.errors[:64].max(initial=0) <= 1 for group in groups)
-        self._bounds = (0, 0.25, 0.5, 0.75) if fractional else (0, 1, 10, 100)
+        bounds, tolerance = (0.25, 0.5, 0.75) if fractional else (1, 10, 100), self._problem.tolerance
+        self._bounds = (tolerance, *(bounds if tolerance < bounds[0] else (tolerance * it for it in (2, 10, 100))))
 
         self.on_resize()
-        limits = [*(f"≤{bound}" for bound in self._bounds[1:]), "more"]
+        limits = [*(f"≤{bound:g}" for bound in self._bounds[1:]), "more"]
         shades = [
             Content.assemble("  ", (glyph, "$error"), f" {limit}")
             for glyph, limit in zip(_SHADES[1:5], limits, strict=True)
@@ -120,15 +124,17 @@ class HeatMap(Table):
 
     def on_resize(self) -> None:
         if self._table:
-            generation, count = self._table.generation, len(self._cases)
+            generation, width = self._table.generation, self._problem.width
+            count = len(self._error_columns) // width
             basis = f"{count:,} cases by cohort" if len(generation.groups) > 1 else f"a sample of {count:,} cases"
             basis = basis if generation.errors is None else f"all {count:,} cases"
-            self.border_title = f"Error matrix · {basis}" + " · ←→ for more" * (count > self.rest)
+            basis += f", {width} errors each" * (width > 1)
+            self.border_title = f"Error matrix · {basis}" + " · ←→ for more" * (count * width > self.rest)
 
     def _window(self) -> tuple[slice, int]:
-        """The cases in view, and how many columns each has."""
-        self._first = max(min(self._first, len(self._cases) - self.rest), 0)
-        return slice(self._first, self._first + self.rest), max(self.rest // len(self._cases), 1)
+        """The error columns in view, and how many cells each has."""
+        self._first = max(min(self._first, len(self._error_columns) - self.rest), 0)
+        return slice(self._first, self._first + self.rest), max(self.rest // len(self._error_columns), 1)
 
     def action_pan(self, direction: int) -> None:
         self._first += direction * self.rest * 3 // 4
@@ -138,7 +144,8 @@ class HeatMap(Table):
         headings = super().headings(y, inks)
         if self._table:
             window, each = self._window()
-            labels = [(at * each, str(case)) for at, case in enumerate(self._cases[window].tolist())]
+            names = (column_name(column, self._problem.width) for column in self._error_columns[window])
+            labels = [(at * each, name) for at, name in enumerate(names)]
             headings[-1] = ruler(labels[:: 1 if each > 3 else 10 // each], self.rest), inks.muted
         return headings
 
@@ -146,7 +153,7 @@ class HeatMap(Table):
         assert self._table
         index = int(self._table.order[row])
         group, member = self._homes[index]
-        errors = np.full(len(self._cases), np.nan)
+        errors = np.full(len(self._error_columns), np.nan)
         errors[self._starts[group] : self._starts[group + 1]] = self._table.generation.groups[group].errors[member]
         window, each = self._window()
         drawn = errors[window].repeat(each)

@@ -9,11 +9,12 @@ from textual.binding import Binding, BindingType
 from ...engine.explanation.listings import Mark, Word, has_exact_form, words_of
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
+from ...engine.problems.values import ELEMENTS
 from ...engine.variation.simplification import Assessed
-from ...scenarios.inspection.numbers import ERROR_WIDTH, figure, short_error
+from ...scenarios.inspection.numbers import ERROR_WIDTH, compact, figure, short_error
 from ...scenarios.inspection.programs import Inspection
 from ..drawing.lines import Line
-from ..text import case_inputs, case_name, shown
+from ..text import case_answer, case_inputs, case_name, shown_output
 from ..themes import Inks
 from .base.code import Code, one_line
 from .base.table import Cell, Column, Table
@@ -23,6 +24,7 @@ LINEAR_HELP = (
     "register where the choice depends on which ones hold vectors at the time; the debugger shows the real one. Lines "
     "above the first module belong to the last, and are listed there (Ferguson et al., 2020)."
 )
+_MEASURED_CASES = 300
 
 
 class Form(Code):
@@ -43,15 +45,18 @@ class Form(Code):
         self.show(self._listing[2], marks, reveal, lambda width, inks: self._facts(form, width, inks))
 
     def _facts(self, form: Assessed, width: int, inks: Inks) -> list[Line]:
-        def error(label: str, value: float) -> Line:
-            return [Segment(label, inks.muted), Segment(figure(value), inks.bad if value else inks.good)]
+        def error(label: str, value: float, is_enough: bool | None) -> Line:
+            return [Segment(label, inks.muted), Segment(figure(value), inks.good if is_enough else inks.bad)]
 
         unit = self._language.size_unit.removesuffix("s" * (form.size == 1))
-        first = [Segment(f"{form.size:,} {unit}", inks.primary), *error(" · training error ", form.total_error)]
+        first = [
+            Segment(f"{form.size:,} {unit}", inks.primary),
+            *error(" · training error ", form.total_error, form.solves),
+        ]
         if form.validation_error is None:
             second = [Segment("no validation cases", inks.muted)]
         else:
-            second = error("validation error ", form.validation_error)
+            second = error("validation error ", form.validation_error, form.generalises)
         if Segment.get_line_length(first + second) + 3 <= width:
             first, second = [*first, Segment(" · ", inks.muted), *second], []
         rule = " " * bool(second) + "─" * width
@@ -63,17 +68,20 @@ class CaseTable(Table):
     help = (
         "What the program does on each case. Evolution sees only the training cases; the validation cases, marked v, "
         "show whether it generalises. The last column has the simplified form's output where that differs. "
+        "Where a case gives several errors, they are listed if they fit, and else added up. "
         "Enter steps through the case under the cursor."
     )
 
     def __init__(self, problem: Problem) -> None:
         super().__init__()
         self._problem = problem
+        measured = range(0, len(problem.cases), len(problem.cases) // _MEASURED_CASES + 1)
+        self._longest = [max(len(text(problem, case)) for case in measured) for text in (case_inputs, case_answer)]
         self._inspection: Inspection | None = None
 
     def show(self, inspection: Inspection) -> None:
         self._inspection = inspection
-        passed, training = inspection.errors == 0, len(self._problem.training)
+        passed, training = inspection.passes, len(self._problem.training)
         parts = {"training": passed[:training], "validation (v)": passed[training:]}
         counts = [f"{part.sum():,} of {len(part):,} {name}" for name, part in parts.items() if len(part)]
         self.border_title = f"Cases · passes {', '.join(counts)}"
@@ -81,36 +89,34 @@ class CaseTable(Table):
         self.set_rows(len(passed))
 
     def on_resize(self) -> None:
-        width, problem = self.size.width, self._problem
-        inputs = max(
-            min(
-                problem.input_count
-                * (max(len(str(abs(problem.cases.inputs).max())), 4 * ("boolean" in problem.input_types)) + 2),
-                width // 3,
-            ),
-            6,
-        )
-        output = max(min((width - 38 - inputs) // 2, 40 if problem.kind == "list" else 12), 8)
+        width, (inputs, answers) = self.size.width, self._longest
+        self._error_width = max(min(4 * self._problem.width + 3, width // 7), ERROR_WIDTH)
+        room = width - 31 - self._error_width
+        inputs = max(min(inputs + 2, max(room // 3, room - 2 * max(answers, 12))), 6)
+        output = max(min((room - inputs) // 2, max(answers, 40 if self._problem.kind in ELEMENTS else 12)), 8)
         self.columns = [
             Column("case", 6, True),
             Column("input", inputs),
             Column("expected", output),
             Column("output", output + 2),
-            Column("error", ERROR_WIDTH, True),
+            Column("error", self._error_width, True),
             Column("simplified"),
         ]
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self._inspection
-        output, simplified = self._inspection.outputs[row], self._inspection.simplified_outputs[row]
-        error = float(self._inspection.errors[row])
+        inspection, problem = self._inspection, self._problem
+        output, simplified, passes = inspection.outputs[row], inspection.simplified_outputs[row], inspection.passes[row]
+        errors = inspection.errors.reshape(-1, problem.width)[row].tolist()
+        listed = "+".join(map(compact, errors))
+        fits = len(errors) > 1 and len(listed) <= self._error_width
         return [
-            (case_name(self._problem, row), inks.muted),
-            (case_inputs(self._problem, row), inks.text),
-            (shown(self._problem.cases.answers[row]), inks.text),
-            (f"✗ {shown(output)}", inks.bad) if error else (f"✓ {shown(output)}", inks.good),
-            (short_error(error), inks.text if error else inks.muted),
-            ("same", inks.muted) if simplified == output else (shown(simplified), inks.accent),
+            (case_name(problem, row), inks.muted),
+            (case_inputs(problem, row), inks.text),
+            (case_answer(problem, row), inks.text),
+            (f"{'✓' if passes else '✗'} {shown_output(problem, output)}", inks.good if passes else inks.bad),
+            (listed if fits else short_error(sum(errors)), inks.muted if passes else inks.text),
+            ("same", inks.muted) if simplified == output else (shown_output(problem, simplified), inks.accent),
         ]
 
 

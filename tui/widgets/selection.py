@@ -4,19 +4,34 @@ import numpy as np
 from rich.segment import Segment
 from textual.content import Content
 
+from ...engine.columns import column_name
 from ...engine.explanation.listings import preview_of
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
+from ...engine.selection.traces import TraceStep
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
 from ...scenarios.inspection.selections import Replay
-from ..drawing.lines import Line, bar, runs
-from ..text import case_inputs, cases_named, shown
+from ..drawing.lines import Line, bar, runs, shortened
+from ..text import case_answer, case_inputs
 from ..themes import Inks
 from .base.code import one_line
 from .base.drawing import Drawing
 from .base.table import Cell, Column, Table
 
 _GLYPHS = np.array(list("·×●"))
+_CASE_WIDTH = 26
+
+
+def _named(problem: Problem, step: TraceStep) -> str:
+    if len(step.columns) < 4:
+        return " ".join(column_name(column, problem.width) for column in step.columns)
+    return f"{len(step.columns)} {'cases' if problem.width == 1 else 'errors'}"
+
+
+def _case_text(problem: Problem, case: int, width: int) -> str:
+    """Long inputs leave room for the answer."""
+    answer, room = case_answer(problem, case), width - len(" → ")
+    return f"{shortened(case_inputs(problem, case), max(room - len(answer), room // 2))} → {answer}"
 
 
 class OrderTable(Table):
@@ -27,7 +42,8 @@ class OrderTable(Table):
         "Lexicase selection shuffles the cases, and takes them one at a time. Each keeps only the candidates with the "
         "lowest error on it, until one is left or no case can part the rest; then one is drawn at random. Every "
         "selection has its own order, so a program that is best on a few cases gets its turn, whatever its total "
-        "(Spector, 2012; Helmuth, Spector and Matheson, 2015). A tournament is one step, on the total."
+        "(Spector, 2012; Helmuth, Spector and Matheson, 2015). A tournament is one step, on the total. Where a case "
+        "gives several errors, each is drawn by itself and has a letter: 12a, 12b."
     )
 
     def __init__(self, problem: Problem) -> None:
@@ -38,8 +54,8 @@ class OrderTable(Table):
     def show(self, replay: Replay) -> None:
         self._replay, steps = replay, replay.trace.steps
         self.columns = [
-            Column("case", max([6, *(len(cases_named(step.cases)) for step in steps)]), True),
-            Column("input → expected", 26, needs=70),
+            Column("case", max([6, *(len(_named(self._problem, step)) for step in steps)]), True),
+            Column("input → expected", _CASE_WIDTH, needs=70),
             Column("best", ERROR_WIDTH, True),
             Column("left", 6, True),
             Column(""),
@@ -61,11 +77,9 @@ class OrderTable(Table):
             name = "draw" if before > 1 else "winner"
         elif row:
             step = trace.steps[row - 1]
-            name, best = cases_named(step.cases), short_error(step.errors.min().item())
+            name, best = _named(self._problem, step), short_error(step.errors.min().item())
             if len(step.cases) == 1:
-                case = (
-                    f"{case_inputs(self._problem, step.cases[0])} → {shown(self._problem.cases.answers[step.cases[0]])}"
-                )
+                case = _case_text(self._problem, step.cases[0], _CASE_WIDTH)
         ink = inks.muted if row and left == before else inks.text
         kept = bar(left / everyone, self.rest - 1).rstrip()
         lost = "░" * (round(before / everyone * (self.rest - 1)) - len(kept))
@@ -108,10 +122,10 @@ class PoolTable(Table):
             title, note = f"Winner: program {trace.winner}", f"drawn from {len(pool):,}" * (len(pool) > 1)
         else:
             step = trace.steps[row - 1]
-            title, note = cases_named(step.cases), f"{len(survivors):,} of {len(pool):,} stay"
+            title, note = _named(self._problem, step), f"{len(survivors):,} of {len(pool):,} stay"
             if len(step.cases) == 1:
-                answer = shown(self._problem.cases.answers[step.cases[0]])
-                title = f"Case {title} · {case_inputs(self._problem, step.cases[0])} → {answer}"
+                title = f"Case {title} · "
+                title += _case_text(self._problem, step.cases[0], max(self.size.width - len(title) - 4, _CASE_WIDTH))
         self._pool = replay.pool(row)
         self.border_title, self.border_subtitle = Content(title), note
         self.set_rows(len(self._pool.programs))

@@ -40,7 +40,7 @@ def as_number(error: float) -> int | float:
 def _checked(error: object) -> float:
     if not isinstance(error, Real | np.bool_) or float(error) < 0:
         raise InputError(f"problem.error gave {excerpt(error)}, but must give a number: 0 for a pass, or more")
-    return float(error)
+    return np.inf if error != error else float(error) + 0.0
 
 
 class Scores(NamedTuple):
@@ -80,7 +80,8 @@ class Evaluator:
         if isinstance(self.problem.error, Metric):
             return self._run(programs, rows, cases, self._answers)
         if callable(self.problem.error):
-            return self._custom_errors(self.problem.error, programs, rows, cases)
+            custom = self._custom_errors if self.problem.is_plain else self._custom_typed_errors
+            return custom(self.problem.error, programs, rows, cases)
         expected, width = self._expected, self.problem.width
         return self._run_typed(programs, rows, cases, width, lambda it, own: score_outcomes(it, expected, own))
 
@@ -178,12 +179,27 @@ class Evaluator:
         errors = np.empty_like(behaviours)
         for column, case in enumerate(cases):
             values, firsts, labels = np.unique(behaviours[:, column], return_index=True, return_inverse=True)
-            if self.problem.kind == "list" or not self.problem.is_plain:
+            if self.problem.kind == "list":
                 outputs = [self.outputs(programs[row], cases[column : column + 1])[0] for row in rows[firsts]]
             else:
                 outputs = [self.problem.decode(value) for value in values]
             scored = np.array([_checked(function(output, self.problem.cases.answers[case])) for output in outputs])
-            errors[:, column] = np.where(np.isnan(scored), np.inf, scored + 0.0)[labels]
+            errors[:, column] = scored[labels]
+        return errors
+
+    def _custom_typed_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:
+        """The same, with each output read while its piece holds."""
+        problem, errors = self.problem, np.empty((len(rows), len(cases)))
+        scored: dict[tuple[int, float], float] = {}
+        for piece in self.language.outcomes(programs, rows, problem, cases):
+            (values, items), own = piece.outcomes, cases[piece.cases].tolist()
+            for row, hashes in enumerate(hash_outcomes(piece.outcomes, problem.kinds).tolist()):
+                keys = list(zip(own, hashes, strict=True))
+                for place, key in enumerate(keys):
+                    if key not in scored:
+                        output = problem.unpacked(values[row, place], items)
+                        scored[key] = _checked(function(output, problem.cases.answers[key[0]]))
+                errors[piece.rows, piece.cases][row] = [scored[key] for key in keys]
         return errors
 
 

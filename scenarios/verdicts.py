@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
         return f"{self.brief.capitalize()}: the solution {self.reason}."
 
 
-GENERALISES = Verdict("✓", "generalises", "passes every validation case", "a solution that generalises")
+GENERALISES = Verdict("✓", "generalises", "passes the validation cases", "a solution that generalises")
 OVERFITS = Verdict(
     "✗",
     "does not generalise",

@@ -87,7 +87,7 @@ def latest_events(
         found.append(Event(when, text, "new best"))
     if solution := generation.solution:
         verdict = verdict or run.verdict() or UNCHECKED
-        text = f"{verdict.label}: program {solution.index} {'passes every training case' if brief else verdict.reason}"
+        text = f"{verdict.label}: program {solution.index} {'passes the training cases' if brief else verdict.reason}"
         found.append(Event(solution.generation, text, "solution"))
     if frame.stopped in _ENDINGS:
         found.append(Event(number, f"■ {_ENDINGS[frame.stopped]}", "end"))

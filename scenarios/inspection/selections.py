@@ -131,4 +131,5 @@ class Replay:
         out = next((step for step in self.trace.steps if best in step.pool and best not in step.survivors), None)
         if out is None or len(out.cases) > 1 or sums[best] >= sums[winner]:
             return f"{standing}."
-        return f"{standing}; program {best}, with {figure(sums[best].item())}, went out on case {self._name(out.columns[0])}."
+        case = self._name(out.columns[0])
+        return f"{standing}; program {best}, with {figure(sums[best].item())}, went out on case {case}."

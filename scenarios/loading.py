@@ -20,6 +20,7 @@ from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
 from .kinds import is_study
+from .library.suites import benchmarks
 from .records.study_folder import study_row
 from .scenario import Scenario, all_cores
 from .schema.base import refuse_unknown_keys, validate
@@ -63,6 +64,9 @@ def load_among_others(source: Loadable, overrides: Mapping[str, Any] | None = No
         overrides = own | dict(overrides)
     if str(source).casefold() in library.names("studies") and not Path(source).exists():
         raise InputError(f"{source}: {_STUDY}")
+    if isinstance(source, str) and (name := source.casefold()) in library.names("scenarios"):
+        with within(source):
+            return resolve(library.document("scenarios", name), overrides, name, Path(), live)
     path = library.locate("scenarios", source)
     if path.is_dir():
         path, name = path / "scenario.toml", path.resolve().name
@@ -158,7 +162,11 @@ def _language_of(document: Mapping[str, Any], default: str = "push") -> str:
 
 @cache
 def _presets() -> dict[str, Any]:
-    return read_toml(library.FOLDER / "problems.toml")
+    presets = read_toml(library.FOLDER / "problems.toml")
+    for name, benchmark in benchmarks().items():
+        shared = dict(benchmark.settings)
+        presets[name] = {"push": {table: shared.pop(table) for table in ("program", "variation")}, "all": shared}
+    return presets
 
 
 def same_problem(one: Scenario, other: Scenario) -> bool:
@@ -173,7 +181,7 @@ def comparable_scenarios(scenario: Scenario) -> list[library.Entry]:
         entry
         for entry in library.entries("scenarios")
         if entry.name != scenario.name and problem.training is None and problem.validation is None
-        if read_toml(library.locate("scenarios", entry.name))["problem"].get("name") == problem.name
+        if library.document("scenarios", entry.name)["problem"].get("name") == problem.name
     ]
 
 

@@ -1,5 +1,5 @@
 """Cases and scoring, independent of the language."""
 
-from . import papers, suite
+from . import integers, papers, psb1, psb2
 
-RECIPES = papers.RECIPES | suite.RECIPES
+RECIPES = papers.RECIPES | integers.RECIPES | psb1.RECIPES | psb2.RECIPES

@@ -1,7 +1,8 @@
 """The papers' problems: change (Zhan, 2014), and four from Helmuth and Spector's suite as Ferguson et al. used them."""
 
+from .draws import CaseRng
 from .problem import Metric
-from .recipe import CaseRng, Inputs, Recipe, Stratum
+from .recipe import Inputs, Recipe, Stratum
 
 GRADES = ("A", "B", "C", "D", "F")
 
@@ -60,6 +61,7 @@ RECIPES = {
             Stratum(20, 200, lambda rng: rng.several(4, 0, 100)),
             Stratum(60, 600, lambda rng: rng.several(4, -100, 100)),
         ],
+        distinct=True,
     ),
     "median": Recipe(
         lambda *values: sorted(values)[1],
@@ -70,6 +72,7 @@ RECIPES = {
             Stratum(30, 300, lambda rng: _one_odd_out(rng, 3)),
             Stratum(10, 100, lambda rng: rng.several(1, -100, 100) * 3),
         ],
+        distinct=True,
     ),
     "grade": Recipe(
         grade,
@@ -78,11 +81,13 @@ RECIPES = {
         fixed=[(*thresholds, score) for thresholds, scores in _FIXED_SCORES.items() for score in scores],
         drawn=[Stratum(159, 2000, _thresholds_and_score)],
         labels=GRADES,
+        distinct=True,
     ),
     "for-loop-index": Recipe(
         loop_indices,
         "list",
         Metric.LEVENSHTEIN,
         drawn=[Stratum(10, 100, _loop_across_zero), Stratum(90, 900, _loop_anywhere)],
+        distinct=True,
     ),
 }

@@ -1,30 +1,16 @@
-"""A built-in problem: a rule for the right answer, and a way to draw cases from a fixed seed."""
+"""A built-in problem: a rule for the right answer, and a way to draw cases from a seed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
+from .draws import CaseRng
+from .problem import Cases, Metric, Output, OutputKind, Term
+from .values import ValueType
 
-from .problem import Cases, Metric, Output, OutputKind
-
-Inputs = tuple[int, ...]
-
-
-class CaseRng:
-    """NumPy promises never to change `RandomState`'s stream, so the cases stay the same for good."""
-
-    def __init__(self) -> None:
-        self._state = np.random.RandomState(2019)
-
-    def between(self, low: int, high: int) -> int:
-        """Both ends included."""
-        return int(self._state.randint(low, high + 1, dtype=np.int64))
-
-    def several(self, count: int, low: int, high: int) -> Inputs:
-        return tuple(self.between(low, high) for _ in range(count))
-
-    def shuffled(self, values: Sequence[int]) -> Inputs:
-        return tuple(values[index] for index in self._state.permutation(len(values)))
+Inputs = tuple[Any, ...]
+Sets = tuple[Sequence[Inputs], Sequence[Inputs]]
+"""Training and validation inputs."""
 
 
 @dataclass(frozen=True)
@@ -40,26 +26,41 @@ class Stratum:
 class Recipe:
     answer: Callable[..., Output]
     kind: OutputKind
-    metric: Metric
+    error: Metric | tuple[Term, ...] | str
+    """A string is a name in `error_functions.OWN_TERMS`."""
     fixed: Sequence[Inputs] = ()
+    """The edge cases, which every training set has."""
     drawn: Sequence[Stratum] = ()
     labels: tuple[str, ...] = ()
+    types: tuple[ValueType, ...] = ()
+    """By default every input is an integer."""
+    further_kinds: tuple[OutputKind, ...] = ()
+    dealt: Callable[[CaseRng], Sets] = lambda _: ((), ())
+    """Cases that are not drawn one by one."""
+    distinct: bool = False
+    """Whether a case is drawn again if it is already a training case. The suites allow repeats."""
 
-    def cases(self) -> tuple[Cases, Cases]:
-        """The training cases, all distinct, and the validation cases, none of which is a training case."""
-        rng = CaseRng()
-        training = list(self.fixed)
-        validation: list[Inputs] = []
+    def cases(self, seed: int | None = None) -> tuple[Cases, Cases]:
+        """The training cases and the validation cases."""
+        rng = CaseRng(seed)
+        dealt = self.dealt(rng)
+        training, validation = [*self.fixed, *dealt[0]], list(dealt[1])
+        avoided = training if self.distinct else []
         for stratum in self.drawn:
             for _ in range(stratum.training):
-                training.append(_unseen(stratum, rng, training))
+                training.append(_unseen(stratum, rng, avoided))
         for stratum in self.drawn:
-            validation += [_unseen(stratum, rng, training) for _ in range(stratum.validation)]
-        width = len(training[0])
+            validation += [_unseen(stratum, rng, avoided) for _ in range(stratum.validation)]
+        types = self.types or len(training[0])
         return (
-            Cases.of(training, [self.answer(*inputs) for inputs in training], width),
-            Cases.of(validation, [self.answer(*inputs) for inputs in validation], width),
+            Cases.of(training, [self.answer(*inputs) for inputs in training], types),
+            Cases.of(validation, [self.answer(*inputs) for inputs in validation], types),
         )
+
+
+def singly(*values: Any) -> list[Inputs]:
+    """The inputs of cases that have one each."""
+    return [(value,) for value in values]
 
 
 def _unseen(stratum: Stratum, rng: CaseRng, seen: list[Inputs]) -> Inputs:

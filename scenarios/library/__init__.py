@@ -1,12 +1,13 @@
-"""The built-in scenarios, studies and lessons: one TOML file each."""
+"""The built-in scenarios, studies and lessons: one TOML file each, and one for the benchmark suites."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ...engine.errors import InputError, unknown
 from ..formats.files import read_toml
+from .suites import benchmarks
 
 FOLDER = Path(__file__).parent
 
@@ -19,19 +20,27 @@ class Entry:
     name: str
     title: str
     description: str
+    suite: str | None = None
+    """Of a scenario that is a problem of PSB1 or PSB2."""
 
 
 def names(shelf: Shelf) -> list[str]:
-    return sorted(path.stem for path in (FOLDER / shelf).glob("*.toml"))
+    files = sorted(path.stem for path in (FOLDER / shelf).glob("*.toml"))
+    return [*files, *benchmarks()] if shelf == "scenarios" else files
+
+
+def document(shelf: Shelf, name: str) -> dict[str, Any]:
+    return benchmarks()[name].scenario if name in benchmarks() else read_toml(FOLDER / shelf / f"{name}.toml")
 
 
 def entries(shelf: Shelf) -> list[Entry]:
-    documents = {name: read_toml(locate(shelf, name)) for name in names(shelf)}
-    return [Entry(name, document["title"], document["description"]) for name, document in documents.items()]
+    suites = {name: benchmark.suite for name, benchmark in benchmarks().items()}
+    documents = {name: document(shelf, name) for name in names(shelf)}
+    return [Entry(name, own["title"], own["description"], suites.get(name)) for name, own in documents.items()]
 
 
 def locate(shelf: Shelf, source: str | Path) -> Path:
-    """The file behind a built-in name, or else the path given."""
+    """The file behind a built-in name, or else the path given. A suite's scenario has only a `document`."""
     if isinstance(source, str) and source.casefold() in names(shelf):
         return FOLDER / shelf / f"{source.casefold()}.toml"
     path = Path(source)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.problems.constants import RANDOM_CONSTANTS
-from ...engine.problems.recipe import CaseRng
+from ...engine.problems.draws import CaseRng
 from ...engine.problems.values import checked, type_of
 from ...engine.push.literals import Literals, read_literal
 from ...engine.push.random_code import Generator

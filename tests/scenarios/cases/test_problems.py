@@ -78,7 +78,7 @@ def test_no_output_is_worse_than_a_poor_one():
 
 
 @pytest.mark.parametrize("language", ["push", "linear"])
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith("psb")])
 def test_every_built_in_problem_runs_in_both_languages(name, language):
     scenario = load({"problem": {"name": name}, "program": {"language": language}}, SHORT)
     assert [generation.number for generation in scenario.run(threads=1)] == [0, 1, 2]

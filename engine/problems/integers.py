@@ -1,9 +1,10 @@
-"""Four more problems of the program synthesis benchmark suites (Helmuth and Spector, 2015; Helmuth and Kelly, 2021)."""
+"""Four problems of PSB1 and PSB2 in plain integers, so that both languages can hold them."""
 
 import math
 
+from .draws import CaseRng
 from .problem import Metric
-from .recipe import CaseRng, Inputs, Recipe, Stratum
+from .recipe import Inputs, Recipe, Stratum, singly
 
 
 def sum_of_squares(last: int) -> int:
@@ -26,17 +27,14 @@ def _with_a_common_factor(rng: CaseRng) -> Inputs:
     return tuple(factor * multiple for multiple in rng.several(2, 1, 1000))
 
 
-def _singly(*values: int) -> list[Inputs]:
-    return [(value,) for value in values]
-
-
 RECIPES = {
     "sum-of-squares": Recipe(
         sum_of_squares,
         "integer",
         Metric.DIFFERENCE,
-        fixed=_singly(1, 2, 3, 4, 5, 100),
+        fixed=singly(1, 2, 3, 4, 5, 100),
         drawn=[Stratum(44, 100, lambda rng: rng.several(1, 6, 99))],
+        distinct=True,
     ),
     "gcd": Recipe(
         math.gcd,
@@ -44,19 +42,22 @@ RECIPES = {
         Metric.DIFFERENCE,
         fixed=[(1, 1), (1, 999_983), (12, 18), (18, 12), (17, 19), (10**6, 10**6)],
         drawn=[Stratum(97, 1000, lambda rng: rng.several(2, 1, 10**6)), Stratum(97, 1000, _with_a_common_factor)],
+        distinct=True,
     ),
     "even-squares": Recipe(
         even_squares,
         "list",
         Metric.LEVENSHTEIN,
-        fixed=_singly(1, 2, 3, 4, 5, 6, 15, 16, 17, 18, 36, 37, 64, 65, 9600, 9700, 9999),
+        fixed=singly(1, 2, 3, 4, 5, 6, 15, 16, 17, 18, 36, 37, 64, 65, 9600, 9700, 9999),
         drawn=[Stratum(83, 1000, lambda rng: rng.several(1, 20, 9999))],
+        distinct=True,
     ),
     "collatz-numbers": Recipe(
         collatz_terms,
         "integer",
         Metric.DIFFERENCE,
-        fixed=_singly(*range(1, 11), 6171, 6943, 7963, 9257, 9999, 10_000),
+        fixed=singly(*range(1, 11), 6171, 6943, 7963, 9257, 9999, 10_000),
         drawn=[Stratum(184, 2000, lambda rng: rng.several(1, 11, 10_000))],
+        distinct=True,
     ),
 }

@@ -27,6 +27,12 @@ def _readers(table: str, choice: str, parameters: Mapping[str, Sequence[str]]) -
     }
 
 
+def _weights(genome: str) -> dict[str, tuple[str, Any]]:
+    """For each rate of a genome's operators, the weight that turns it off. Two genomes may share a rate."""
+    operators = OPERATORS[genome].items()
+    return {f"variation.{key}": (f"variation.{name}", 0) for name, make in operators for key in parameters_of(make)}
+
+
 _NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
     **_readers("sampling", "scheme", {name: entry.parameters[1:] for name, entry in SCHEMES.items()}),
     **_readers("selection", "method", {name: entry.parameters for name, entry in METHODS.items()}),
@@ -37,11 +43,8 @@ _NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
 _TURNED_OFF_BY: dict[str, tuple[str, Any]] = {
     "sampling.rate": ("sampling.scheme", "all"),
     "simplification.steps": ("simplification.rate", 0),
-    **{
-        f"variation.{key}": (f"variation.{name}", 0)
-        for name, make in (OPERATORS["tree"] | OPERATORS["plushy"]).items()
-        for key in parameters_of(make)
-    },
+    **_weights("tree"),
+    **_weights("plushy"),
     "problem.training_size": ("problem.holdout", 0),
     "measures.rare_share": ("measures.specialists", False),
     "measures.compared_rate": ("measures.specialists", False),
@@ -65,7 +68,7 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         return None
     other, wanted = _NEEDS_ONE_OF.get(key, ("", [None]))
     if settings.get(other) in wanted:
-        other, unwanted = _TURNED_OFF_BY.get(key, ("", ...))
+        other, unwanted = (_TURNED_OFF_BY | _weights(settings.get("program.genome", "linear"))).get(key, ("", ...))
         other = other if settings.get(other) == unwanted else ""
     if other:
         return Cause(other, f"is {json.dumps(settings[other])}")

@@ -14,6 +14,7 @@ from ..kernels.rng import below, coin, gap, gap_scale, new_stream, start, unifor
 from ..population import Population, copy_span, with_room
 from ..variation.operators import OPERATORS, Operator
 from ..variation.simplification import random_flat_cuts
+from .alternation import Alternation, alternation
 from .instructions import BLOCKS, CLOSE, NUMBERS, OPEN, row_of
 from .language import Push
 from .random_code import Atoms, random_atom
@@ -52,6 +53,12 @@ class Plushy(Push):
 @OPERATORS["plushy"].register("umad")
 def _umad_operator(plushy: Plushy, *, umad_rate: float) -> Operator:
     return plushy.operator(Origin.UMAD, 1, _umad, Umad(umad_rate, plushy.close_share, plushy.max_genes))
+
+
+@OPERATORS["plushy"].register("alternation")
+def _alternation_operator(plushy: Plushy, *, alternation_rate: float, alignment_deviation: float) -> Operator:
+    settings = Alternation(alternation_rate, alignment_deviation, plushy.max_genes)
+    return plushy.operator(Origin.ALTERNATION, 2, alternation, settings)
 
 
 @inline

@@ -36,7 +36,7 @@ _USUAL_CONSTANTS = {"float": ["0.0", "1.0", "-10.0..10.0"], "char": ["random pri
 
 class PushProgram(ProgramSection):
     genome: Annotated[str, one_of("genome", lambda: GENOMES)] = Field(
-        description="`plushy`, varied by UMAD, or `tree`, varied by ULTRA and the subtree operators."
+        description="`plushy`, varied by UMAD and alternation, or `tree`, varied by ULTRA and the subtree operators."
     )
     initial_genes: Whole = Field(50, ge=1, le=MAX_POINTS, description="Plushy: the longest genome of generation 0.")
     max_genes: Whole | None = Field(
@@ -95,10 +95,15 @@ class PushVariation(Section):
     mutation: Share = Field(0.0, description="The weight of subtree mutation.")
     crossover: Share = Field(0.0, description="The weight of subtree crossover.")
     umad: Share = Field(0.0, description="The weight of uniform mutation by addition and deletion.")
+    alternation: Share = Field(0.0, description="The weight of alternation, a crossover of Plushy genomes.")
     reproduction: Share = Field(0.0, description="The weight of plain copying.")
     umad_rate: Share = Field(0.1, le=0.99, description="UMAD: the chance that a gene gains a new neighbour.")
-    alternation_rate: Share = Field(0.1, le=0.99, description="ULTRA: the chance of switching parent at each token.")
-    alignment_deviation: Number = Field(1.0, ge=0, le=10_000, description="ULTRA: how far a switch moves the cursor.")
+    alternation_rate: Share = Field(
+        0.1, le=0.99, description="ULTRA and alternation: the chance of switching parent at each token or gene."
+    )
+    alignment_deviation: Number = Field(
+        1.0, ge=0, le=10_000, description="ULTRA and alternation: how far a switch moves the cursor."
+    )
     mutation_rate: Share = Field(0.1, description="ULTRA: the chance that a token is replaced.")
     padding: Annotated[str, one_of("padding", lambda: ("elements", "tokens"))] = Field(
         "elements", description="ULTRA: pad parents to equal top-level `elements`, as Clojush did, or equal `tokens`."

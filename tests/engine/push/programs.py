@@ -24,7 +24,7 @@ PHRASES = [
 ]
 
 
-def _programs(words, phrases):
+def programs_of(words, phrases):
     runs = words.map(lambda word: (word,)) | phrases
 
     def lists(elements):
@@ -37,7 +37,7 @@ def _programs(words, phrases):
     return st.tuples(programs, programs).map(lambda halves: halves[0] + halves[1]) | programs | words
 
 
-general_programs = _programs(
+general_programs = programs_of(
     st.one_of(
         integers,
         st.sampled_from([*INPUTS, "true", "false"]),
@@ -46,7 +46,7 @@ general_programs = _programs(
     ),
     st.sampled_from(PHRASES),
 )
-change_programs = _programs(
+change_programs = programs_of(
     integers | st.sampled_from([*ARITHMETIC, *INDEXED, "in"]),
     st.sampled_from([("in", 3, "integer_mod"), ("in", 25, "integer_div"), ("in", 2, "integer_mod", "integer_div")]),
 )

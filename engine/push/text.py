@@ -6,17 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..errors import InputError, TextError, excerpt, unknown
+from ..errors import InputError, TextError, excerpt
 from ..kernels.arrays import Ints
 from .instructions import CLOSE, INPUT, OPEN, ROW_BITS, ROW_MASK, ROWS, TABLE, row_of, token
 from .literals import STRING, Literals, read_literal, spelled
+from .suggestions import unknown_instruction
 
 MAX_TOKENS = 50_000
 
+_COMMENT = r"[;#][^\n]*"
 # A string or a vector that is never closed runs to the end, so that it is refused as one.
 _WORD = re.compile(
-    rf'[()]|(?P<comment>[;#][^\n]*)|\\.[A-Za-z]*|{STRING}|".*|\[(?:{STRING}|[^\]"])*+\]?|[^\s()";#\[]+', re.DOTALL
+    rf'[()]|(?P<comment>{_COMMENT})|\\.[A-Za-z]*|{STRING}|".*|\[(?:{STRING}|{_COMMENT}|[^\]"])*+\]?|[^\s()";#\[]+',
+    re.DOTALL,
 )
+_STRING_OR_COMMENT = re.compile(f"({STRING})|{_COMMENT}", re.DOTALL)
 _INPUT = re.compile(r"in([0-9]{1,6})")
 _FIXED = {"(": OPEN, ")": CLOSE} | {name: token(row) for name, row in ROWS.items()}
 
@@ -32,7 +36,7 @@ def parse_word(word: str, inputs: int, literals: Literals | None = None) -> int:
         if not 1 <= int(match[1]) <= inputs:
             raise InputError(f"there is no {word!r}: the problem has {inputs} input(s)")
         return token(INPUT, int(match[1]) - 1)
-    raise InputError(unknown("instruction", word, [*ROWS, "true", "false", *(f"in{k + 1}" for k in range(inputs))]))
+    raise InputError(unknown_instruction(word, [*ROWS, "true", "false", *(f"in{k + 1}" for k in range(inputs))]))
 
 
 def parse(text: str, inputs: int, literals: Literals | None = None) -> Ints:
@@ -48,6 +52,8 @@ def parse(text: str, inputs: int, literals: Literals | None = None) -> Ints:
         word, place = match[0], match.start()
         if match["comment"]:
             continue
+        if word.startswith("["):
+            word = _STRING_OR_COMMENT.sub(r"\1", word)
         if word == ")" and not opened:
             raise refused(place, f"the ')' in column {place - text.rfind(chr(10), 0, place)} closes nothing")
         if tokens and not opened:

@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 from lexiscope.scenarios import InputError, load
 from lexiscope.scenarios.formats.program_files import programs_text, read_programs
+from tests.engine.push.typed_programs import any_literal
+from tests.reference import push as reference
 
 TAG = "01" * 8
 PIECES = {
-    "change-no-simp": ["(", ")", "in", "in2", "-7", "9" * 30, "true", "integer_add", "(in 1)"],
+    "change-no-simp": ["(", ")", "in", "in2", "-7", "9" * 30, "true", "integer_add", "(in 1)", *';#"\\[]'],
     "median-standard": ["Inc", TAG, f" {TAG}", "0", f"Inc {TAG} {TAG} {TAG}", f"ModuleDef {TAG} {TAG} {TAG}\n"],
 }
 
@@ -45,3 +47,55 @@ def test_any_text_gives_programs_or_a_message(tmp_path_factory, name, data):
     else:
         path.write_text(text)
         assert programs_text(read_programs(path, language), language) == text
+
+
+def reread(tmp_path, text, language):
+    (path := tmp_path / "programs.txt").write_text(text)
+    return [language.text(program) for program in read_programs(path, language)]
+
+
+def test_push_comments_end_with_their_lines_and_start_outside_literals(tmp_path):
+    text = """# A header, with a " and a (
+; of two lines
+
+(in ; the "amount
+  # a comment parts nothing
+  1)#
+
+("a ; b
+
+# c" \\; \\# \\" ; "
+ [1 ; ] "
+  2])
+
+  ; the end"""
+    expected = ["(in 1)", r'("a ; b\n\n# c" \; \# \" [1 2])']
+    assert reread(tmp_path, text, language_of("change-no-simp")) == expected
+
+
+def test_a_fault_is_found_at_its_line_after_comments_and_strings(tmp_path):
+    with pytest.raises(InputError, match="line 8: unknown instruction 'im'"):
+        reread(tmp_path, '; one\n\n"\n\n"\n\n# seven\n(im)', language_of("change-no-simp"))
+
+
+@pytest.mark.parametrize("name", PIECES)
+def test_comments_alone_are_no_program(tmp_path, name):
+    with pytest.raises(InputError, match="there is no program in this file"):
+        reread(tmp_path, "; one\n" * 60_000 + "\n  # two", language_of(name))
+
+
+def test_linear_comments_leave_the_names_of_labels_alone(tmp_path):
+    (tmp_path / "cases.csv").write_text('input1,output1\n1,C#\n2,"5"""\n3,C\n')
+    language = load(tmp_path / "cases.csv", {"program.language": "linear"}).language
+    sharp, inches = (f"Submit_{label} {TAG} {TAG} {TAG}" for label in ("C#", '5"'))
+    text = f"# header\n\n{sharp} ; why\n  # between\n{inches}#\n\n{inches}\n"
+    assert reread(tmp_path, text, language) == [f"{sharp}\n{inches}", inches]
+
+
+@given(st.lists(any_literal, min_size=1, max_size=3))
+def test_every_literal_survives_a_file(tmp_path_factory, literals):
+    texts = [reference.text(program) for program in (*literals, tuple(literals))]
+    language = language_of("change-no-simp")
+    saved = programs_text(map(language.parse, texts), language)
+    again = reread(tmp_path_factory.getbasetemp(), saved, language)
+    assert list(map(reference.parse, again)) == [*literals, tuple(literals)]

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import get_args
 
 import numpy as np
@@ -6,9 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine.errors import InputError
+from lexiscope.engine.problems import RECIPES
 from lexiscope.engine.problems.error_functions import OWN_TERMS, Expected, default_terms, hash_outcomes, score_outcomes
+from lexiscope.engine.problems.float_texts import float_text
 from lexiscope.engine.problems.problem import Cases, OutputKind, Problem, Term
 from lexiscope.engine.problems.values import Outcomes, Packer
+from tests.engine.helpers import conformance_rows
 from tests.reference import error_functions as reference
 from tests.reference.scoring import edit_distance
 
@@ -68,7 +72,7 @@ def test_edit_distances_are_those_of_the_textbook_table(kind, common, sizes, see
     assert errors([Term("match")], [kind], [first, second], programs) == matches
 
 
-@pytest.mark.parametrize("answer", ["Fizz", "0123456789" * 15])
+@pytest.mark.parametrize("answer", ["Fizz", "0123456789" * 7], ids=len)
 def test_the_longest_outputs_are_scored_to_their_end(answer):
     outputs = ["x" * 4999 + answer[-1], "z" * 2500 + answer + "z" * (2500 - len(answer)), answer[::-1].center(5000)]
     wanted = [[edit_distance(output, answer)] for output in outputs]
@@ -148,7 +152,17 @@ ANSWERS = {
     "word-stats": [STATS, STATS.replace("1.5", "0.3333333333")],
     "x-word-lines": ["a bc d\ne f g\nh i", ""],
 }
-PARTS = [*"\n\n\r\t  -+.047aE", "", "2147483647", "2147483648", "9" * 45, "1 a b", "sentences: ", STATS[21:42], STATS[44:]]
+PARTS = [
+    *"\n\n\r\t  -+.047aE",
+    "",
+    "2147483647",
+    "2147483648",
+    "9" * 45,
+    "1 a b",
+    "sentences: ",
+    STATS[21:42],
+    STATS[44:],
+]
 edits = st.lists(st.tuples(st.integers(0, 80), st.sampled_from([0, 1, 2, 80]), st.sampled_from(PARTS)), max_size=5)
 
 
@@ -188,3 +202,28 @@ def test_wallis_pi_is_scored_by_value_and_by_text(output):
 def test_a_term_that_does_not_fit_its_problem_is_refused(term, answer, message):
     with pytest.raises(InputError, match=message):
         errors([term], ["printed"], [answer], [["a"]])
+
+
+def test_every_benchmark_gives_the_errors_that_clojush_gave(shared):
+    recorded = defaultdict(list)
+    for row in conformance_rows(shared, "benchmark-errors"):
+        recorded[row["problem"]].append(row)
+    assert len(recorded) == 54
+    for name, rows in recorded.items():
+        recipe = RECIPES.get(f"psb1-{name}") or RECIPES[f"psb2-{name}"]
+        kinds = recipe.kind, *recipe.further_kinds
+        answers, outputs = (
+            [tuple(row[field]) if recipe.further_kinds else row[field][0] for row in rows]
+            for field in ("expected", "actual")
+        )
+        if kinds == ("printed",):  # the data has numbers where these are to be printed
+            answers = [float_text(it) if isinstance(it, float) else str(it) for it in answers]
+        types = recipe.types or len(rows[0]["inputs"])
+        cases = Cases.of([row["inputs"] for row in rows], answers, types)
+        terms = OWN_TERMS.get(recipe.error, recipe.error)
+        problem = Problem(
+            cases, Cases.of([], [], types), kinds[0], terms, stated_types=recipe.types, further_kinds=kinds[1:]
+        )
+        scored = score_outcomes(packed([outputs], kinds), Expected.of(problem), problem.all_cases)
+        for row, own in zip(rows, scored.reshape(len(rows), -1).tolist(), strict=True):
+            assert own == pytest.approx(row["errors"], rel=1e-6, abs=1e-6), row

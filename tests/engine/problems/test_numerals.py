@@ -40,7 +40,9 @@ def test_a_float_has_the_text_that_decimal_arithmetic_gives(number):
     assert float_text(number) == rounded_text(number)
 
 
-@given(st.integers(-(10**12), 10**12) | st.builds(lambda power, off: 10**power - off, st.integers(0, 12), st.booleans()))
+@given(
+    st.integers(-(10**12), 10**12) | st.builds(lambda power, off: 10**power - off, st.integers(0, 12), st.booleans())
+)
 def test_an_integer_is_written_in_decimal(whole):
     text = np.empty(LONGEST_NUMERAL)
     assert "".join(chr(int(code)) for code in text[: _write(text, whole)]) == str(whole)

@@ -14,12 +14,19 @@ import numpy as np
 
 from ..engine.evaluation import Evaluator
 from ..engine.kernels import cache
+from ..engine.kernels.bits import classes
 from ..engine.kernels.jit import announce
 from ..engine.language import Language
 from ..engine.linear.language import Linear
 from ..engine.linear.state import state_after
 from ..engine.measures.phylogeny import Tree
 from ..engine.population import Population
+from ..engine.problems.error_functions import METRICS, Expected, float_text, hash_outcomes, score_outcomes
+from ..engine.problems.problem import Cases, Metric, Problem, Term
+from ..engine.problems.scoring import Answers, Outputs
+from ..engine.problems.values import Outcomes
+from ..engine.push.language import Push
+from ..engine.push.outcomes import score_plainly
 from ..engine.selection.methods import METHODS, Method
 from ..engine.selection.probabilities.chances import chances
 from ..engine.selection.sampling import Sampling
@@ -49,6 +56,48 @@ def _interpreter(scenario: Runnable) -> None:
     scenario.evaluator.behaviours(Population.of([scenario.language.example]), _FIRST, _FIRST)
 
 
+def _typed_interpreter(scenario: Runnable) -> None:
+    language = scenario.language
+    next(language.outcomes(Population.of([language.example]), _FIRST, scenario.evaluator.problem, _FIRST))
+
+
+def _expected(metric: str) -> Expected:
+    cases = Cases.of([[0]], [""], 1)
+    return Expected.of(Problem(cases, cases, "string", (Term(metric),)))
+
+
+def _error_functions(scenario: Runnable) -> None:
+    nothing = Outcomes(np.full((1, 1, 1), np.nan), np.empty(0))
+    score_outcomes(nothing, _expected("lev"), _FIRST)
+    hash_outcomes(nothing, ["vector_string"])
+    float_text(0.0)
+
+
+def _readings(scenario: Runnable) -> None:
+    _expected("newlines")
+
+
+def _plain_errors(scenario: Runnable) -> None:
+    nothing, answers = Outcomes(np.empty((0, 1, 1)), np.empty(0)), Answers.of(scenario.evaluator.problem, Metric.OUTPUT)
+    score_plainly(nothing, Outputs.empty(1, 0), answers, _FIRST, np.empty((0, 1)), 0)
+
+
+_PLAIN_ERRORS = "plain errors of typed programs"
+
+
+def _evaluation(scenario: Runnable) -> dict[str, Callable[[Runnable], object]]:
+    language, problem = scenario.language, scenario.evaluator.problem
+    if not isinstance(language, Push) or language.is_plain:
+        return {f"the {language.name} interpreter": _interpreter}
+    works: dict[str, Callable[[Runnable], object]] = {"the typed push interpreter": _typed_interpreter}
+    if problem.is_plain:
+        return works | {_PLAIN_ERRORS: _plain_errors}
+    works["error functions"] = _error_functions
+    if isinstance(problem.error, tuple) and any(METRICS[term.metric].reading is not None for term in problem.error):
+        works["numbers in printed text"] = _readings
+    return works
+
+
 def _operators(scenario: Runnable) -> None:
     for operator in scenario.variation.operators:
         operator.vary(Population.of([scenario.language.example]), np.zeros((1, 2), np.int64), 0, 0)
@@ -71,6 +120,7 @@ def _measures(scenario: Runnable) -> None:
 
 def _bookkeeping(scenario: Runnable) -> None:
     scenario.variation.plan([1], 1, 0)
+    classes(_FIRST)
     Sampling("informed", 0.5).sample(2, 2, 0, 0, None, np.eye(2, dtype=bool).__getitem__)
 
 
@@ -78,7 +128,7 @@ def units_of(scenario: Runnable) -> list[Unit]:
     """The slowest first."""
     language, operators = scenario.language, (operator.origin.name.lower() for operator in scenario.variation.operators)
     works = {
-        f"the {language.name} interpreter": _interpreter,
+        **_evaluation(scenario),
         f"{scenario.method.name if scenario.method.function is None else 'lexicase'} selection": _selection,
         f"{language.name} operators ({', '.join(operators)})": _operators,
         f"random {type(language).__name__} programs": _programs,
@@ -101,8 +151,9 @@ def _debugger(scenario: Runnable) -> None:
 
 
 def other_units(linear: Runnable) -> list[Unit]:
-    """What only the app and `select` need."""
-    return [Unit("selection probabilities", _probabilities, linear), Unit("the linear debugger", _debugger, linear)]
+    """What no built-in scenario's run needs."""
+    works = {"selection probabilities": _probabilities, "the linear debugger": _debugger, _PLAIN_ERRORS: _plain_errors}
+    return [Unit(name, work, linear) for name, work in works.items()]
 
 
 def compile_units(units: Sequence[Unit], processes: int) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -198,10 +199,11 @@ def compile_everything(processes: int | None = None) -> None:
         raise InputError(f"{cache_folder()}: the cache of kernels cannot be written")
     variants: list[tuple[str, dict[str, Any]]] = [
         ("median-standard", {}),
+        ("psb1-syllables", {}),
         ("change-simp-1", {"variation.mutation": 1, "selection.method": "epsilon"}),
         ("median-standard", {"program.language": "push", "selection.method": "tournament"}),
     ]
     scenarios = [load(*variant) for variant in variants]
     # The slowest of each scenario come first.
-    units = [unit for alike in zip(*map(units_of, scenarios), strict=True) for unit in alike]
+    units = [unit for alike in zip_longest(*map(units_of, scenarios)) for unit in alike if unit]
     compile_units(units + other_units(scenarios[0]), processes or all_cores())

@@ -5,18 +5,20 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("peers", "selecting", "scaling", "commands", "reading", "threads", "app", "studies")
+PARTS = ("peers", "suites", "selecting", "scaling", "commands", "reading", "threads", "app", "studies")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default, all")
 parser.add_argument(
     "--exec-programs", metavar="FILE", help='the programs that Clojush ran: gzipped lines of {"program": …}'
 )
+parser.add_argument("--suite-programs", metavar="FILE", help="the same for PSB1 and PSB2, with each problem's cases")
 arguments = parser.parse_args()
+files = {"peers": [arguments.exec_programs], "suites": [arguments.suite_programs]}
 if unknown := set(arguments.parts) - set(PARTS):
     parser.error(f"there is no part named {unknown.pop()}")
 for part in arguments.parts or PARTS:
     if part in ("app", "studies"):  # these time processes of their own
         subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True)
     else:
-        import_module(f"benchmarks.{part}").main(*[arguments.exec_programs] * (part == "peers"))
+        import_module(f"benchmarks.{part}").main(*files.get(part, []))

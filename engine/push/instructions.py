@@ -294,16 +294,22 @@ def instructions_of(types: Collection[str]) -> list[str]:
 
 
 # The table as kernels read it. An instruction's arguments are a, b and c, and lie some way below their stacks' tops.
-OP, QUESTION, BLOCKS, SUBJECT, GIVES_TO, GIVES, GIVES_BELOW, STACK_A, BELOW_A, SLOT = *range(7), 7, 10, 13
+OP, QUESTION, BLOCKS, SUBJECT, GIVES_TO, GIVES_BELOW, SLOT, STACK_A, BELOW_A = *range(8), 10
 
 
 def _numbers(each: Instruction) -> list[int]:
     takes, target = each.takes, (each.gives or [Stack.INTEGER])[0]
     subject = (takes or [Stack.INTEGER])[0] if each.subject is None else each.subject
     below = [takes[place:].count(stack) for place, stack in enumerate(takes)]
-    result = target, len(each.gives) - each.signature.endswith("*"), takes.count(target)
     arguments = *[*takes, 0, 0, 0][:3], *[*below, 0, 0, 0][:3]
-    return [each.op, each.question, each.blocks, subject, *result, *arguments, each.slot]
+    return [each.op, each.question, each.blocks, subject, target, takes.count(target), each.slot, *arguments]
 
 
-NUMBERS = np.array([[*_numbers(each), 0, 0] for each in TABLE], np.uint8)
+def _growth(each: Instruction) -> list[int]:
+    gives = [] if each.signature.endswith("*") else each.gives
+    return [gives.count(stack) - each.takes.count(stack) for stack in Stack]
+
+
+NUMBERS = np.array([[*_numbers(each), 0, 0, 0] for each in TABLE], np.uint8)
+GROWTH = np.array(list(map(_growth, TABLE)), np.int8)
+"""How each row changes the depth of each stack, as far as its signature tells."""

@@ -25,7 +25,7 @@ from .instructions import (
     BELOW_A,
     BLOCKS,
     FAR,
-    GIVES,
+    GROWTH,
     GIVES_BELOW,
     GIVES_TO,
     IN,
@@ -220,13 +220,6 @@ def _places(stacks: Stacks, numbers: Array) -> tuple[Places, bool]:
     return at, (a >= floors[first]) & (b >= floors[second]) & (c >= floors[third])
 
 
-@inline
-def _move_tops(stacks: Stacks, numbers: Array) -> None:
-    for argument in range(3):
-        stacks.tops[numbers[STACK_A + argument]] -= numbers[BELOW_A + argument] > 0
-    stacks.tops[numbers[GIVES_TO]] += numbers[GIVES]
-
-
 @pasted
 def follow(
     stacks: Stacks, heap: Heap | None, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
@@ -292,7 +285,8 @@ def follow(
             if question and np.isnan(heap.results[start]):
                 continue
             code = apply_typed(numbers, item, stacks, heap, cells, code, at, start, stop, 2 * steps)
-        _move_tops(stacks, numbers)
+        for stack in range(len(stacks.kinds)):
+            stacks.tops[stack] += GROWTH[np.uint64(row), stack]
     return Path(start, stop, steps, code.cursor, code.outer, code.free, code.size, 0), waiting
 
 

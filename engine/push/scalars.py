@@ -111,7 +111,7 @@ def _on_chars(op: Any, a: Any) -> Any:
     if op == Op.TO_CHAR:
         return float(np.int64(a) & 127)
     if op == Op.IS_LETTER:
-        return np.float64(in_case(a, True) != in_case(a, False))
+        return np.float64(_SMALL_A <= np.int64(a) | _SMALL_A - _CAPITAL_A < _SMALL_A + 26)
     if op == Op.IS_DIGIT:
         return np.float64(is_digit(a))
     if op == Op.IS_WHITESPACE:

@@ -101,7 +101,7 @@ def _is_full(marks: Ints, used: Any) -> Any:
     return used > marks[LIMIT]
 
 
-@called
+@inline
 def _on_values(
     op: Any,
     subject: Any,
@@ -146,7 +146,7 @@ def _on_exec_items(
     """Compare the next two items, or write the next one. Only what a loop has put in them can differ between lanes."""
     one, rest = take(cells, code)
     other = take(cells, rest)[0] if op == Op.EXEC_EQ else one
-    result, count, varies = 0.0 if op == Op.EXEC_EQ else np.nan, 0, False
+    result, count, varies = 0.0 if op == Op.EXEC_EQ else np.nan, np.int64(0), False
     if points_of(cells, one) == points_of(cells, other) and (op == Op.EXEC_EQ or points_of(cells, one) <= room + 1):
         for place in range(1 + (op == Op.EXEC_EQ)):
             length, own = spell_out(cells, other if place else one, heap.tokens[place], heap.tokens[2])

@@ -89,6 +89,8 @@ def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats, bound: f
     elif op == Op.LENGTH:
         for i in lanes:
             new[i] = a[i]
+    else:
+        raise NotImplementedError("a linear instruction has no effect in from_numbers")
 
 
 @inline
@@ -100,7 +102,7 @@ def from_vector(op: Any, vector: Floats, length: Floats, b: Floats, c: Floats, n
     elif op == Op.FRONT or op == Op.BACK:
         for i in lanes:
             new[i] = vector[0 if op == Op.FRONT else int(length[i]) - 1, i] if length[i] else b[i]
-    else:
+    elif op == Op.INDEX_OF or op == Op.OCCURRENCES:
         for i in lanes:
             new[i] = length[i] if op == Op.INDEX_OF else 0
         for index in range(len(vector) - 2, -1, -1):
@@ -108,6 +110,8 @@ def from_vector(op: Any, vector: Floats, length: Floats, b: Floats, c: Floats, n
             for i in lanes:
                 match = (elements[i] == b[i]) & (index < length[i])
                 new[i] = (index if op == Op.INDEX_OF else new[i] + 1) if match else new[i]
+    else:
+        raise NotImplementedError("a linear instruction has no effect in from_vector")
 
 
 @inline

@@ -12,6 +12,8 @@ MAX_CALLS = 128
 
 
 class Op(IntEnum):
+    """The kernels tell the groups apart by their first and last members, so a new one goes between those."""
+
     # Numbers from numbers.
     ADD = 0
     SUB = auto()
@@ -38,6 +40,7 @@ class Op(IntEnum):
     IS_VECTOR = auto()
     SAME = auto()
     DIFFERENT = auto()
+    # Numbers from a vector.
     GET = auto()
     FRONT = auto()
     BACK = auto()

@@ -112,7 +112,7 @@ _PLAIN = (
     _I("exec_do*count", Op.EXEC_DO_COUNT, "i>", "runs the next item n times, pushing the count", 1, _Q.POSITIVE),
     _I("exec_do*times", Op.EXEC_DO_TIMES, "i>", "runs the next item n times", 1, _Q.POSITIVE),
 )
-_NAMED = (
+_OF_THE_SUITES = (
     *_on(_TYPED, *_ANY_STACK),
     *_on("fc", _EQ),
     *_on("sIBFS", _EQ._replace(op=Op.SAME, question=_Q.DEFINED)),
@@ -212,6 +212,8 @@ _NAMED = (
     *_on("b" + _TYPED, _F("print_{}", Op.PRINT, "T>", "prints the top {}")),
     _I("print_exec", Op.EXEC_PRINT, ">", "prints the next item instead of running it", 1, _Q.DEFINED),
     _F("print_newline", Op.NEWLINE, ">", "prints a newline"),
+)
+_BY_NAME_ONLY = (
     _F("string_bowling_atoi", Op.BOWLING, "c>i", "the pins that the top char stands for, if it is a score"),
     *(
         each
@@ -262,7 +264,8 @@ _rows = (
     *_on("fcs", _INPUT),
     *_on("IBFS", _INPUT._replace(op=Op.VECTOR_INPUT, question=_Q.ANY_ELEMENTS)),
     _I("[]", Op.EMPTY_VECTOR, ">", "goes on all four vector stacks"),
-    *_NAMED,
+    *_OF_THE_SUITES,
+    *_BY_NAME_ONLY,
 )
 TABLE = (*_rows[:FAR], _I("", Op.FAR, ">", ""), *_rows[FAR:])
 ROWS = {each.name: row for row, each in enumerate(TABLE) if each.name}
@@ -286,11 +289,10 @@ def row_of(code: Any) -> Any:
     return code >> ROW_BITS if code & ROW_MASK == FAR else code & ROW_MASK
 
 
-def instructions_of(types: Collection[str]) -> list[str]:
-    """The instruction set of some stacks, and perhaps `print`. Those of single problems must be named."""
-    named = (TABLE[row] for row in ROWS.values())
-    own = (Op.INPUT, Op.EMPTY_VECTOR, Op.OUTPUT, Op.BOWLING)
-    return [each.name for each in named if each.op not in own and each.types <= set(types)]
+def instruction_set(types: Collection[str]) -> list[str]:
+    """That of some stacks, and perhaps `print`. Like the families, it never changes."""
+    names = {each.name for each in (*_PLAIN, *_OF_THE_SUITES) if each.types <= set(types)}
+    return [name for name in ROWS if name in names]
 
 
 # The table as kernels read it. An instruction's arguments are a, b and c, and lie some way below their stacks' tops.

@@ -22,7 +22,10 @@ LETTERS = dict(zip("ibfcsIBFS", Stack, strict=True))
 
 
 class Op(IntEnum):
-    """What an instruction does, whichever stacks it does that on. The kernels tell the groups apart by this order."""
+    """What an instruction does, whichever stacks it does that on.
+
+    The kernels tell the groups apart by their first and last members, so a new one goes between those.
+    """
 
     # In `data_stacks.py`.
     NONE = auto()
@@ -67,7 +70,7 @@ class Op(IntEnum):
     VECTOR_INPUT = auto()
     DUP_TIMES = auto()
     DUP_ITEMS = auto()
-    # In `scalars.py`.
+    # On numbers, in `scalars.py`.
     NEGATE = auto()
     ABS = auto()
     INTEGER_POW = auto()
@@ -87,6 +90,7 @@ class Op(IntEnum):
     ARCTAN = auto()
     LOG10 = auto()
     LOG2 = auto()
+    # On chars, in `scalars.py`.
     TO_CHAR = auto()
     IS_LETTER = auto()
     IS_DIGIT = auto()
@@ -94,7 +98,7 @@ class Op(IntEnum):
     CHAR_UPPERCASE = auto()
     CHAR_LOWERCASE = auto()
     BOWLING = auto()
-    # In `sequences.py`: first what only looks, then what makes a new sequence.
+    # In `sequences.look`.
     PUSH_ALL = auto()
     LENGTH = auto()
     IS_EMPTY = auto()
@@ -113,6 +117,7 @@ class Op(IntEnum):
     FIND = auto()
     READ_INTEGER = auto()
     READ_FLOAT = auto()
+    # In `sequences.make`.
     CONCAT = auto()
     CONJ = auto()
     SET = auto()

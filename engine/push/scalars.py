@@ -83,7 +83,7 @@ def _on_numbers(op: Any, a: Any, b: Any) -> Any:
         return math.log10(a)
     if op == Op.LOG2:
         return math.log(a) / math.log(2.0)
-    raise NotImplementedError("a Push instruction has no effect in scalar_result")
+    raise NotImplementedError("a Push instruction has no effect in _on_numbers")
 
 
 @inline
@@ -121,4 +121,4 @@ def _on_chars(op: Any, a: Any) -> Any:
     if op == Op.BOWLING:
         pins = 10.0 if a == _STRIKE or a == _SPARE else 0.0 if a == _MISS else np.nan
         return a - _ZERO if is_digit(a) and a != _ZERO else pins
-    raise NotImplementedError("a Push instruction has no effect in scalar_result")
+    raise NotImplementedError("a Push instruction has no effect in _on_chars")

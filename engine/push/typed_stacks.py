@@ -10,7 +10,7 @@ import numpy as np
 
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import unsigned_range
-from ..kernels.jit import called, inline
+from ..kernels.jit import inline
 from ..problems.handles import handle_of, length_of, span_of
 from ..problems.values import HANDLE_BITS, LONGEST
 from .data_stacks import Places, Stacks, depth_of
@@ -146,7 +146,8 @@ def _on_exec_items(
     """Compare the next two items, or write the next one. Only what a loop has put in them can differ between lanes."""
     one, rest = take(cells, code)
     other = take(cells, rest)[0] if op == Op.EXEC_EQ else one
-    result, count, varies = 0.0 if op == Op.EXEC_EQ else np.nan, np.int64(0), False
+    count: Any = np.int64(0)
+    result, varies = 0.0 if op == Op.EXEC_EQ else np.nan, False
     if points_of(cells, one) == points_of(cells, other) and (op == Op.EXEC_EQ or points_of(cells, one) <= room + 1):
         for place in range(1 + (op == Op.EXEC_EQ)):
             length, own = spell_out(cells, other if place else one, heap.tokens[place], heap.tokens[2])

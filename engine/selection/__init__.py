@@ -58,15 +58,3 @@ def _select(method: Method, errors: ArrayLike, count: int, rng: Rng) -> Ints:
     if count < 0:
         raise InputError("count cannot be negative")
     return method.select(as_errors(errors), int(count), key_from(np.random.default_rng(rng)))
-
-
-__all__ = [
-    "Method",
-    "Sampling",
-    "batch_lexicase",
-    "chances",
-    "epsilon_lexicase",
-    "lexicase",
-    "tournament",
-    "truncated_lexicase",
-]

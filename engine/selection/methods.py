@@ -20,8 +20,8 @@ from .epsilon import near_elite, select_epsilon
 from .error_vectors import ErrorVectors, distinct_vectors
 from .filtering import Rule, deviations
 from .matrices import adds_exactly, as_ranks, summable
+from .plain_lexicase import select_lexicase
 from .sampling import Sample, share_of
-from .standard import select_lexicase
 
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""

@@ -66,6 +66,8 @@ class SchemeEntry(NamedTuple):
     draw: Callable[["Sampling", Request], Sample]
     parameters: tuple[str, ...] = ("rate",)
     """The keys of `[sampling]` that it reads."""
+    is_uniform: bool = False
+    """Whether every set of cases is as likely as any other, which exact probabilities rest on."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,9 @@ class Sampling:
     @property
     def cohorts(self) -> int:
         return share_of(1 / self.rate, 1) if self.scheme == "cohort" else 1
+
+    def is_uniform(self, cases: int) -> bool:
+        return self.function is None and (SCHEMES[self.scheme].is_uniform or self.sample_size(cases) == cases)
 
     def sample_size(self, cases: int) -> int:
         return cases if self.scheme == "all" else share_of(self.rate, cases)
@@ -167,10 +172,10 @@ def _users_sample(sampling: Sampling, request: Request) -> Sample:
 SCHEMES = Registry(
     "scheme",
     {
-        "all": SchemeEntry(_random_cases, ()),
-        "down-sampled": SchemeEntry(_random_cases),
-        "cohort": SchemeEntry(_cohorts),
-        "reduced": SchemeEntry(_random_cases),
+        "all": SchemeEntry(_random_cases, (), is_uniform=True),
+        "down-sampled": SchemeEntry(_random_cases, is_uniform=True),
+        "cohort": SchemeEntry(_cohorts, is_uniform=True),
+        "reduced": SchemeEntry(_random_cases, is_uniform=True),
         "informed": SchemeEntry(_informed, ("rate", "probe_share", "probe_every")),
     },
 )

@@ -9,7 +9,7 @@ from ...engine.errors import InputError
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
 from ...engine.problems.values import ELEMENTS, TYPES
-from ...engine.push.instructions import FAMILIES, instructions_of
+from ...engine.push.instructions import FAMILIES, instruction_set
 from ...engine.push.language import Push
 from ...engine.push.literals import Literals
 from ...engine.push.outcomes import slot_instructions
@@ -63,7 +63,7 @@ class PushProgram(ProgramSection):
     def generators(self, problem: Problem, literals: Literals) -> list[Generator]:
         inputs = [f"in{number + 1}" for number in range(problem.input_count)]
         names = [name for entry in self.instructions for name in (FAMILIES | {"inputs": inputs}).get(entry, [entry])]
-        names += [it for it in (*instructions_of(self.types or ()), *slot_instructions(problem)) if it not in names]
+        names += [it for it in (*instruction_set(self.types or ()), *slot_instructions(problem)) if it not in names]
         if "(" in names or ")" in names:
             raise InputError("a bracket is not an instruction")
         if not names and not self.constants:

@@ -17,7 +17,7 @@ from ...scenarios.formats.matrices import Matrix, read_matrix
 from ..text import printable
 from .base import Dialog, Menu
 
-METHODS = {
+LAB_METHODS = {
     "lexicase": (Method(), "the best on each case in turn"),
     **{f"{name} epsilon": (Method("epsilon", variant=name), "near enough to the best also stays") for name in VARIANTS},
     "truncated to half": (Method("truncated", depth=0.5), "a selection uses half of the cases"),
@@ -28,7 +28,7 @@ _MOST = 2000
 
 
 def method_menu() -> Menu[str]:
-    return Menu("Selection method", [(name, name, remark) for name, (_, remark) in METHODS.items()])
+    return Menu("Selection method", [(name, name, remark) for name, (_, remark) in LAB_METHODS.items()])
 
 
 def rate_menu() -> Menu[int]:

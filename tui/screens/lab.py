@@ -20,10 +20,10 @@ from ...engine.selection.probabilities.chances import Chances, chances
 from ...engine.selection.sampling import Sampling
 from ...scenarios.formats.matrices import Matrix, matrix_text
 from ...scenarios.runs.summary import all_errors
-from ..dialogs.lab import METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
+from ..dialogs.lab import LAB_METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
 from ..sessions.session import Session
 from ..widgets.base.table import Table
-from ..widgets.lab.chances import SCHEMES, ChancesTable
+from ..widgets.lab.chances import LAB_SCHEMES, ChancesTable
 from ..widgets.lab.matrix_editor import EXAMPLE, MatrixEditor
 from ..widgets.lab.survival import SurvivalCurves
 from .base import BaseScreen
@@ -117,13 +117,15 @@ class LabScreen(BaseScreen):
         worker = get_current_worker()
         with self._one_at_a_time, watch_compiling(note_compiling):
             for effort in _EFFORTS:
-                for scheme in SCHEMES:
+                for scheme in LAB_SCHEMES:
                     if worker.is_cancelled:
                         return
                     known = results.get(scheme)
                     if known is None or (isinstance(known, Chances) and not known.exact):
                         try:
-                            results[scheme] = chances(errors, METHODS[method][0], Sampling(scheme, 1 / divisor), effort)
+                            results[scheme] = chances(
+                                errors, LAB_METHODS[method][0], Sampling(scheme, 1 / divisor), effort
+                            )
                         except InputError:
                             results[scheme] = "too few"
                         self.post_message(self.Computed(results))

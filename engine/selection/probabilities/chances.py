@@ -52,7 +52,7 @@ def chances(
 def _exactly(errors: Array, method: Method, sampling: Sampling, effort: float) -> Chances | None:
     """Go through every group that the scheme can make. Those of one shape are equally likely."""
     programs, cases = errors.shape
-    if sampling.function is not None or (sampling.scheme == "informed" and sampling.sample_size(cases) < cases):
+    if not sampling.is_uniform(cases):
         return None
     shapes = sampling.shapes(programs, cases)
     probability, survival = np.zeros(programs), np.zeros(programs)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine import push
-from lexiscope.engine.push.instructions import TABLE, instructions_of
+from lexiscope.engine.push.instructions import TABLE, instruction_set
 from tests.engine.helpers import conformance_rows
 from tests.reference import push as reference
 from tests.reference.push_values import STACKS
@@ -42,11 +42,11 @@ def whole(state):
 
 @given(st.sets(st.sampled_from(["exec", "print", *STACKS])))
 def test_instruction_sets_equal_the_reference(types):
-    assert sorted(instructions_of(types)) == sorted(reference.instruction_set(types))
+    assert sorted(instruction_set(types)) == sorted(reference.instruction_set(types))
 
 
 def test_there_are_348_instructions():
-    assert len(instructions_of(["exec", "print", *STACKS])) == 348
+    assert len(instruction_set(["exec", "print", *STACKS])) == 348
 
 
 def test_records_can_rely_on_every_row_of_the_table():

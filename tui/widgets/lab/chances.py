@@ -8,7 +8,7 @@ from ...drawing.lines import bar
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 
-SCHEMES = ("all", "down-sampled", "cohort", "informed")
+LAB_SCHEMES = ("all", "down-sampled", "cohort", "informed")
 _ROOMY, _WITH_BARS = 70, 92
 
 
@@ -39,16 +39,16 @@ class ChancesTable(Table):
     def on_resize(self) -> None:
         room = self.size.width
         self._decimals = int(room >= _ROOMY)
-        width = (room - 2) // len(SCHEMES) - 2 if self._decimals else 9
-        self.columns = [Column(scheme, max(width, len(scheme))) for scheme in SCHEMES]
+        width = (room - 2) // len(LAB_SCHEMES) - 2 if self._decimals else 9
+        self.columns = [Column(scheme, max(width, len(scheme))) for scheme in LAB_SCHEMES]
 
     def _pair(self, first: str, second: str) -> str:
         return f"{first:>{4 + 2 * self._decimals}} {second:>{4 + 2 * self._decimals}}"
 
     def headings(self, y: int, inks: Inks) -> list[Cell]:
         if y == 1:
-            return [self._standing(self.results.get(scheme, "…"), inks) for scheme in SCHEMES]
-        return [(self._pair("pick", "live"), inks.muted)] * len(SCHEMES) if y else super().headings(y, inks)
+            return [self._standing(self.results.get(scheme, "…"), inks) for scheme in LAB_SCHEMES]
+        return [(self._pair("pick", "live"), inks.muted)] * len(LAB_SCHEMES) if y else super().headings(y, inks)
 
     def _standing(self, result: Chances | str, inks: Inks) -> Cell:
         if isinstance(result, str):

@@ -34,7 +34,7 @@ def _weights(genome: str) -> dict[str, tuple[str, Any]]:
 
 
 _NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
-    **_readers("sampling", "scheme", {name: {*entry.parameters} - {"rate"} for name, entry in SCHEMES.items()}),
+    **_readers("sampling", "scheme", {name: [*{*entry.parameters} - {"rate"}] for name, entry in SCHEMES.items()}),
     **_readers("selection", "method", {name: entry.parameters for name, entry in METHODS.items()}),
     "program.initial_genes": ("program.genome", ["plushy"]),
     "program.max_genes": ("program.genome", ["plushy"]),

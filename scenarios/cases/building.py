@@ -3,26 +3,31 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ...engine.errors import InputError
-from ...engine.kernels.arrays import Array, Ints
-from ...engine.problems import RECIPES
-from ...engine.problems.problem import Cases, Metric, OutputKind, Problem
-from .. import plugins
-from ..schema.common import METRICS, ProblemSection, check_errors_fit
+from ...engine.errors import InputError, unknown
+from ...engine.kernels.arrays import Ints
+from ...engine.problems.problem import Cases, Metric, Problem
+from ..schema.common import ProblemSection, check_errors_fit
 from .built_in import built_in
+from .errors import with_error
+from .kinds import Kinds, doubts_about, kinds_in, refuse_doubtful_lists, stated_kinds
 from .labels import labels_in
 from .reading import Reading, Source
-from .roles import Roles
+from .roles import Roles, numbered_names
 from .sheets import frame_sheet, matched, read_sheet
-from .sources import SETS, is_edge_file
-from .splitting import Rows
-from .values import input_type, list_from, lists_of, numbers_of, output_kind, refuse_doubtful_lists
+from .sources import SETS, suite_half
+from .splitting import MOST_HELD_OUT, Rows, shuffler
+from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_named_by, unescaped
+from .values import TEXTS, array_of, cases_of
 
-_DEFAULT_METRICS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
+
+class _Sheets(NamedTuple):
+    all: list[Roles]
+    trained: int
+    """How many of them, from the first, are those of `problem.training`."""
 
 
 def build_problem(
@@ -32,107 +37,159 @@ def build_problem(
 
     `seed` draws a built-in problem's cases, or splits those of files. With None they are always the same.
     """
-    splits = bool(section.name is None and section.holdout and not section.validation)
-    training = _sheets("training", section, frames, None if splits else population)
-    validation = _sheets("validation", section, frames, None)
-    if not splits:
-        check_errors_fit(population, sum(len(sheet.output.lines) for sheet in training))
+    if section.name is not None:
+        problem, name = built_in(section, section.name, seed), cast(str | None, section.name)
+        kinds = Kinds(problem.input_types, problem.kinds)
+        sheets = _read(section, frames, population, kinds)
+        _check_built_in(section, sheets.all, kinds)
+    elif section.training:
+        sheets, kinds, name = _own(section, frames, population)
+        problem = _empty_problem(section, sheets.all, kinds)
+    else:
+        raise InputError("problem: give problem.training, or a problem.name; `lexiscope list` shows the built-in ones")
+    reading = None
+    if sheets.all:
+        problem, reading = _with_cases(problem, section, sheets, name, seed)
+    return with_error(problem, section), reading
+
+
+def _splits(section: ProblemSection) -> bool:
+    return bool(section.name is None and section.holdout and not section.validation)
+
+
+def _samples(section: ProblemSection, files: Sequence[str] | None) -> bool:
+    """Whether a suite's problem may take only some of the rows, as one file is the suite's pool of random cases."""
+    return is_in_suite(section.name) and any(suite_half(file)[1] == "random" for file in files or ())
+
+
+def _read(section: ProblemSection, frames: Mapping[str, Any], population: int, kinds: Kinds | None) -> _Sheets:
+    """Until the `kinds` are known, cells are trimmed."""
+    uses_all = not (_splits(section) or _samples(section, section.training))
+    verbatim, blank_rows = bool(kinds and kinds.has_text), kinds is not None and set(kinds.all) <= set(TEXTS)
+
+    def sheets(key: str, most: int | None) -> list[Roles]:
+        if key in frames:
+            return list(filter(None, [frame_sheet(f"problem.{key}", frames[key], section)]))
+        paths = map(Path, getattr(section, key) or ())
+        return list(filter(None, (read_sheet(path, section, most, verbatim, blank_rows) for path in paths)))
+
+    training, validation = sheets("training", population if uses_all else None), sheets("validation", None)
+    if uses_all:
+        check_errors_fit(population, sum(len(sheet.lines) for sheet in training))
     if section.training and not training:
         raise InputError(f"{section.training[-1]}: there are no cases in this file")
-    sheets, reading = matched([*training, *validation]), None
-    problem = _own(section, sheets) if section.name is None else built_in(section, section.name, seed)
-    if sheets:
-        problem, reading = _with_cases(problem, section, sheets, len(training), splits, seed)
-    if section.error is not None:
-        error = METRICS[section.error] if section.error in METRICS else plugins.function("error", section.error)
-        if isinstance(error, Metric) and error not in (Metric.MATCH, _DEFAULT_METRICS.get(problem.kind)):
-            raise InputError(f"problem.error: {section.error} does not suit {problem.kind} outputs")
-        problem = replace(problem, error=error)
-    if section.tolerance is not None:
-        problem = replace(problem, tolerance=section.tolerance)
-    # No output must cost more than any near miss, however large the answers are.
-    largest = max((abs(answer) for answer in problem.cases.answers if isinstance(answer, int)), default=0)
-    return replace(problem, missing_error=section.missing_error or max(10**6, 10 * largest)), reading
+    return _Sheets(matched([*training, *validation]), len(training))
 
 
-def _sheets(key: str, section: ProblemSection, frames: Mapping[str, Any], population: int | None) -> list[Roles]:
-    if key in frames:
-        return list(filter(None, [frame_sheet(f"problem.{key}", frames[key], section)]))
-    return list(filter(None, (read_sheet(Path(name), section, population) for name in getattr(section, key) or ())))
+def _own(section: ProblemSection, frames: Mapping[str, Any], population: int) -> tuple[_Sheets, Kinds, str | None]:
+    """The sheets, their types, and the name of the suite's problem if they are its files."""
+    name = problem_named_by(section.training or ())
+    assumed = file_kinds(name) if name else None
+    sheets = _read(section, frames, population, assumed)
+    if assumed and not has_suite_header(sheets.all[0], assumed):
+        name, assumed, sheets = None, None, _read(section, frames, population, None)
+    first = sheets.all[0]
+    _check_counts(sheets.all, len(first.inputs), len(first.outputs))
+    defaults = list(assumed.all) if assumed else [""] * len(first.used)
+    if section.output or section.labels:
+        defaults[len(first.inputs) :] = [section.output or ""] * len(first.outputs)
+    known = [stated or default for stated, default in zip(stated_kinds(section, sheets.all), defaults, strict=True)]
+    kinds = kinds_in(sheets.all, known, bool(section.labels))
+    if kinds.has_text and not all(sheet.table.is_verbatim for sheet in sheets.all):
+        sheets = _read(section, frames, population, kinds)
+        kinds = kinds_in(sheets.all, [*kinds.inputs, *known[len(kinds.inputs) :]], bool(section.labels))
+    return sheets, kinds, name
 
 
-def _own(section: ProblemSection, sheets: list[Roles]) -> Problem:
-    """The problem that some sheets show, still without its cases."""
-    if not section.training:
-        raise InputError(f"problem: give problem.training, or a problem.name from {', '.join(RECIPES)}")
-    outputs = [sheet.output for sheet in sheets]
-    kind = cast(OutputKind, section.output or ("label" if section.labels else output_kind(outputs)))
-    labels = (section.labels or labels_in(outputs)) if kind == "label" else ()
-    types = tuple(map(input_type, sheets[0].inputs))
-    none = Cases.of([], [], len(types))
-    return Problem(none, none, kind, _DEFAULT_METRICS.get(kind, Metric.MATCH), labels, stated_types=types)
+def _check_counts(sheets: Sequence[Roles], inputs: int, outputs: int) -> None:
+    for sheet in sheets:
+        sheet.check_counts(inputs, outputs)
+
+
+def _check_built_in(section: ProblemSection, sheets: Sequence[Roles], kinds: Kinds) -> None:
+    _check_counts(sheets, *map(len, kinds))
+    names, types = numbered_names(*map(len, kinds)), section.types or {}
+    if not sheets and (odd := next((name for name in types if name not in names), None)):
+        raise InputError(f"problem.types: {unknown('column', odd, names)}")
+    stated = stated_kinds(section, sheets) if sheets else [types.get(name, "") for name in names]
+    for name, own, given in zip(names, kinds.all, stated, strict=True):
+        if given not in ("", own):
+            raise InputError(f"problem.types: {name} of {section.name} is {own}; leave out problem.name to change it")
+
+
+def _empty_problem(section: ProblemSection, sheets: Sequence[Roles], kinds: Kinds) -> Problem:
+    """Still without its cases and its error function."""
+    labelled = [
+        it for sheet in sheets for it, kind in zip(sheet.outputs, kinds.outputs, strict=True) if kind == "label"
+    ]
+    labels = (section.labels or labels_in(labelled)) if labelled else ()
+    none, (types, outputs) = Cases.of([], [], kinds.inputs), cast(Any, kinds)
+    return Problem(none, none, outputs[0], Metric.MATCH, labels, stated_types=types, further_kinds=outputs[1:])
 
 
 def _with_cases(
-    problem: Problem, section: ProblemSection, sheets: list[Roles], trained: int, splits: bool, seed: int | None
+    problem: Problem, section: ProblemSection, sheets: _Sheets, name: str | None, seed: int | None
 ) -> tuple[Problem, Reading]:
-    """The first `trained` sheets replace the problem's training cases, and the others its validation cases."""
-    stated = section.output is not None or section.name is not None
-    if problem.kind == "list" and section.output is None:
-        for sheet in sheets:
-            refuse_doubtful_lists(sheet.output)
-    inputs = np.concatenate([inputs_of(problem, sheet) for sheet in sheets])
-    answers = np.concatenate([answers_of(problem, sheet, stated) for sheet in sheets])
-    rows, lengths = Rows(inputs, answers), [len(sheet.output.lines) for sheet in sheets]
-    if splits:
-        edges = np.repeat([is_edge_file(sheet.output.source) for sheet in sheets], lengths)
-        chosen = rows.split(edges, section.holdout, section.training_size, seed)
-    else:
-        chosen = np.split(np.arange(len(inputs)), [sum(lengths[:trained])])
+    """The sheets' cases replace the problem's. `name` is that of the built-in problem whose files they are."""
+    count, kinds = problem.input_count, Kinds(problem.input_types, problem.kinds)
+    given = stated_kinds(section, sheets.all)
+    stated = [bool(it or (place >= count and (section.output or section.name))) for place, it in enumerate(given)]
+    if doubt := next((sheet.table.doubt for sheet in sheets.all if sheet.table.doubt), None):
+        raise InputError(doubt)
+    arrays = []
+    for place, kind in enumerate(kinds.all):
+        columns = [unescaped(sheet.used[place], kind, name) for sheet in sheets.all]
+        if kind == "list" and not (given[place] or section.output):
+            refuse_doubtful_lists(columns)
+        arrays.append(np.concatenate([array_of(it, kind, problem.labels, stated[place]) for it in columns]))
+    rows = Rows(arrays[:count], arrays[count:])
+    chosen, is_split = _chosen(problem, section, sheets, rows, seed)
     sets = {
-        key: cases_of(problem, inputs[own], answers[own]) for key, own in zip(SETS, chosen, strict=True) if len(own)
+        key: cases_of(problem, [it[own] for it in arrays[:count]], [it[own] for it in arrays[count:]])
+        for key, own in zip(SETS, chosen, strict=True)
+        if len(own)
     }
     conflicts, pair = rows.conflicts()
     reading = Reading(
-        tuple(map(_source, sheets)),
-        problem.kind,
+        tuple(map(_source, sheets.all)),
+        kinds.all,
         problem.labels,
-        len(inputs),
+        len(rows.groups),
         len(chosen[0]),
         len(chosen[1]),
-        repeats=len(inputs) - len(rows.distinct) if splits else 0,
+        repeats=len(rows.groups) - len(rows.distinct) if is_split else 0,
         conflicts=conflicts,
-        conflict=" and ".join(_place(sheets, row) for row in pair),
+        conflict=" and ".join(_place(sheets.all, row) for row in pair),
         seen=int(np.isin(rows.groups[chosen[1]], rows.groups[chosen[0]]).sum()),
+        doubts=() if name else tuple(dict.fromkeys(doubts_about(sheets.all, kinds, given))),
     )
     return replace(problem, **cast(Any, sets)), reading
 
 
-def inputs_of(problem: Problem, sheet: Roles) -> Ints:
-    if len(sheet.inputs) != problem.input_count:
-        cause = f"its cases have {len(sheet.inputs)} input(s), but the problem has {problem.input_count}"
-        raise InputError(f"{sheet.output.source}: {cause}")
-    return np.column_stack(list(map(numbers_of, sheet.inputs, problem.input_types)))
-
-
-def answers_of(problem: Problem, sheet: Roles, stated: bool) -> Array:
-    if problem.kind == "list":
-        return np.array(lists_of(sheet.output), object)
-    return numbers_of(sheet.output, problem.kind, problem.labels, stated)
-
-
-def cases_of(problem: Problem, inputs: Ints, answers: Array) -> Cases:
-    return Cases(inputs, list(map(list_from if problem.kind == "list" else problem.decode, answers.tolist())))
+def _chosen(
+    problem: Problem, section: ProblemSection, sheets: _Sheets, rows: Rows, seed: int | None
+) -> tuple[list[Ints], bool]:
+    """The rows to train on and those to hold out, and whether repeats were left out."""
+    lengths = [len(sheet.lines) for sheet in sheets.all]
+    edges = np.repeat([suite_half(sheet.source)[1] == "edge" for sheet in sheets.all], lengths)
+    if _splits(section):
+        return rows.split(edges, section.holdout, section.training_size, seed), True
+    is_pool = len(section.training or ()) > 1 or sum(lengths) > MOST_HELD_OUT
+    if _samples(section, section.training) and is_pool and not section.validation:
+        return rows.split(edges, 0, len(problem.training), seed, len(problem.validation)), True
+    training, validation = np.split(np.arange(sum(lengths)), [sum(lengths[: sheets.trained])])
+    if _samples(section, section.validation) and len(validation) > MOST_HELD_OUT:
+        validation = np.sort(shuffler(seed).permutation(validation)[: len(problem.validation)])
+    return [training, validation], False
 
 
 def _source(sheet: Roles) -> Source:
-    names = (tuple(column.name for column in part) for part in (sheet.inputs, [sheet.output], sheet.ignored))
-    return Source(Path(sheet.output.source).name, *names)
+    return Source(Path(sheet.source).name, *(tuple(column.name for column in part) for part in sheet))
 
 
 def _place(sheets: Sequence[Roles], row: int) -> str:
-    for output in (sheet.output for sheet in sheets):
-        if row < len(output.lines):
+    for sheet in sheets:
+        if row < len(sheet.lines):
             break
-        row -= len(output.lines)
-    return f"line {output.lines[row]}" + f" of {Path(output.source).name}" * (len(sheets) > 1)
+        row -= len(sheet.lines)
+    return f"line {sheet.lines[row]}" + f" of {Path(sheet.source).name}" * (len(sheets) > 1)

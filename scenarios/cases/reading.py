@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ...engine.problems.problem import PLAIN_INPUTS, PLAIN_OUTPUTS
+
 
 @dataclass(frozen=True)
 class Source:
@@ -16,7 +18,8 @@ class Source:
 @dataclass(frozen=True)
 class Reading:
     sources: tuple[Source, ...]
-    kind: str
+    types: tuple[str, ...]
+    """Of the inputs, and then of the outputs."""
     labels: tuple[str, ...]
     rows: int
     training: int
@@ -29,6 +32,8 @@ class Reading:
     """Where the first of them stands."""
     seen: int = 0
     """Validation rows whose inputs are also trained on."""
+    doubts: tuple[str, ...] = ()
+    """Notes on what the writer of the cases may have meant otherwise."""
 
     @property
     def unused(self) -> int:
@@ -40,23 +45,32 @@ class Reading:
         names = {"inputs": first.inputs, "outputs": first.outputs, "ignored": dict.fromkeys(ignored)}
         counts = ("rows", "training", "validation", "unused", "repeats", "conflicts")
         lists = {key: list(value) for key, value in (names | {"labels": self.labels}).items()}
-        return lists | {key: getattr(self, key) for key in counts}
+        types = dict(zip((*first.inputs, *first.outputs), self.types, strict=True))
+        return lists | {"types": types} | {key: getattr(self, key) for key in counts}
 
     def notes(self) -> Iterator[str]:
         files: dict[str, list[str]] = {}
+        count = len(self.sources[0].inputs)
+        is_plain = len(self.types) == count + 1 and set(self.types[:-1]) <= set(PLAIN_INPUTS)
+        is_plain = is_plain and self.types[-1] in PLAIN_OUTPUTS
         for source in self.sources:
-            parts = f"input{'s' * (len(source.inputs) > 1)} {', '.join(source.inputs)}; output {source.outputs[0]}"
+            names = [*source.inputs, *source.outputs]
+            if not is_plain:
+                names = [f"{name} ({kind})" for name, kind in zip(names, self.types, strict=True)]
+            parts = f"{_counted('input', names[:count])}; {_counted('output', names[count:])}"
             files.setdefault(parts + f"; ignored {', '.join(source.ignored)}" * bool(source.ignored), []).append(
                 source.name
             )
         yield from (f"{', '.join(names)}: {columns}." for columns, names in files.items())
         labels = f" ({', '.join(map(repr, self.labels))})" if self.labels else ""
+        output = f"{self.types[-1].capitalize()} output{labels}. " if is_plain else labels and f"Labels{labels}. "
         parts_left = {"repeats": self.repeats, "beyond what a run uses": self.unused - self.repeats}
         left = "".join(f", {count:,} left out as {what}" for what, count in parts_left.items() if count)
         yield (
-            f"{self.kind.capitalize()} output{labels}. Of {self.rows:,} rows, {self.training:,} are for training, "
+            f"{output}Of {self.rows:,} rows, {self.training:,} are for training, "
             f"{self.validation:,} for validation{left}."
         )
+        yield from self.doubts
         if self.conflicts:
             yield (
                 f"Equal inputs have different answers, so no program can pass every row: {self.conflicts:,} time(s), "
@@ -64,3 +78,7 @@ class Reading:
             )
         if self.seen:
             yield f"{self.seen:,} validation row(s) have inputs that are also trained on, and so test nothing new."
+
+
+def _counted(role: str, names: list[str]) -> str:
+    return f"{role}{'s' * (len(names) > 1)} {', '.join(names)}"

@@ -1,4 +1,4 @@
-"""Which columns of a table of cases are the inputs, which is the output, and which are left out."""
+"""Which columns of a table of cases are the inputs, which are the outputs, and which are left out."""
 
 import re
 from collections.abc import Sequence
@@ -8,14 +8,14 @@ from ...engine.errors import InputError
 from ..formats.columns import Column, numbered_families, picked
 from ..formats.headings import counts_from, heads_counter, tidy_heading
 from ..formats.tables import Table, looks_numeric
-from .values import is_boolean
+from .numbers import is_boolean
 
-MAX_INPUTS = 100
+MAX_COLUMNS = 100
 INPUTS, OUTPUTS = "problem.input_columns", "problem.output_columns"
 
 _SET = r"(?:(?:train|test)\w* )?"
 _INPUT = re.compile(rf"{_SET}in(?:put|(?= ?\d)) ?(\d{{0,9}})")
-_OUTPUT = re.compile(rf"{_SET}(?:expected )?out(?:put)? ?\d*")
+_OUTPUT = re.compile(rf"{_SET}(?:expected )?out(?:put)? ?(\d*)")
 _TARGET = re.compile(rf"{_SET}(?:expected|target) ?\d*")
 _PERHAPS_OUTPUT = re.compile(
     r"(?:.* )?(?:(?:class|label|target|expected|outcome|answer|result|response|category)(?:e?s)?|y ?true|true y|truth)"
@@ -26,8 +26,34 @@ _REMARK = re.compile(r"notes?|comments?|remarks?|description|source|split|fold|s
 
 class Roles(NamedTuple):
     inputs: list[Column]
-    output: Column
+    outputs: list[Column]
     ignored: list[Column]
+
+    @property
+    def used(self) -> list[Column]:
+        return [*self.inputs, *self.outputs]
+
+    @property
+    def source(self) -> str:
+        return self.inputs[0].source
+
+    @property
+    def lines(self) -> Sequence[int]:
+        return self.inputs[0].lines
+
+    @property
+    def table(self) -> Table:
+        return self.inputs[0].table
+
+    def check_counts(self, inputs: int, outputs: int) -> None:
+        for role, own, wanted in (("input", self.inputs, inputs), ("output", self.outputs, outputs)):
+            if len(own) != wanted:
+                raise InputError(f"{self.source}: its cases have {len(own)} {role}(s), but the problem has {wanted}")
+
+
+def numbered_names(inputs: int, outputs: int) -> list[str]:
+    """The names of a built-in problem's columns, and of a stored copy's."""
+    return [f"{role}{place + 1}" for role, count in (("input", inputs), ("output", outputs)) for place in range(count)]
 
 
 def names_cases(header: Sequence[str]) -> bool:
@@ -70,14 +96,17 @@ def roles_of(columns: list[Column], inputs_named: Sequence[str] | None, outputs_
     indices = [column for column in free if column.is_index][:spare]
     free = [column for column in free if column not in indices]
     outputs = outputs or _outputs(free, bool(inputs))
-    if len(outputs) > 1:
-        raise outputs[1].fault(f"is a second output, but a program has only one; name that in {OUTPUTS}")
     if not inputs:
         inputs = _inputs([column for column in free if column not in outputs])
-        _refuse_telling_counters(indices, inputs, outputs[0])
-    if len(inputs) > MAX_INPUTS:
-        raise InputError(f"{inputs[0].source}: {len(inputs):,} inputs are over the limit of {MAX_INPUTS}")
-    return Roles(inputs, outputs[0], [column for column in columns if column not in (*inputs, *outputs)])
+        _refuse_telling_counters(indices, inputs, outputs)
+    for role, own in (("inputs", inputs), ("outputs", outputs)):
+        if len(own) > MAX_COLUMNS:
+            raise InputError(f"{own[0].source}: {len(own):,} {role} are over the limit of {MAX_COLUMNS}")
+    return Roles(inputs, outputs, [column for column in columns if column not in (*inputs, *outputs)])
+
+
+def is_named_as_remark(column: Column) -> bool:
+    return _REMARK.fullmatch(column.key) is not None
 
 
 def _matching(pattern: re.Pattern[str], columns: Sequence[Column]) -> list[Column]:
@@ -89,7 +118,10 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
     if outputs := _matching(_OUTPUT, columns):
         if rivals := _matching(_TARGET, columns):
             raise _either(rivals[0], outputs[0])
-        return outputs
+        numbered = {int(match[1][:9]): it for it in outputs if (match := _OUTPUT.fullmatch(it.key)) and match[1]}
+        if len(outputs) > max(len(numbered), 1):
+            raise outputs[1].fault(f"could be a second output, or another form of the first; list them in {OUTPUTS}")
+        return [numbered[number] for number in sorted(numbered)] or outputs
     others = [column for column in columns if not _INPUT.fullmatch(column.key)]
     if not others:
         raise columns[-1].fault(f"is named as an input, so there is no output; name that in {OUTPUTS}")
@@ -108,11 +140,7 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
         family = next((each for each in numbered_families(others).values() if last in each and len(each) > 1), others)
         candidates = candidates or [column for column in others if column not in family]
         is_constant = len(last.lines) > 2 and len(set(last.start)) == 1 and len(set(last.cells)) == 1
-        if (
-            last not in hinted
-            and len(others) > 2
-            and (is_constant or _REMARK.fullmatch(last.key) or _may_be_index(last))
-        ):
+        if last not in hinted and len(others) > 2 and (is_constant or is_named_as_remark(last) or _may_be_index(last)):
             raise last.fault(f"is last, but does not look like an output; name the output in {OUTPUTS}")
     if candidates and candidates != [last]:
         raise _either(candidates[0], last)
@@ -145,9 +173,9 @@ def _has_stray(column: Column) -> bool:
     return column.plain_integers is None and any(map(looks_numeric, column.cells))
 
 
-def _refuse_telling_counters(indices: list[Column], inputs: list[Column], output: Column) -> None:
+def _refuse_telling_counters(indices: list[Column], inputs: list[Column], outputs: list[Column]) -> None:
     """A column such as `row` may count up and yet matter, if the answers contradict each other without it."""
     for index in (index for index in indices if heads_counter(index.heading)):
-        cases = set(zip(*(column.cells for column in (*inputs, output)), strict=True))
-        if len({case[:-1] for case in cases}) < len(cases):
+        cases = set(zip(*(column.cells for column in (*inputs, *outputs)), strict=True))
+        if len({case[: len(inputs)] for case in cases}) < len(cases):
             raise index.fault(f"counts the rows, but without it equal inputs have different answers; set {INPUTS}")

@@ -5,29 +5,48 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError
-from ..formats.columns import columns_of
+from ..formats.columns import Column, columns_of
 from ..formats.files import within
 from ..formats.headings import comparable
 from ..formats.objects import frame_table, is_json, read_json_table
-from ..formats.tables import ANY_TABLE, Limit, Table, read_table
+from ..formats.tables import ANY_TABLE, Limit, Table, table_in, table_text
+from ..formats.verbatim import verbatim_table
 from ..schema.common import MAX_ERRORS, ProblemSection, too_many_errors
 from .roles import Roles, has_header, roles_of
-from .sources import is_copy
+from .sources import is_copy, suite_half
 
 LARGEST_FILE = Limit(cells=8_000_000, rows=1_500_000)
 """What can be read and recorded in 2 GB. A stored copy may join several files, so it has the limit of any table."""
 
+_LARGEST_POOL = 1_000_000_000
+"""In bytes. A million random cases of the suites' vector problems take up to half of that."""
 _MOST_COLUMNS = 20_000
 
 
-def read_sheet(path: Path, section: ProblemSection, population: int | None = None) -> Roles | None:
-    """None if it holds no case. With the `population` that would train on it all, a long file is refused."""
+def read_sheet(
+    path: Path, section: ProblemSection, population: int | None, verbatim: bool, keeps_blank_rows: bool
+) -> Roles | None:
+    """None if it holds no case. With the `population` that would train on it all, a long file is refused.
+
+    Unless `verbatim`, cells of text are trimmed, and the caller is to refuse the table's `doubt`.
+    """
     limit = ANY_TABLE if is_copy(path) else LARGEST_FILE
+    if suite_half(path.name)[1] == "random":
+        limit = limit._replace(size=_LARGEST_POOL)
     if population:
         limit = limit._replace(room=MAX_ERRORS // population, reason=too_many_errors(population))
-    table = read_json_table(path, limit) if is_json(path) else read_table(path, limit=limit)
+    if is_json(path):
+        return _sheet(str(path), read_json_table(path, limit), True, section)
+    text, separator = table_text(path, limit)
+    table = table_in(path, text, separator, verbatim, limit)
     with within(path):
-        headed = is_json(path) or has_header(table, [*(section.input_columns or ()), *(section.output_columns or ())])
+        headed = has_header(table, [*(section.input_columns or ()), *(section.output_columns or ())])
+    if verbatim:
+        table = verbatim_table(path, text, table, headed, keeps_blank_rows)
+        limit.check_room(path, len(table.lines) - headed)
+    elif table.doubt and (len(table.lines) == headed or len(table.start[0]) < 2):
+        raise InputError(table.doubt)
+    del text
     return _sheet(str(path), table, headed, section)
 
 
@@ -46,25 +65,30 @@ def _sheet(name: str, table: Table, headed: bool, section: ProblemSection) -> Ro
 
 
 def matched(sheets: Sequence[Roles]) -> list[Roles]:
-    """Each sheet with its inputs in the order of the first that has the same names. Others stay as they are."""
+    """Each sheet with its columns in the order of the first that has the same names. Others stay as they are."""
     done: list[Roles] = []
     for sheet in sheets:
-        earlier = [other for other in done if len(other.inputs) == len(sheet.inputs)]
+        earlier = [it for it in done if (len(it.inputs), len(it.outputs)) == (len(sheet.inputs), len(sheet.outputs))]
+        count = len(sheet.inputs)
+        inputs, outputs = (_in_order(sheet, earlier, part) for part in (slice(count), slice(count, None)))
+        done.append(sheet._replace(inputs=inputs, outputs=outputs))
         for other in earlier:
-            theirs, ours = (keys[:-1] for keys in _keys(other, sheet))
-            by_key = dict(zip(ours, sheet.inputs, strict=True))
-            if len(by_key) == len(ours) and by_key.keys() == set(theirs):
-                sheet = sheet._replace(inputs=[by_key[key] for key in theirs])
-                break
-        for other in earlier:
-            _refuse_moved_names(other, sheet)
-        done.append(sheet)
+            _refuse_moved_names(other, done[-1])
     return done
 
 
+def _in_order(sheet: Roles, earlier: Sequence[Roles], part: slice) -> list[Column]:
+    for other in earlier:
+        theirs, ours = (keys[part] for keys in _keys(other, sheet))
+        by_key = dict(zip(ours, sheet.used[part], strict=True))
+        if len(by_key) == len(ours) and by_key.keys() == set(theirs):
+            return [by_key[key] for key in theirs]
+    return sheet.used[part]
+
+
 def _keys(*sheets: Roles) -> list[list[str]]:
-    """What each one's inputs and output are matched by."""
-    headers = [[column.name for column in (*sheet.inputs, sheet.output)] for sheet in sheets]
+    """What each one's inputs and outputs are matched by."""
+    headers = [[column.name for column in sheet.used] for sheet in sheets]
     form = comparable(*headers)
     return [list(map(form, header)) for header in headers]
 
@@ -73,11 +97,13 @@ def _refuse_moved_names(model: Roles, sheet: Roles) -> None:
     theirs, ours = _keys(model, sheet)
 
     def role(place: int) -> str:
-        return "the output" if place == len(sheet.inputs) else f"input {place + 1}"
+        if place < len(sheet.inputs):
+            return f"input {place + 1}"
+        return f"output {place + 1 - len(sheet.inputs)}" if sheet.outputs[1:] else "the output"
 
-    for place, column in enumerate((*sheet.inputs, sheet.output)):
+    for place, column in enumerate(sheet.used):
         if column.heading and ours[place] in theirs and theirs[place] != ours[place]:
             raise column.fault(
-                f"is {role(place)} here, but {role(theirs.index(ours[place]))} in {model.output.source}; "
+                f"is {role(place)} here, but {role(theirs.index(ours[place]))} in {model.source}; "
                 "give both the same columns in the same order"
             )

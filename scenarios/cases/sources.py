@@ -36,9 +36,10 @@ def is_case_file(path: Path) -> bool:
     return not _TOML_START.match(read_text(path)[:100_000])
 
 
-def is_edge_file(name: str) -> bool:
-    match = _SUITE_FILE.fullmatch(Path(name).name)
-    return match is not None and match[2] == "edge"
+def suite_half(file: str) -> tuple[str, str]:
+    """The problem and `edge` or `random`, if it is named as the suites name their files, and else two empty strings."""
+    match = _SUITE_FILE.fullmatch(Path(file).name)
+    return (match[1], match[2]) if match else ("", "")
 
 
 def with_partner(path: Path) -> tuple[str, list[str]]:

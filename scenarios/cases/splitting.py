@@ -1,6 +1,8 @@
 """Finds repeated rows, and splits the rest into training and validation cases."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -9,17 +11,26 @@ from ...engine.kernels.arrays import Array, Ints, Mask
 MOST_HELD_OUT = 10_000
 
 
-def _ranks(values: Ints) -> Ints:
+def shuffler(seed: int | None) -> np.random.RandomState:
+    return np.random.RandomState(2019 if seed is None else divmod(seed, 2**32))
+
+
+def _ranks(values: Array) -> Ints:
+    """Texts are ranked as they first occur, which takes half the time of sorting them."""
+    if values.dtype == object:
+        firsts: dict[str, int] = {}
+        values = np.fromiter(map(firsts.setdefault, values.tolist(), count()), np.int64, len(values))
     return np.unique(values, return_inverse=True)[1]
 
 
 class Rows:
-    def __init__(self, inputs: Ints, answers: Array) -> None:
-        self.groups = np.zeros(len(inputs), np.int64)
+    def __init__(self, inputs: Sequence[Array], answers: Sequence[Array]) -> None:
+        """Each array is a column."""
+        self.groups = np.zeros(size := len(inputs[0]), np.int64)
         """Each row's rank among the distinct inputs."""
-        for column in inputs.T:
-            if self.groups.max() + 1 < len(inputs):
-                self.groups = _ranks(self.groups * len(inputs) + _ranks(column))
+        for column in inputs:
+            if self.groups.max() + 1 < size:
+                self.groups = _ranks(self.groups * size + _ranks(column))
         self._answers = answers
 
     @cached_property
@@ -27,7 +38,7 @@ class Rows:
         """The rows that repeat no earlier one's inputs and answer."""
         kept = np.bincount(self.groups)[self.groups] == 1
         shared = np.flatnonzero(~kept)[::-1]
-        cases = zip(self.groups[shared].tolist(), self._answers[shared].tolist(), strict=True)
+        cases = zip(*(column[shared].tolist() for column in (self.groups, *self._answers)), strict=True)
         kept[list(dict(zip(cases, shared.tolist(), strict=True)).values())] = True
         return np.flatnonzero(kept)
 
@@ -38,17 +49,18 @@ class Rows:
         first = groups[torn[groups]][:1]
         return int(torn.sum()), self.distinct[np.isin(groups, first)][:2].tolist()
 
-    def split(self, edges: Mask, holdout: float, training_size: int, seed: int | None = None) -> list[Ints]:
+    def split(
+        self, edges: Mask, holdout: float, training_size: int, seed: int | None, held_out: int = MOST_HELD_OUT
+    ) -> list[Ints]:
         """The rows to train on and to hold out, with equal inputs on one side. With no seed they are always the same.
 
         Edge cases are always trained on, as the benchmark suite prescribes.
         """
-        random = np.random.RandomState(2019 if seed is None else divmod(seed, 2**32))
-        order = random.permutation(self.groups.max() + 1)
+        order = shuffler(seed).permutation(self.groups.max() + 1)
         order[self.groups[edges]] = -1
         rows = self.distinct[np.argsort(order[self.groups[self.distinct]] * len(self.groups) + self.distinct)]
         ranks = order[self.groups[rows]]
         wanted = min(len(rows) - int(holdout * len(rows) + 1e-9), training_size)
         cut = int(np.searchsorted(ranks, ranks[max(wanted, 1) - 1], side="right"))
         most = max(training_size, int((ranks < 0).sum()))
-        return [np.sort(rows[: min(cut, most)]), np.sort(rows[cut : cut + MOST_HELD_OUT])]
+        return [np.sort(rows[: min(cut, most)]), np.sort(rows[cut : cut + held_out])]

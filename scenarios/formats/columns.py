@@ -16,12 +16,13 @@ import numpy as np
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.kernels.arrays import Ints
 from .headings import counts_from, heads_index, is_unnamed, tidy_heading
-from .rows import END
+from .rows import ABSENT, END, NUL
 from .tables import Table
 
 Value = TypeVar("Value")
 
 PLAIN_INTEGER = r"-?(?:1000000000000|[0-9]{1,12}+)(?:\.0)?+"
+_BLANKS = " \t\n\v\f\r\x1c\x1d\x1e\x1f"
 _NUMBERED = re.compile(r"(.*?) ?(\d{1,9})")
 
 
@@ -32,9 +33,20 @@ class Column:
     place: int
     heading: str
     text: str
-    """Its cells, each followed by `END`."""
+    """Its trimmed cells, each followed by `END`."""
     lines: Sequence[int]
+    untrimmed: str = ""
+    """The same as they were written, if the table is verbatim."""
     _matches: dict[str, bool] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def verbatim(self) -> "Column":
+        return replace(self, text=self.untrimmed or self.text)
+
+    @property
+    def stated(self) -> set[type]:
+        """The types of its values in JSON or a DataFrame. A table of text states none."""
+        return self.table.stated.get(self.place, set())
 
     @cached_property
     def cells(self) -> list[str]:
@@ -43,7 +55,7 @@ class Column:
     @property
     def start(self) -> list[str]:
         """Its first cells, which cost nothing to look at."""
-        return self.text.split(END, 1000)[:-1]
+        return self.text[:1_000_000].split(END, 1000)[:-1] or self.cells[:1]
 
     @property
     def name(self) -> str:
@@ -124,11 +136,22 @@ def columns_of(source: str, table: Table, headed: bool) -> list[Column]:
         line, row = next(pair for pair in zip(table.lines, table.packed, strict=True) if len(pair[1]) > len(headings))
         raise InputError(f"{source}: line {line} has {len(row)} cells, but the header has {len(headings)}")
     texts = enumerate(table.packed.columns(headed, len(headings)))
-    return [
-        Column(source, table, place, headings[place], text, lines)
+    columns = (
+        Column(source, table, place, headings[place], _trimmed(text), lines, text)
+        if table.is_verbatim
+        else Column(source, table, place, headings[place], text, lines)
         for place, text in texts
-        if headings[place] or len(text) > len(lines)
-    ]
+    )
+    return [column for column in columns if column.heading or len(column.text) > len(lines)]
+
+
+def _trimmed(text: str) -> str:
+    """Looking for blanks takes a fraction of the time of cutting the text up."""
+    if text.isascii() and not any(
+        blank in text and (text.startswith(blank) or blank + END in text or END + blank in text) for blank in _BLANKS
+    ):
+        return text
+    return END.join(map(str.strip, text.replace(NUL, "").replace(ABSENT, "").split(END)))
 
 
 def _are_row_names(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
@@ -145,17 +168,22 @@ def numbered_families(columns: Iterable[Column]) -> dict[str, list[Column]]:
     return families
 
 
+def named(columns: Sequence[Column], name: str, key: str) -> list[Column]:
+    """The columns that the setting `key` means by a heading in any letter case, a place, or a pattern with `*`."""
+    found = [column for column in columns if name == column.name] or [
+        column for column in columns if tidy_heading(name) == column.key
+    ]
+    found = found or [column for column in columns if name in (str(column.place + 1), f"column {column.place + 1}")]
+    if len(found) > 1:
+        raise found[1].fault(f"is there twice; in {key}, give its place, such as {found[1].place + 1}")
+    return found or [each for each in columns if "*" in name and fnmatchcase(each.name.lower(), name.lower())]
+
+
 def picked(columns: Sequence[Column], names: Iterable[str], key: str) -> list[Column]:
-    """The columns that the setting `key` names: by heading in any letter case, by place, or by a pattern with `*`."""
+    """The columns that the setting `key` lists, each of which must be there."""
     chosen: list[Column] = []
     for name in names:
-        found = [column for column in columns if name == column.name] or [
-            column for column in columns if tidy_heading(name) == column.key
-        ]
-        found = found or [column for column in columns if name in (str(column.place + 1), f"column {column.place + 1}")]
-        if len(found) > 1:
-            raise found[1].fault(f"is there twice; in {key}, give its place, such as {found[1].place + 1}")
-        found = found or [each for each in columns if "*" in name and fnmatchcase(each.name.lower(), name.lower())]
+        found = named(columns, name, key)
         if not found:
             raise InputError(f"{columns[0].source}: {key}: {unknown('column', name, (it.name for it in columns))}")
         chosen += found

@@ -1,10 +1,14 @@
-"""JSON objects, DataFrames and arrays as tables of text, so that they are read by the same rules as a CSV file."""
+"""JSON objects, DataFrames and arrays as tables of text, so that they are read by the same rules as a CSV file.
+
+The tables are verbatim, and say which types their values had.
+"""
 
 import json
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
@@ -12,8 +16,10 @@ from typing import Any
 
 from ...engine.errors import InputError
 from .files import lines_of, read_text
-from .rows import END, ROWS_AT_ONCE, Row, Rows
+from .rows import ABSENT, END, NUL, ROWS_AT_ONCE, Row, Rows
 from .tables import ANY_TABLE, Limit, Table
+
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 def is_json(path: Path) -> bool:
@@ -22,12 +28,14 @@ def is_json(path: Path) -> bool:
 
 def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
     """An object on each line, or one array of them. The first one's keys make the header."""
-    text = read_text(path)
-    limit.check(path, cells=text.count(":"), rows=text.count("{"))
+    text = read_text(path, limit.size)
+    if text.count(":") > limit.cells or text.count("{") > limit.rows:
+        bare = _STRING.sub("", text)
+        limit.check(path, cells=bare.count(":"), rows=bare.count("{"))
     if _holds_columns(text):
         advice = 'in pandas, save it with to_json(path, orient="records", lines=True)'
         raise InputError(f"{path}: this is an object of columns, but each case should be one object; {advice}")
-    lines = array("q", [1])
+    lines, stated = array("q", [1]), dict[int, set[type]]()
 
     def blocks() -> Iterator[list[Row]]:
         first = None
@@ -38,10 +46,13 @@ def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
                     cause = "each case should be one object, with the same keys as the first"
                     raise InputError(f"{path}: line {line}: {cause}")
             lines.extend(numbers)
-            columns = (_cells(list(map(itemgetter(name), cases))) for name in first)
+            columns = (
+                _cells(list(map(itemgetter(name), cases)), stated.setdefault(place, set()))
+                for place, name in enumerate(first)
+            )
             yield [*map(list, header), *zip(*columns, strict=True)]
 
-    return Table(Rows(blocks()), lines)
+    return Table(Rows(blocks()), lines, is_verbatim=True, stated=stated)
 
 
 def _holds_columns(text: str) -> bool:
@@ -96,26 +107,45 @@ def frame_table(data: Any) -> Table:
         frame = pd.DataFrame(data)
     except ValueError as error:
         raise InputError(f"this is not a table: {error}") from None
-    columns = [[str(name), *_cells(values.tolist())] for name, values in frame.items()]
-    levels = [
-        [str(name), *_cells(frame.index.get_level_values(place).tolist())]
-        for place, name in enumerate(frame.index.names)
-        if name is not None
-    ]
-    rows = zip(*(level for level in levels if level not in columns), *columns, strict=True)
-    return Table.of(list(rows) or [[]], first_line=0)
+
+    def column(name: Any, values: Any) -> tuple[list[str], set[type]]:
+        types: set[type] = set()
+        return [str(name), *_cells(values.tolist(), types)], types
+
+    columns = [column(name, values) for name, values in frame.items()]
+    names = enumerate(frame.index.names)
+    levels = [column(name, frame.index.get_level_values(place)) for place, name in names if name is not None]
+    columns = [*(level for level in levels if level not in columns), *columns]
+    table = Table.of(list(zip(*(cells for cells, _ in columns), strict=True)) or [[]], first_line=0)
+    return replace(table, is_verbatim=True, is_frame=True, stated=dict(enumerate(types for _, types in columns)))
 
 
-def _cells(values: list[Any]) -> Iterable[str]:
-    return map(str if set(map(type, values)) == {int} else _cell, values)
+def _cells(values: list[Any], stated: set[type]) -> Iterable[str]:
+    """Adds the types of those that are present to `stated`."""
+    types = set(map(type, values))
+    if types == {int} or (types == {str} and END not in "".join(values)):
+        stated |= types
+        return map(str, values)
+    if types != {list}:
+        values = list(map(_plain, values))
+    stated |= set(map(type, values)) - {type(None)}
+    return map(_cell, values)
+
+
+def _plain(value: Any) -> Any:
+    """None for a null, NaN or NA."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        return list(value)
+    return None if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>") else value
+
+
+_as_json = json.JSONEncoder(
+    separators=(" ", ":"), skipkeys=True, default=lambda it: it.tolist() if hasattr(it, "tolist") else str(it)
+).encode
 
 
 def _cell(value: Any) -> str:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, list | tuple):
-        return f"[{' '.join(map(str, value))}]"
-    return (
-        ""
-        if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
-        else str(value).replace(END, "").strip()
-    )
+    if isinstance(value, list):
+        return _as_json(value)
+    return ABSENT if value is None else str(value).replace(END, NUL)

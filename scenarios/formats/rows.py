@@ -6,6 +6,8 @@ from itertools import zip_longest
 Row = Sequence[str]
 END = "\0"
 """It follows each cell of a packed column."""
+NUL, ABSENT = "\uffff\ufffe"
+"""In a verbatim cell they stand for the character that `END` is, and for a null or NaN. Unicode keeps both free."""
 ROWS_AT_ONCE = 250
 """So few that they are gone before the garbage collector looks at them, which halves the time."""
 

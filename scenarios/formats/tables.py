@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.errors import InputError, excerpt
-from .files import lines_of, read_text
+from .files import MAX_FILE_BYTES, lines_of, read_text
 from .headings import heads_index, heads_programs
 from .rows import END, ROWS_AT_ONCE, Row, Rows
 from .workbooks import is_workbook, sheet_rows
@@ -23,8 +23,8 @@ _ROWS_JUDGED = 200
 """How many settle a table's separator and its width."""
 
 _REMARKS = ("#", "sep=", "```")
-_RULE = re.compile(r"[-:+]*-[-:+]*")
-_QUOTED = re.compile(r'"[^"]*"')
+RULE = re.compile(r"[-:+]*-[-:+]*")
+QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}' ])\d{{3}}(\1\d{{3}})*([{other}]\d+)?")
@@ -46,7 +46,16 @@ class Table:
     written: Sequence[int] = ()
     """How many cells each row had with the empty ones at its end."""
     gaps: dict[int, int] = field(default_factory=dict)
-    """The same for each line that has only empty cells, and so no row."""
+    """The same for each line that has only empty cells, and so no row unless the table is verbatim."""
+    margin: int = 0
+    """How many empty columns stand to its left."""
+    doubt: str = ""
+    """The complaint about a line that was taken for a remark, but could be a row."""
+    is_verbatim: bool = False
+    """Whether its cells are as they were written, and not trimmed."""
+    stated: dict[int, set[type]] = field(default_factory=dict)
+    """The types of each column's values, where the source has types, as JSON and DataFrames do."""
+    is_frame: bool = False
 
     @classmethod
     def of(cls, rows: Sequence[Row], first_line: int = 1) -> "Table":
@@ -109,6 +118,7 @@ class Limit(NamedTuple):
     room: int = MAX_CELLS
     """How many rows the table's user can take, and why no more."""
     reason: str = ""
+    size: int = MAX_FILE_BYTES
 
     def check(self, path: Path, cells: int = 0, rows: int = 0) -> None:
         if cells > self.cells:
@@ -128,12 +138,25 @@ ANY_TABLE = Limit()
 
 def read_table(path: Path, only_start: bool = False, limit: Limit = ANY_TABLE) -> Table:
     """A table of text, or a workbook's one sheet."""
+    table = table_in(path, *table_text(path, limit), only_start, limit)
+    if table.doubt:
+        raise InputError(table.doubt)
+    return table
+
+
+def table_text(path: Path, limit: Limit) -> tuple[str, str]:
+    """Its text and its separator."""
     if is_workbook(path):
         text, separator = csv_text(sheet_rows(path, limit.cells)), ","
     else:
-        separator = _separator(text := read_text(path))
-    text = text.replace(END, "")
+        separator = _separator(text := read_text(path, limit.size))
     limit.check(path, cells=text.count(separator) + text.count("\n"))
+    return text, separator
+
+
+def table_in(path: Path, text: str, separator: str, only_start: bool, limit: Limit) -> Table:
+    """The caller is to refuse its `doubt`."""
+    text = text.replace(END, "")
     if only_start or text.count("\n") > (most := min(limit.rows, limit.room)):
         start = _parsed(path, text, separator, only_start=True)
         if only_start:
@@ -160,7 +183,7 @@ def _parsed(path: Path, text: str, separator: str, only_start: bool = False) -> 
     if (start := next(blocks, None)) is None:
         raise InputError(f"{path}: the file is empty")
     start.cut(0, _first_after_titles(start.rows))
-    if separator in "| " and len(start.rows) > 1 and all(map(_RULE.fullmatch, filter(None, start.rows[1]))):
+    if separator in "| " and len(start.rows) > 1 and all(map(RULE.fullmatch, filter(None, start.rows[1]))):
         start.cut(1, 2)
     width, known = max(map(len, start.rows)), set(chain.from_iterable(start.rows[1:])) - {""}
 
@@ -185,19 +208,18 @@ def _parsed(path: Path, text: str, separator: str, only_start: bool = False) -> 
         return [row[margin:] for row in block.rows] if margin else block.rows
 
     rows = Rows(map(noted, chain([start], () if only_start else blocks)))
-    for line, row in remarks.items():
-        if line > (lines[0] if is_headed else 0) and len(row) >= width and not any(row[width:]) and is_like_data(row):
-            raise InputError(f"{path}: line {line} could be a remark or a row; take out the line, or only its #")
-    return Table(rows, lines, separator, written, {line: width - margin for line, width in gaps.items()})
+    doubts = (
+        f"{path}: line {line} could be a remark or a row; take out the line, or only its #"
+        for line, row in remarks.items()
+        if line > (lines[0] if is_headed else 0) and len(row) >= width and not any(row[width:]) and is_like_data(row)
+    )
+    gaps = {line: count - margin for line, count in gaps.items()}
+    return Table(rows, lines, separator, written, gaps, margin, next(doubts, ""))
 
 
-def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int], remarks: dict[int, Row]) -> Iterator[_Block]:
-    """The rows that hold something, trimmed.
-
-    Lines that have only empty cells are noted in `gaps`, and what follows "# " on a line in `remarks`.
-    """
-    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
-    has_blanks = not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator})
+def records(path: Path, text: str, separator: str, skips_spaces: bool) -> Iterator[tuple[list[Row], list[int], bool]]:
+    """Some rows at a time, with the lines on which they start, and whether any spans several."""
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=skips_spaces)
     while True:
         before = reader.line_num
         try:
@@ -208,16 +230,26 @@ def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int], remarks
             return
         has_breaks = reader.line_num - before > len(rows)
         heights = [1 + "".join(row).count("\n") for row in rows] if has_breaks else [1] * len(rows)
-        lines, written = list(accumulate(heights, initial=before + 1)), list(map(len, rows))
+        yield rows, list(accumulate(heights[:-1], initial=before + 1)), has_breaks
+
+
+def _blocks(path: Path, text: str, separator: str, gaps: dict[int, int], remarks: dict[int, Row]) -> Iterator[_Block]:
+    """The rows that hold something, trimmed.
+
+    Lines that have only empty cells are noted in `gaps`, and what follows "# " on a line in `remarks`.
+    """
+    has_blanks = not text.isascii() or any(blank in text for blank in {" ", "\t"} - {separator})
+    for rows, lines, has_breaks in records(path, text, separator, skips_spaces=True):
+        written = list(map(len, rows))
         if has_blanks or has_breaks:
             rows = list(map(tuple, map(map, repeat(str.strip), rows)))
         for at in [at for at, row in enumerate(rows) if not (row and row[-1]) or row[0].startswith(_REMARKS)]:
             cells = rows[at][: max((end for end, cell in enumerate(rows[at], 1) if cell), default=0)]
             if rows[at] and not cells:
                 gaps[lines[at]] = written[at]
-            if (is_remark := _is_remark(cells, separator)) and cells[0].startswith("#"):
+            if (remarked := is_remark(cells, separator)) and cells[0].startswith("#"):
                 remarks[lines[at]] = (*filter(None, [cells[0][1:].strip()]), *rows[at][1:])
-            rows[at] = () if is_remark else cells
+            rows[at] = () if remarked else cells
         if any(rows):
             yield _Block(list(filter(None, rows)), list(compress(lines, rows)), list(compress(written, rows)))
 
@@ -233,13 +265,13 @@ def _fewest_rows(text: str, separator: str, first_line: int, enough: int) -> int
         return 0  # reading in earnest names the line
 
 
-def _is_remark(cells: Sequence[str], separator: str) -> bool:
+def is_remark(cells: Sequence[str], separator: str) -> bool:
     return separator.join(cells[:2]).startswith(("# ", "sep=", "```"))
 
 
 def _separator(text: str) -> str:
     """The one that cuts the most lines into equally many cells."""
-    lines = [line.strip(" ") for line in _QUOTED.sub("q", text[:1_000_000]).split("\n") if line.strip()][:_ROWS_JUDGED]
+    lines = [line.strip(" ") for line in QUOTED.sub("q", text[:1_000_000]).split("\n") if line.strip()][:_ROWS_JUDGED]
 
     def agreeing(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)

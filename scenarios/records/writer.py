@@ -17,6 +17,7 @@ from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame
 from ...engine.problems.problem import Problem
 from ..arguments import assigned
+from ..cases.roles import numbered_names
 from ..cases.sources import SETS
 from ..formats.files import MAX_FILE_BYTES, write_text
 from ..formats.held import stale_note, unless_held
@@ -179,25 +180,35 @@ class RecordWriter:
 def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tuple[dict[str, Any], dict[str, str]]:
     """Its settings, and a copy of each set of cases that is not built in, under `path_of(set, text)`."""
     section, problem = scenario.settings.problem, scenario.problem
-    own = [key for key in SETS if getattr(section, key) or (section.name is None and len(getattr(problem, key)))]
+    # A suite's pool of random cases gives validation cases too.
+    sizes = {key: getattr(scenario.reading, key, 0) if section.name else len(getattr(problem, key)) for key in SETS}
+    own = [key for key in SETS if getattr(section, key) or sizes[key]]
     texts = {key: _json_lines(key, problem) for key in own}
     keys: dict[str, Any] = {key: path_of(key, text) for key, text in texts.items()}
     copies = {keys[key]: text for key, text in texts.items()}
-    keys |= {"input_columns": None, "output_columns": None}
+    keys |= {"input_columns": None, "output_columns": None, "types": None}
     if section.name is None:
-        keys |= {"output": problem.kind, "labels": list(problem.labels) or None}
+        keys |= {"output": problem.kind if problem.is_plain else None, "labels": list(problem.labels) or None}
         keys |= {"missing_error": float(problem.missing_error), "holdout": 0.0}
-    return assigned(scenario.document(), {"problem": keys}), copies
+    document = assigned(scenario.document(), {"problem": keys})
+    if section.name is None and not problem.is_plain:
+        document["problem"]["types"] = dict(zip(_names(problem), (*problem.input_types, *problem.kinds), strict=True))
+    return document, copies
+
+
+def _names(problem: Problem) -> list[str]:
+    return numbered_names(problem.input_count, len(problem.kinds))
 
 
 def _json_lines(key: str, problem: Problem) -> str:
     """Refuses a copy that could not be read back, as it is longer than the files or the table that it came from."""
     lines, size, cells, cases = [], 0, 0, getattr(problem, f"{key}_cases").tolist()
-    names = [*(f"input{number + 1}" for number in range(problem.input_count)), "output1"]
+    names = _names(problem)
     for case in cases:
-        values = [*problem.inputs_of(case), problem.cases.answers[case]]
+        answer = problem.cases.answers[case]
+        values = [*problem.inputs_of(case), *(answer if isinstance(answer, tuple) else [answer])]
         lines.append(line := json.dumps(dict(zip(names, values, strict=True))) + "\n")
-        size, cells = size + len(line), cells + line.count(":")
+        size, cells = size + len(line), cells + len(names)
         if size > MAX_FILE_BYTES or cells > MAX_CELLS:
             raise InputError(
                 f"problem.{key}: a stored copy of its {len(cases):,} cases would be over the limit of "

@@ -10,7 +10,8 @@ from ...engine.errors import InputError
 from ...engine.language import Language
 from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
-from ...engine.problems.problem import PLAIN_OUTPUTS, Metric, Problem
+from ...engine.problems.problem import Metric, Problem
+from ...engine.problems.values import TYPES
 from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.sampling import Sampling
 from ...engine.variation.operators import Operator
@@ -26,6 +27,7 @@ MAX_CODES = 25_000_000
 """Programs × their largest size."""
 
 METRICS = {name: Metric[name.upper()] for name in plugins.built_in("error")}
+KINDS = (*TYPES[:2], "label", "list", *TYPES[2:], "printed")
 Files = Annotated[tuple[str, ...], Listed, Field(min_length=1)]
 Columns = Annotated[
     tuple[Annotated[str, BeforeValidator(lambda name: str(name) if type(name) is int else name)], ...],
@@ -64,13 +66,16 @@ class ProblemSection(Section):
     input_columns: Columns | None = Field(
         None, description="The inputs, in order: names, places counted from 1, or patterns with `*`."
     )
-    output_columns: Columns | None = Field(None, description="The output, named in the same way.")
+    output_columns: Columns | None = Field(None, description="The outputs, named in the same way.")
+    types: dict[str, Annotated[str, one_of("type", lambda: KINDS)]] | None = Field(
+        None, description="A table from a column's name to its type. By default each is read from the cases."
+    )
     holdout: Share = Field(
         0.2, lt=1, description="Own cases with no validation file: the share held out. 0 trains on every case."
     )
     training_size: Whole = Field(500, ge=1, description="With `holdout`: the most cases to train on.")
-    output: Annotated[str | None, one_of("kind of output", lambda: PLAIN_OUTPUTS)] = Field(
-        None, description="integer, boolean, label or list. By default it is read from the cases."
+    output: Annotated[str | None, one_of("kind of output", lambda: KINDS)] = Field(
+        None, description="The type of each output that `types` does not name. By default it is read from the cases."
     )
     labels: Labels | None = Field(
         None, description="The labels, in order; one may be empty. By default, those of the cases, sorted."

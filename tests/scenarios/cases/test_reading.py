@@ -78,11 +78,8 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
         ("x,y\n1,5\n2,(5)\n", "could be a number or a list"),
         ("x,y\n1,5\n2,1 2\n3,7\n", "could be a number or a list"),
         ("x\n1\n", "a column for each input and one for the output"),
-        ("word,y\ncat,3\n", "line 2, column 'word'.*strings"),
-        ("x,y\n1,2\n1.5,2\n", "line 3, column 'x'.*real numbers"),
-        ("x,y\n1,2\n2,2.5\n", "line 3, column 'y'.*real numbers"),
-        ("x;y\n1;2,5\n2;3\n", "line 2, column 'y'.*Real number"),
-        ("x,y\n" + "".join(f"{n},word{n}\n" for n in range(9)), "column 'y'.*strings"),
+        ("x,y\n1,3\ncat,3\n", "line 3, column 'x': 'cat' is not an integer; problem.types"),
+        ("x;y\n1;2,5\n2;3\n", "line 2, column 'y'.*a number or a list.*float"),
         ("x,y\n1,2\n2,tow\n", "line 3, column 'y': 'tow' stands among numbers"),
         ("x,y\n1,2\n2,\n", "line 3, column 'y': the output is missing"),
         ("x,z,y\n1,,2\n", "line 2, column 'z': the cell is empty"),
@@ -90,7 +87,7 @@ def test_kinds_of_output(problem_of, outputs, kind, answers):
         ("x;y\n1;17\u00a0500\n", "could be a number or a list"),
         ("x;y\n1.000;2\n", "thousands or decimals"),
         ("x,y\n1,2,3\n4,5\n", "line 2 has 3 cells"),
-        ("input1,output1,output2\n1,2,3\n", "'output2' is a second output"),
+        ("input1,output1,out\n1,2,3\n", "'out' could be a second output"),
         ("x,y\n1e13,2\n", "beyond the limit"),
         pytest.param(
             "x,y\n" + "".join(f"{n},w{n % 101}\n" for n in range(303)), "line 102, .*w100.* 100 labels", id="labels"

@@ -1,0 +1,54 @@
+"""The error function that a `[problem]` table asks for, or that its outputs have by default."""
+
+from dataclasses import replace
+
+from ...engine.errors import InputError
+from ...engine.problems import error_functions
+from ...engine.problems.problem import Metric, Problem, Term
+from .. import plugins
+from ..schema.common import METRICS, ProblemSection
+
+_DEFAULTS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
+_TERMS = {"difference": ("abs", "float", "vec"), "match": ("match",), "levenshtein": ("lev",)}
+
+
+def with_error(problem: Problem, section: ProblemSection) -> Problem:
+    """For a problem that has its cases."""
+    missing = section.missing_error or _missing_error(problem)
+    error = problem.error
+    if section.error is not None and section.error not in METRICS:
+        error = plugins.function("error", section.error)
+    elif problem.is_plain:
+        usual = _DEFAULTS.get(problem.kind, Metric.MATCH)
+        error = METRICS[section.error] if section.error else error if section.name else usual
+        if section.error and error not in (Metric.MATCH, usual):
+            raise InputError(f"problem.error: {section.error} does not suit {problem.kind} outputs")
+    elif section.error or not section.name:
+        error = error_functions.default_terms(problem.kinds, missing)
+        if section.error:
+            error = tuple(_as_asked(term, problem.kinds[term.output], section.error) for term in error)
+    elif section.missing_error and isinstance(error, tuple):
+        error = tuple(term._replace(missing=missing) for term in error)
+    tolerance = problem.tolerance if section.tolerance is None else section.tolerance
+    return replace(problem, error=error, missing_error=missing, tolerance=tolerance)
+
+
+def _missing_error(problem: Problem) -> float:
+    """No output must cost more than any near miss, however large the answers are."""
+    answers = problem.cases.answers
+    if not problem.is_plain:
+        outputs = (it for answer in answers for it in (answer if isinstance(answer, tuple) else [answer]))
+        answers = [
+            sum(abs(it) for it in output if not isinstance(it, str)) if isinstance(output, list) else output
+            for output in outputs
+        ]
+    largest = max((abs(answer) for answer in answers if isinstance(answer, int | float)), default=0)
+    return max(10**6, min(10 * largest, 10**13))
+
+
+def _as_asked(usual: Term, kind: str, name: str) -> Term:
+    if usual.metric in _TERMS[name]:
+        return usual
+    if kind not in error_functions.METRICS[_TERMS[name][0]].comparisons or name == "difference":
+        raise InputError(f"problem.error: {name} does not suit {kind} outputs")
+    return Term(_TERMS[name][0], usual.output, usual.missing)

@@ -34,14 +34,6 @@ _NO_LITERAL = -1
 
 
 @inline
-def list_length(cells: Array, cell: Any) -> Any:
-    length = 0
-    while cell:
-        length, cell = length + 1, cells[np.uint64(cell), NEXT]
-    return length
-
-
-@inline
 def points_of(cells: Array, item: Any) -> Any:
     return 1 + cells[item >> ROW_BITS if item & ROW_MASK == LIST else 0, POINTS]
 

@@ -2,13 +2,15 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..kernels.arrays import Array, Ints
 from ..kernels.jit import inline
 from .instructions import CAPTURED, CLOSE, INTEGER, LIST, MAX_DEPTH, NUMBERS, OP, OPEN, ROW_BITS, ROW_MASK, ROWS
 from .operations import Op
 
-# A cell's columns. Cell 0 is the empty list. POINTS and DEPTH describe the list from that cell on.
-ITEM, NEXT, POINTS, DEPTH = range(4)
+# A cell's columns. Cell 0 is the empty list. The last three describe the list from that cell on.
+ITEM, NEXT, LENGTH, POINTS, DEPTH = COLUMNS = range(5)
 CELLS_PER_STEP = 8
 
 _Y, _WHILE, _RANGE, _POP = (ROWS[name] for name in ("exec_y", "exec_while", "exec_do*range", "integer_pop"))
@@ -22,16 +24,15 @@ class Exec(NamedTuple):
     free: Any
     """The first unused cell."""
     size: Any
-    """How many items it holds. Plain Push never asks, and does not count."""
+    """How many items it holds."""
 
 
 @inline
 def _cons(cells: Array, cell: int, item: Any, rest: Any) -> int:
-    is_list = item & ROW_MASK == LIST
-    inner = item >> ROW_BITS if is_list else 0
-    cells[cell, ITEM], cells[cell, NEXT] = item, rest
-    cells[cell, POINTS] = cells[rest, POINTS] + cells[inner, POINTS] + 1
-    cells[cell, DEPTH] = max(cells[rest, DEPTH], cells[inner, DEPTH] + 1)
+    inner = cells[np.uint64(item >> ROW_BITS if item & ROW_MASK == LIST else 0)]
+    own, others = cells[np.uint64(cell)], cells[np.uint64(rest)]
+    own[ITEM], own[NEXT], own[LENGTH] = item, rest, others[LENGTH] + 1
+    own[POINTS], own[DEPTH] = others[POINTS] + inner[POINTS] + 1, max(others[DEPTH], inner[DEPTH] + 1)
     return cell
 
 
@@ -75,16 +76,17 @@ def is_empty(stack: Exec) -> Any:
 def take(cells: Array, stack: Exec) -> tuple[Any, Exec]:
     cursor, outer = stack.cursor, stack.outer
     if cursor == 0:
-        cursor, outer = cells[outer, ITEM], cells[outer, NEXT]
-    return cells[cursor, ITEM], Exec(cells[cursor, NEXT], outer, stack.free, stack.size - 1)
+        cursor, outer = cells[np.uint64(outer), ITEM], cells[np.uint64(outer), NEXT]
+    return cells[np.uint64(cursor), ITEM], Exec(cells[np.uint64(cursor), NEXT], outer, stack.free, stack.size - 1)
 
 
 @inline
-def open_list(cells: Array, stack: Exec, first: int, length: int) -> Exec:
+def open_list(cells: Array, stack: Exec, first: int) -> Exec:
+    size = stack.size + cells[np.uint64(first), LENGTH]
     if stack.cursor == 0:
-        return Exec(first, stack.outer, stack.free, stack.size + length)
+        return Exec(first, stack.outer, stack.free, size)
     cells[stack.free, ITEM], cells[stack.free, NEXT] = stack.cursor, stack.outer
-    return Exec(first, stack.free, stack.free + 1, stack.size + length)
+    return Exec(first, stack.free, stack.free + 1, size)
 
 
 @inline

@@ -18,8 +18,7 @@ from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
 from ..problems.values import LONGEST
 from .data_stacks import Places, Stacks, apply_data, ask, capture, depth_of, part
-from .exec_items import list_length
-from .exec_stack import CELLS_PER_STEP, Exec, apply_exec, is_empty, load, open_list, take
+from .exec_stack import CELLS_PER_STEP, COLUMNS, Exec, apply_exec, is_empty, load, open_list, take
 from .heap import MOST_CELLS, MOST_ON_A_STACK, USED, Heap
 from .instructions import (
     BELOW_A,
@@ -112,7 +111,7 @@ class Machine(NamedTuple):
             printed_characters=np.empty(lanes, np.int64),
             answers=np.empty(lanes, np.int64),
         )
-        cells = np.empty((tokens + CELLS_PER_STEP * steps + typed * MOST_CELLS, 4), np.int64)
+        cells = np.empty((tokens + CELLS_PER_STEP * steps + typed * MOST_CELLS, len(COLUMNS)), np.int64)
         cells[0] = 0
         paths, arrived = np.empty((2, lanes, TOPS + len(kinds)), np.int64)
         return Machine(stacks, outputs, cells, np.empty(tokens, np.int64), paths, arrived)
@@ -237,7 +236,7 @@ def follow(
         row, value = item & ROW_MASK, item >> ROW_BITS
         steps += 1
         if row == LIST:
-            code = open_list(cells, code, value, 0 if heap is None else list_length(cells, value))
+            code = open_list(cells, code, value)
             continue
         if row == INPUT or row == IN:
             row = stacks.input_rows[np.uint64(value)]

@@ -35,7 +35,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = function.__qualname__
-        self._source_hash = _source_hash(Path(function.__code__.co_filename))
+        # Loading a kernel imports its module by name, so a module that has moved must not find its old kernels.
+        self._source_hash = function.__module__ + _source_hash(Path(function.__code__.co_filename))
 
     def path(self, signature: Any) -> Path:
         key = _digest(self._source_hash, _target(), str(tuple(signature)))

@@ -17,7 +17,7 @@ def compile_first(tmp_path, monkeypatch):
     monkeypatch.setattr("lexiscope.engine.kernels.cache.user_cache_path", lambda name: tmp_path / "cache")
     source = tmp_path / "module.py"
     source.write_text("def first(values):\n    return values[0]\n")
-    return lambda: kernel(runpy.run_path(str(source), run_name="os")["first"])
+    return lambda module="os": kernel(runpy.run_path(str(source), run_name=module)["first"])
 
 
 def test_a_kernel_is_compiled_once(compile_first):
@@ -25,6 +25,12 @@ def test_a_kernel_is_compiled_once(compile_first):
     again = compile_first()
     assert again(np.array([7])) == 7
     assert again.stats.cache_hits and not again.stats.cache_misses
+
+
+def test_a_module_that_has_moved_compiles_again(compile_first):
+    compile_first()(np.array([7]))
+    moved = compile_first("re")
+    assert moved(np.array([7])) == 7 and not moved.stats.cache_hits
 
 
 def test_each_signature_gets_its_own_code(compile_first):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import InputError
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from ..engine.problems.problem import Output, Problem
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_DIGITS = 7
+_DIGITS, _FEWEST_KEPT = 7, 5
 
 
 def printable(text: str) -> str:
@@ -42,18 +43,30 @@ def shown(value: Any, kind: str = "label") -> str:
     return "nothing" if value is None else single_line(str(value))
 
 
-def shown_output(problem: "Problem", output: "Output") -> str:
+def _sharing(texts: Iterable[str], between: str, width: int | None) -> str:
+    """Joined, with the longest cut to fit, so that one long value hides no other."""
+    parts = list(texts)
+    if width is not None:
+        room = width - len(between) * (len(parts) - 1)
+        for done, place in enumerate(sorted(range(len(parts)), key=lambda place: len(parts[place]))):
+            share = max(room // (len(parts) - done), _FEWEST_KEPT)
+            parts[place] = parts[place] if len(parts[place]) <= share else parts[place][: share - 1] + "…"
+            room -= len(parts[place])
+    return between.join(parts)
+
+
+def shown_output(problem: "Problem", output: "Output", width: int | None = None) -> str:
     """All of a case's outputs, or of its right answers."""
-    return ", ".join(map(shown, output if isinstance(output, tuple) else [output], problem.kinds))
+    return _sharing(map(shown, output if isinstance(output, tuple) else [output], problem.kinds), ", ", width)
 
 
 def case_name(problem: "Problem", case: int) -> str:
     return str(case) if case < len(problem.training) else f"v{case - len(problem.training)}"
 
 
-def case_inputs(problem: "Problem", case: int, between: str = " ") -> str:
-    return between.join(map(shown, problem.inputs_of(case), problem.input_types))
+def case_inputs(problem: "Problem", case: int, width: int | None = None, between: str = " ") -> str:
+    return _sharing(map(shown, problem.inputs_of(case), problem.input_types), between, width)
 
 
-def case_answer(problem: "Problem", case: int) -> str:
-    return shown_output(problem, problem.cases.answers[case])
+def case_answer(problem: "Problem", case: int, width: int | None = None) -> str:
+    return shown_output(problem, problem.cases.answers[case], width)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
+from ..columns import columns_of_cases
 from ..evaluation import Evaluator, as_number, totals
 from ..kernels.arrays import Floats, Ints, Mask
 from ..kernels.jit import kernel
@@ -14,6 +16,7 @@ from ..population import Population
 
 DISPLAY_STEPS = 1000
 _MOST_AT_ONCE, _ERRORS_AT_ONCE = 64, 20_000
+_SCREENING_CASES = 8
 
 ErrorsOf = Callable[[Population], Floats]
 Phase = Literal["random", "sweep"]
@@ -117,22 +120,33 @@ class _Climber:
         self.reported = self._positions = np.arange(len(program))
         self.log: list[Step] = []
         self._evaluator, self._guarded = evaluator, guarded
-        self._errors = self._errors_of(self.current)
+        problem = evaluator.problem
+        self._errors = self._errors_of(self.current, cases := problem.training_cases)
+        # Typed runs are costly, and a few cases are enough to reject most proposals.
+        self._screen = cases if problem.is_plain else cases[:: -(-len(cases) // _SCREENING_CASES)].copy()
+        self._screen_errors = self._errors[:, columns_of_cases(self._screen, problem.width)]
         self._verdicts: dict[bytes, bool] = {}  # a small program meets the same few proposals again and again
 
     def take_first(self, proposals: list[Mask], phase: Phase) -> int | None:
         """Take the first proposal that leaves the errors as they are, and give its index. Later ones do not count."""
         if untried := {kept.tobytes(): kept for kept in proposals if kept.tobytes() not in self._verdicts}:
             copies = Population.of([self.current.codes] * len(untried))
-            accepted = _climb(copies, self._errors, np.concatenate(list(untried.values())), self._errors_of)
+            screened = partial(self._errors_of, cases=self._screen)
+            accepted = _climb(copies, self._screen_errors, np.concatenate(list(untried.values())), screened)
             self._verdicts.update(zip(untried, accepted.tolist(), strict=True))
         for index, kept in enumerate(proposals):
             if len(removed := self._positions[~kept]):
+                self._verdicts[kept.tobytes()] = self._verdicts[kept.tobytes()] and self._holds_beyond_screen(kept)
                 self.log.append(Step(removed, self._verdicts[kept.tobytes()], phase))
                 if self.log[-1].accepted:
                     self._shrink(kept)
                     return index
         return None
+
+    def _holds_beyond_screen(self, kept: Mask) -> bool:
+        cases = self._evaluator.problem.training_cases
+        errors_of = partial(self._errors_of, cases=cases)
+        return len(cases) == len(self._screen) or bool(_climb(self.current, self._errors, kept, errors_of)[0])
 
     def _shrink(self, kept: Mask) -> None:
         self.current, self._positions, self._verdicts = self.current.keep(kept), self._positions[kept], {}
@@ -140,8 +154,8 @@ class _Climber:
         if not self._guarded or self._evaluator.solves(self._evaluator.errors(self.current, validation))[0]:
             self.reported = self._positions
 
-    def _errors_of(self, programs: Population) -> Floats:
-        return self._evaluator.errors(programs, self._evaluator.problem.training_cases)
+    def _errors_of(self, programs: Population, cases: Ints) -> Floats:
+        return self._evaluator.errors(programs, cases)
 
 
 @kernel

@@ -83,7 +83,9 @@ def latest_events(
         found.append(Event(loss.generation, f"× case {loss.case} lost: {cause}", "lost case"))
     bests, lowest = new_bests_in(series, number)
     for when in bests[-count:].tolist():
-        text = f"↓ new best: total error {figure(lowest[when])}, down from {figure(lowest[when - 1])}"
+        now, before = figure(lowest[when]), figure(lowest[when - 1])
+        gain = f"from {before}" if now != before else f"by {figure(lowest[when - 1] - lowest[when])}"
+        text = f"↓ new best: total error {now}, down {gain}"
         found.append(Event(when, text, "new best"))
     if solution := generation.solution:
         verdict = verdict or run.verdict() or UNCHECKED

@@ -104,8 +104,28 @@ def test_linear_gp_names_what_it_cannot_hold(name, cause):
         load(name, {"program.language": "linear"})
 
 
+def test_simplification_keeps_code_that_only_one_case_needs():
+    scenario = load(TWO_OUTPUTS)
+    rare = '(in1 "A" string_eq exec_if (1) (2))'
+    assert scenario.evaluate(rare).outputs[0][:3] == [("", 2), ("", 1), ("", 2)]
+    result = scenario.simplify(f"(7.5 {rare} true)")
+    assert result.simplified.size < result.original.size
+    assert scenario.evaluate(result.simplified.text).errors == scenario.evaluate(rare).errors
+
+
 def test_the_limit_on_errors_counts_columns():
     scenario = load("psb2-coin-sums")
     Scenario("fits", scenario.settings.model_copy(update={"population": 31_250}), scenario.problem)
     with pytest.raises(InputError, match=r"× 4 errors a case .* at most 199 cases"):
         Scenario("large", scenario.settings.model_copy(update={"population": 31_251}), scenario.problem)
+
+
+def test_a_threshold_decides_whether_the_summary_says_that_each_form_generalises():
+    def summary(threshold):
+        overrides = SMALL | {"stop.total_error": threshold, "stop.solution": "training"}
+        return Run(load("psb1-number-io", overrides), threads=1).finish()
+
+    keys = "solved", "generalised", "simplified_generalised"
+    # 25 training cases and 1000 others, on each of which a program is off by at most about 1000.
+    assert [summary(1e7)[key] for key in keys] == [True, True, True]
+    assert [summary(3e4)[key] for key in keys] == [True, False, False]

@@ -12,7 +12,7 @@ from .output import compile_progress, note, say, say_json
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="FILE", help="Programs, with a blank line between them.")]
 _FAILURES_SHOWN = 5
-_LONGEST_SHOWN = 100
+_WIDEST = 100
 
 
 def evaluate(
@@ -48,8 +48,10 @@ def evaluate(
         passes = f"passes {len(outputs) - len(failed)} of {len(outputs)} cases"
         say(f"Program {number}: size {size}, total error {figure(total)}, {passes}")
         for case in failed[:_FAILURES_SHOWN]:
-            texts = case_inputs(problem, case, ", "), case_answer(problem, case), shown_output(problem, outputs[case])
-            inputs, expected, got = (text[:_LONGEST_SHOWN] + "…" * (len(text) > _LONGEST_SHOWN) for text in texts)
+            inputs, expected = case_inputs(problem, case, _WIDEST, ", "), case_answer(problem, case, _WIDEST)
+            got = shown_output(problem, outputs[case], _WIDEST)
+            if problem.further_kinds:
+                expected, got = f"({expected})", f"({got})"
             say(f"  case {case}: inputs [{inputs}], expected {expected}, got {got}")
         if len(failed) > _FAILURES_SHOWN:
             say(f"  and {len(failed) - _FAILURES_SHOWN} more; --json lists every case")

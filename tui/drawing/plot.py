@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 import numpy as np
@@ -123,8 +124,8 @@ def plot(
     texts = np.where(cells, cells, ord(" ")).astype(np.uint32).view(f"U{columns}")[:, 0].tolist()
 
     tick_rows = ((1 - scale.place(np.array(scale.ticks))) * (4 * rows - 1)).round().astype(int) // 4
-    labels = dict(zip(tick_rows.tolist(), map(compact, scale.ticks), strict=True))
-    labels[rows - 1] = compact(scale.ticks[0])
+    labels = dict(zip(tick_rows.tolist(), map(_label, scale.ticks), strict=True))
+    labels[rows - 1] = _label(scale.ticks[0])
     styles = [*(curve.style for curve in curves), inks.muted]
     lines = [
         [
@@ -136,6 +137,15 @@ def plot(
     if apart:
         lines.insert(0, [Segment(" " * (_LABEL_WIDTH + 1) + "".join(np.where(marked, "▾", " ")), inks.muted)])
     return [*lines, [Segment("╰".rjust(_LABEL_WIDTH + 1) + _x_axis(end, x_name, columns), inks.muted)]]
+
+
+def _label(tick: float) -> str:
+    """One that is too wide would push its row aside."""
+    text = compact(tick)
+    if len(text) <= _LABEL_WIDTH:
+        return text
+    _, digits, power = Decimal(f"{tick:.3g}").normalize().as_tuple()
+    return f"{''.join(map(str, digits))}e{power}"
 
 
 def _put_letters(curves: Sequence[Curve], scale: Scale, end: float, cells: Array, owners: Array) -> None:

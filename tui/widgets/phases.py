@@ -108,7 +108,7 @@ class EvaluatePanel(PhasePanel):
         result = (
             f"{runs_made:,} errors, of which {share} are {passing}"
             if width == 1
-            else f"{width} errors for each of {runs_made:,} runs. In {share}, all are {passing}"
+            else f"{runs_made:,} sets of {width} errors, of which {share} are all {passing}"
         )
         each = runs_made / len(generation.programs)
         return f"{len(generation.programs):,} programs each ran on {each:,.0f} cases. That gave {result}, a pass."

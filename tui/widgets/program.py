@@ -110,13 +110,14 @@ class CaseTable(Table):
         errors = inspection.errors.reshape(-1, problem.width)[row].tolist()
         listed = "+".join(map(compact, errors))
         fits = len(errors) > 1 and len(listed) <= self._error_width
+        inputs, room = (column.width for column in self.columns[1:3])
         return [
             (case_name(problem, row), inks.muted),
-            (case_inputs(problem, row), inks.text),
-            (case_answer(problem, row), inks.text),
-            (f"{'✓' if passes else '✗'} {shown_output(problem, output)}", inks.good if passes else inks.bad),
+            (case_inputs(problem, row, inputs), inks.text),
+            (case_answer(problem, row, room), inks.text),
+            (f"{'✓' if passes else '✗'} {shown_output(problem, output, room)}", inks.good if passes else inks.bad),
             (listed if fits else short_error(sum(errors)), inks.muted if passes else inks.text),
-            ("same", inks.muted) if simplified == output else (shown_output(problem, simplified), inks.accent),
+            ("same", inks.muted) if simplified == output else (shown_output(problem, simplified, self.rest), inks.accent),
         ]
 
 

@@ -11,7 +11,7 @@ from ...engine.problems.problem import Problem
 from ...engine.selection.traces import TraceStep
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
 from ...scenarios.inspection.selections import Replay
-from ..drawing.lines import Line, bar, runs, shortened
+from ..drawing.lines import Line, bar, runs
 from ..text import case_answer, case_inputs
 from ..themes import Inks
 from .base.code import one_line
@@ -30,8 +30,9 @@ def _named(problem: Problem, step: TraceStep) -> str:
 
 def _case_text(problem: Problem, case: int, width: int) -> str:
     """Long inputs leave room for the answer."""
-    answer, room = case_answer(problem, case), width - len(" → ")
-    return f"{shortened(case_inputs(problem, case), max(room - len(answer), room // 2))} → {answer}"
+    room = width - len(" → ")
+    inputs = case_inputs(problem, case, max(room - len(case_answer(problem, case)), room // 2))
+    return f"{inputs} → {case_answer(problem, case, room - len(inputs))}"
 
 
 class OrderTable(Table):

@@ -80,3 +80,14 @@ def test_simplify_shows_both_errors_when_the_smaller_program_fails_validation(le
     assert (entry["original_validation_error"], entry["validation_error"]) == (0, 6)
     (guarded,) = lexiscope(*simplify, "--set", "stop.solution=validation", "--json").json
     assert (guarded["size"], guarded["validation_error"]) == (6, 0)
+
+
+def test_eval_counts_cases_and_quotes_typed_values(lexiscope, tmp_path):
+    (tmp_path / "echo.txt").write_text("(in1 print_string in1 string_length)")
+    command = "eval", "echo.txt", "--scenario", "psb1-replace-space-with-newline"
+    (result,) = lexiscope(*command, "--json").json
+    assert (result["outputs"][:2], len(result["errors"])) == ([["", 0], ["A", 1]], 200)
+    passed = sum(" " not in text for text, _ in result["outputs"])
+    lines = lexiscope(*command).out.splitlines()
+    assert lines[0].endswith(f"passes {passed} of 100 cases")
+    assert lines[1] == r'  case 3: inputs [" "], expected ("\n", 0), got (" ", 1)'

@@ -106,9 +106,12 @@ class MatrixEditor(Table):
         self.matrix, errors = matrix, matrix.errors
         with np.errstate(all="ignore"):
             self._sums, self._lowest = totals(errors), np.fmin.reduce(errors)
-        self._cell = 1 + max(
-            2, len(str(errors.shape[1] - 1)), *map(len, map(_short, errors[:40, :40].ravel().tolist()))
-        )
+        # A run's columns keep their letters. Other names would be too wide, and give way to their places.
+        self._headings = [
+            name.removeprefix("case ") if re.fullmatch(r"case \d+[a-zA-Z]", name) else str(place)
+            for place, name in enumerate(matrix.cases)
+        ]
+        self._cell = 1 + max(2, *map(len, [*self._headings, *map(_short, errors[:40, :40].ravel().tolist())]))
         names = min(max(cell_len(single_line(name)) for name in matrix.programs), 12)
         sums = max(3, *map(len, map(_short, self._sums[:1000].tolist())))
         self.columns = [Column("", max(names, 1)), Column("sum", sums, True), Column("")]
@@ -135,7 +138,7 @@ class MatrixEditor(Table):
     def headings(self, y: int, inks: Inks) -> list[Cell]:
         cases = self._shown_cases
         more = f"case {'◂' * (cases.start > 0)}{'▸' * (cases.stop < len(self._lowest))}"
-        numbers = "".join(f"{case:>{self._cell}}" for case in cases)
+        numbers = "".join(self._headings[case].rjust(self._cell) for case in cases)
         last: Cell = [Segment(numbers, inks.strong)] if y == 2 else (f" {more}" * y, inks.muted)
         return [("", inks.text), ("sum" * (y == 2), inks.strong), last]
 

@@ -84,7 +84,7 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         return Cause("problem.training", "names no file")
     if key == "problem.labels" and "label" not in problem.kinds:
         return Cause("problem.output", 'is not "label"')
-    if key == "problem.missing_error" and problem.error != Metric.DIFFERENCE:
+    if key == "problem.missing_error" and problem.error != Metric.DIFFERENCE and not isinstance(problem.error, tuple):
         return Cause("problem.error", 'is not "difference"')
     if key == "stop.solution" and not len(problem.validation):
         return Cause("problem.validation", "gives no cases")

@@ -1,4 +1,4 @@
-"""Plain and truncated lexicase (Spector, 2012), on the distinct error vectors."""
+"""Plain and truncated lexicase (Spector, 2012), on bit sets of the distinct error vectors."""
 
 from typing import Any
 

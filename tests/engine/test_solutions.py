@@ -23,7 +23,9 @@ def off_by(training, validation, tolerance=0, threshold=0, overrides=()):
 def solution_among(scenario, texts, seed=1):
     evolution = scenario.evolution(seed, threads=1)
     state = evolution.start()
-    solution = evolution.step(replace(state, offspring=replace(state.offspring, genomes=parsed(scenario, texts)))).solution
+    solution = evolution.step(
+        replace(state, offspring=replace(state.offspring, genomes=parsed(scenario, texts)))
+    ).solution
     return solution and solution.index
 
 

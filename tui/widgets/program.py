@@ -117,7 +117,9 @@ class CaseTable(Table):
             (case_answer(problem, row, room), inks.text),
             (f"{'✓' if passes else '✗'} {shown_output(problem, output, room)}", inks.good if passes else inks.bad),
             (listed if fits else short_error(sum(errors)), inks.muted if passes else inks.text),
-            ("same", inks.muted) if simplified == output else (shown_output(problem, simplified, self.rest), inks.accent),
+            ("same", inks.muted)
+            if simplified == output
+            else (shown_output(problem, simplified, self.rest), inks.accent),
         ]
 
 

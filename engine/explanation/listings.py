@@ -79,7 +79,7 @@ def _push_words(language: Language, codes: Ints) -> Iterator[Word]:
 def _push_role(text: str) -> Role:
     if text in "()":
         return "aside"
-    if text in ("true", "false") or text.lstrip("-").isdigit():
+    if text in ("true", "false") or text[0] in '-0123456789"\\[':
         return "value"
     if text.rstrip("0123456789") == "in":
         return "name"

@@ -48,11 +48,7 @@ WHOLE_STACK = {
     if word != "deepdup" or stack not in ELEMENTS
 }
 PRINTS = {f"print_{stack}": stack for stack in ["exec", *STACKS]}
-SLOTS = {
-    f"output_{stack}{slot + 1}": (stack, slot)
-    for stack, count in [("integer", 4), ("vector_integer", 2)]
-    for slot in range(count)
-}
+SLOTS = {f"output_{stack}{slot + 1}": (stack, slot) for stack in STACKS for slot in range(4)}
 OF_SINGLE_PROBLEMS = [*SLOTS, "string_bowling_atoi"]
 NAMES = [*DATA, *CONTROL, *WHOLE_STACK, *PRINTS, "print_newline", *SLOTS]
 

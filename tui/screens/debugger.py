@@ -1,6 +1,6 @@
 """One program on one case, forward and back: how does it do it?"""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from textual.app import ComposeResult
@@ -11,17 +11,20 @@ from textual.widgets import Static
 from ...engine.explanation.listings import Word, has_exact_form, words_of
 from ...engine.kernels.arrays import Ints
 from ...engine.linear.language import Linear
+from ...engine.population import Population
+from ...engine.problems.problem import Output
 from ...engine.push.language import Push
 from ...scenarios.inspection.programs import Chosen, Inspection
 from ...scenarios.runs.run import Frame
 from ...scenarios.scenario import Scenario
+from ..drawing.lines import shortened
 from ..sessions.follower import ProgramFollower
 from ..sessions.session import Session
-from ..text import case_inputs, case_name, shown
+from ..text import case_answer, case_inputs, case_name, shown_output
 from ..widgets.base.code import Code
 from ..widgets.debugger.linear_view import LinearView
 from ..widgets.debugger.machine_view import MachineView, Scrubber
-from ..widgets.debugger.push_view import PushView
+from ..widgets.debugger.push_view import PlainPushView, TypedPushView
 from ..widgets.program import LINEAR_HELP, CaseTable
 from .session import SessionScreen
 
@@ -32,7 +35,9 @@ def _view_of(scenario: Scenario) -> MachineView:
     if isinstance(scenario.language, Linear):
         return LinearView(scenario.language, scenario.problem)
     assert isinstance(scenario.language, Push)
-    return PushView(scenario.language)
+    if scenario.language.is_plain:
+        return PlainPushView(scenario.language)
+    return TypedPushView(scenario.language, scenario.problem)
 
 
 class DebuggerScreen(SessionScreen):
@@ -79,6 +84,7 @@ class DebuggerScreen(SessionScreen):
     def body(self) -> ComposeResult:
         yield self._heading
         yield Horizontal(self._code, self._view.panels(), id="machine")
+        yield from self._view.wide_panels()
         yield self._view.next
         yield self._scrubber
         yield self._cases
@@ -90,7 +96,7 @@ class DebuggerScreen(SessionScreen):
         return (result.simplified if self._simplified else result.original).program
 
     @property
-    def _inputs(self) -> list[int]:
+    def _inputs(self) -> list[Any]:
         return self._problem.inputs_of(self._cases.cursor)
 
     def _prepare(self, inspection: Inspection) -> None:
@@ -114,19 +120,34 @@ class DebuggerScreen(SessionScreen):
         """Take up the present form and case."""
         if not self.inspection:
             return
-        inspection, case = self.inspection, self._cases.cursor
-        output = (inspection.simplified_outputs if self._simplified else inspection.outputs)[case]
-        answer = self._problem.cases.answers[case]
-        passes = inspection.errors[case] == 0 if output == inspection.outputs[case] else output == answer
-        result = f"✓ gives {shown(output)}" if passes else f"✗ gives {shown(output)}, not {shown(answer)}"
-        self._heading.update(
-            f"Case {case_name(self._problem, case)} · input {case_inputs(self._problem, case)} · {result}"
-        )
+        inspection = self.inspection
+        self._heading.update(self._summary(inspection, self._cases.cursor))
         self._code.border_title = inspection.title.replace("generation", "gen")
         self._code.border_subtitle = "simplified · v: original" if self._simplified else "original · v: simplified"
         self._words = list(words_of(self._language, self._program, self._exact))
         self.last_step = self._view.moment(self._program, self._inputs, self._language.step_limit).steps
         self._go_to_step(step)
+
+    def _summary(self, inspection: Inspection, case: int) -> str:
+        """Each of its three values gets up to a line, so that long inputs do not push the result out."""
+        problem, output = (
+            self._problem,
+            (inspection.simplified_outputs if self._simplified else inspection.outputs)[case],
+        )
+        inputs, given, answer = (
+            shortened(text, max(self.app.size.width - 24, 20))
+            for text in (case_inputs(problem, case), shown_output(problem, output), case_answer(problem, case))
+        )
+        passes = inspection.passes[case] if output == inspection.outputs[case] else self._passes(output, case)
+        result = f"✓ gives {given}" if passes else f"✗ gives {given}, not {answer}"
+        return f"Case {case_name(problem, case)} · input {inputs} · {result}"
+
+    def _passes(self, output: Output, case: int) -> bool:
+        """For the simplified form, where it differs. A user's error function is not called from the screen's thread."""
+        if callable(self._problem.error):
+            return output == self._problem.cases.answers[case]
+        errors = self.session.scenario.evaluator.errors(Population.of([self._program]), np.array([case]))
+        return bool(self._problem.passes(errors).all())
 
     def _go_to_step(self, step: int) -> None:
         if not self.inspection:
@@ -160,7 +181,7 @@ class DebuggerScreen(SessionScreen):
         self._cases.move_to((self._cases.cursor + direction) % len(self._problem.cases))
 
     def action_failed_case(self) -> None:
-        if self.inspection and len(failed := np.flatnonzero(self.inspection.errors)):
+        if self.inspection and len(failed := np.flatnonzero(~self.inspection.passes)):
             self._cases.move_to(int(failed[np.searchsorted(failed, self._cases.cursor, "right") % len(failed)]))
         elif self.inspection:
             self.notify("This program passes every case.")

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine import push
-from lexiscope.engine.push.instructions import TABLE, instruction_set
+from lexiscope.engine.push.instructions import ROWS, TABLE, instruction_set
 from tests.engine.helpers import conformance_rows
 from tests.reference import push as reference
 from tests.reference.push_values import STACKS
@@ -45,7 +45,8 @@ def test_instruction_sets_equal_the_reference(types):
     assert sorted(instruction_set(types)) == sorted(reference.instruction_set(types))
 
 
-def test_there_are_348_instructions():
+def test_the_reference_knows_all_348_instructions_and_those_of_single_problems():
+    assert set(reference.NAMES) == ROWS.keys() - {"in", "[]"}
     assert len(instruction_set(["exec", "print", *STACKS])) == 348
 
 

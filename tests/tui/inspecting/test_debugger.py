@@ -2,7 +2,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiscope.engine import push
+from lexiscope.engine.explanation.diff import diff
+from lexiscope.engine.population import Population
+from lexiscope.engine.push.plushy import Plushy
 from lexiscope.engine.push.text import parse, text
+from lexiscope.scenarios import load
 from lexiscope.tui.widgets.debugger.machine_view import Scrubber
 from tests.engine.linear.programs import written
 from tests.engine.push.programs import general_programs
@@ -35,6 +39,51 @@ def test_push_forward_and_back_on_a_chosen_case(monkeypatch):
         assert "Case 149" in await after(pilot, "e", "comma", "comma", "comma", "comma", "comma")
 
     drive(script, "change-no-simp", found_with(monkeypatch, ["(4 integer_add integer_mult)"]))
+
+
+def founded_with(monkeypatch, genes):
+    monkeypatch.setattr(Plushy, "random", lambda self, *_: Population.of([self.parse(f"({genes})")[1:-1]]))
+    return {"population": 1, "stop.on_solution": False}
+
+
+def test_typed_stacks_and_printed_text_show_strings_as_text(monkeypatch):
+    genes = f'"[b]x[/] \x1b" string_dup print_string "{"long " * 30}end" print_string 1.5 \\newline'
+
+    async def script(pilot):
+        text = words(await after(pilot, "d"))
+        assert '★ printed "" ★ integer 0 empty float 0 empty char 0 empty string 0 empty' in text
+        assert "\x1b" not in text and text.count('"[b]x[/] �"') == 3
+        assert 'string 2 •"[b]x[/] �" "[b]x[/] �"' in words(await after(pilot, *["right"] * 3))
+        assert '★ printed •"[b]x[/] �"' in words(await after(pilot, "right"))
+        text = words(await after(pilot, "end"))
+        assert "★ printed …" in text and 'long end" ★ integer 0 empty float 1 1.5 char 1 •\\newline' in text
+
+    drive(script, "psb1-replace-space-with-newline", founded_with(monkeypatch, genes))
+
+
+def test_slots_and_the_verdict_on_several_outputs(monkeypatch):
+    async def script(pilot):
+        text = words(await after(pilot, "d"))
+        assert "Case 0 · input 1 · ✓ gives 1, 0, 0, 0" in text and "★ slot 1 unset ★ slot 2 unset" in text
+        assert "Case 4 · input 5 · ✗ gives 5, 0, 0, 0, not 0, 1, 0, 0" in await after(pilot, "e")
+        assert "★ slot 1 5 ★ slot 2 0 ★ slot 3 0 ★ slot 4 •0 integer 2 0 5" in words(await after(pilot, "end"))
+
+    genes = "in1 output_integer1 0 output_integer2 output_integer3 output_integer4"
+    drive(script, "psb2-coin-sums", founded_with(monkeypatch, genes))
+
+
+def test_typed_literals_are_single_values_in_listings_and_diffs():
+    language = load("psb1-pig-latin").language
+    parent, child = (language.parse(f'("( a )" \\( {it} [1 2] exec_if)') for it in ("-1.5", '""'))
+    changes = diff(language, parent, child)
+    assert [(word.text, word.role, changes.marks.get(word.position)) for word in changes.words[1:-1]] == [
+        ('"( a )"', "value", None),
+        ("\\(", "value", None),
+        ("-1.5", "value", "lost"),
+        ('""', "value", "added"),
+        ("[1 2]", "value", None),
+        ("exec_if", "control", None),
+    ]
 
 
 def test_linear_registers_calls_and_tags(monkeypatch):

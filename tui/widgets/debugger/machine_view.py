@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from textual import events
 from textual.content import Content
@@ -25,14 +25,19 @@ class MachineView(ABC):
     """Explains the next step."""
 
     @abstractmethod
-    def panels(self) -> Widget: ...
+    def panels(self) -> Widget:
+        """What stands beside the program."""
+
+    def wide_panels(self) -> list[Widget]:
+        """What stands under it."""
+        return []
 
     @abstractmethod
-    def moment(self, program: Ints, inputs: Sequence[int], steps: int) -> Moment:
+    def moment(self, program: Ints, inputs: Sequence[Any], steps: int) -> Moment:
         """Where a run stands after some steps. Any thread may ask."""
 
     @abstractmethod
-    def show(self, program: Ints, inputs: Sequence[int], steps: int) -> None: ...
+    def show(self, program: Ints, inputs: Sequence[Any], steps: int) -> None: ...
 
 
 def ending(ended: bool) -> str:

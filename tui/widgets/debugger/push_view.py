@@ -1,20 +1,25 @@
 """A Push program's stacks."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from rich.segment import Segment
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from ....engine.kernels.arrays import Ints
+from ....engine.problems.problem import Problem
 from ....engine.push.interpreter import PRINTED, TOP_BOOLEAN
 from ....engine.push.language import Push
 from ....engine.push.state import PushState
 from ...drawing.lines import Line, fit
+from ...text import printable
 from ...themes import Inks
 from ..base.drawing import Sheet
 from .machine_view import MachineView, Moment, ending
+from .typed_stacks import TypedStacks
 
 _SHOWN_VALUES = 200
 _DATA_HELP = (
@@ -34,6 +39,34 @@ class PushView(MachineView):
             "The code that is still to run, with the next item first. A list is opened, a literal goes on its stack, "
             "and exec instructions rearrange this stack to make branches and loops (Spector, Klein and Keijzer, 2005).",
         )
+
+    def moment(self, program: Ints, inputs: Sequence[Any], steps: int) -> Moment:
+        state = self._after(program, inputs, steps)
+        return Moment(state.steps, state.position)
+
+    def show(self, program: Ints, inputs: Sequence[Any], steps: int) -> None:
+        before, state = (self._after(program, inputs, count) for count in (max(steps - 1, 0), steps))
+        self.next.draw(partial(self._next, state))
+        self._exec.draw(partial(_items, state.exec))
+        self._show_data(program, before, state)
+
+    @abstractmethod
+    def _show_data(self, program: Ints, before: PushState, state: PushState) -> None: ...
+
+    def _after(self, program: Ints, inputs: Sequence[Any], steps: int) -> PushState:
+        return self._language.state_after(program, inputs, steps)
+
+    def _next(self, state: PushState, width: int, height: int, inks: Inks) -> list[Line]:
+        if not state.exec or state.steps == self._rules.step_limit:
+            return [[Segment(ending(not state.exec), inks.text)]]
+        return [[Segment(fit(printable(state.exec[0]), width), inks.accent)], [Segment(state.next_effect, inks.text)]]
+
+
+class PlainPushView(PushView):
+    """A column for each of two or three stacks of short values."""
+
+    def __init__(self, language: Push) -> None:
+        super().__init__(language)
         self._output = {PRINTED: "printed", TOP_BOOLEAN: "booleans"}.get(self._rules.output, "integers")
         names = ["integers", "booleans", *["printed"] * (self._output == "printed")]
         self._data = {name: Sheet(name.capitalize(), _DATA_HELP) for name in names}
@@ -42,32 +75,32 @@ class PushView(MachineView):
     def panels(self) -> Widget:
         return Vertical(self._exec, Horizontal(*self._data.values()))
 
-    def moment(self, program: Ints, inputs: Sequence[int], steps: int) -> Moment:
-        state = self._after(program, inputs, steps)
-        return Moment(state.steps, state.position)
-
-    def show(self, program: Ints, inputs: Sequence[int], steps: int) -> None:
-        before, state = (self._after(program, inputs, count) for count in (max(steps - 1, 0), steps))
-        self.next.draw(partial(self._next, state))
-        self._exec.draw(partial(_items, state.exec))
+    def _show_data(self, program: Ints, before: PushState, state: PushState) -> None:
         for name, sheet in self._data.items():
             values = getattr(state, name)
             sheet.border_title = f"{sheet.heading} {len(values):,}"
             sheet.draw(partial(_values, values, getattr(before, name)))
 
-    def _after(self, program: Ints, inputs: Sequence[int], steps: int) -> PushState:
-        return self._language.state_after(program, inputs, steps)
 
-    def _next(self, state: PushState, width: int, height: int, inks: Inks) -> list[Line]:
-        if not state.exec or state.steps == self._rules.step_limit:
-            return [[Segment(ending(not state.exec), inks.text)]]
-        return [[Segment(fit(state.exec[0], width), inks.accent)], [Segment(state.next_effect, inks.text)]]
+class TypedPushView(PushView):
+    def __init__(self, language: Push, problem: Problem) -> None:
+        super().__init__(language)
+        self._stacks = TypedStacks(problem)
+
+    def panels(self) -> Widget:
+        return self._exec
+
+    def wide_panels(self) -> list[Widget]:
+        return [self._stacks]
+
+    def _show_data(self, program: Ints, before: PushState, state: PushState) -> None:
+        self._stacks.show(program, before, state)
 
 
 def _items(items: list[str], width: int, height: int, inks: Inks) -> list[Line]:
     lines = [
         [Segment("  " if at else "▸ ", inks.accent), Segment(fit(item, width - 2), inks.text if at else inks.accent)]
-        for at, item in enumerate(items)
+        for at, item in enumerate(map(printable, items))
     ]
     return lines or [[Segment("empty", inks.muted)]]
 

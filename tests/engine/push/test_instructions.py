@@ -93,7 +93,13 @@ def test_no_output_costs_1000_on_the_change_problem():
     assert (results.outputs, results.errors) == ([[None]], [[1000]])
 
 
-@pytest.mark.parametrize("inputs", [[MOST + 1], [1.5], ["1"], [float("nan")]])
-def test_an_input_must_be_an_integer_in_range(inputs):
-    with pytest.raises(InputError, match="integers within"):
-        push.run("in1", inputs)
+@pytest.mark.parametrize("value", [MOST + 1, float("nan"), float("inf"), "é", [1, "a"], None])
+def test_an_input_must_be_a_value_of_push(value):
+    with pytest.raises(InputError, match="should be of the type"):
+        push.run("in1", [value])
+
+
+@pytest.mark.parametrize("value", [1.5, "1"])
+def test_an_input_must_have_its_stated_type(value):
+    with pytest.raises(InputError, match="should be of the type integer"):
+        push.run("in1", [value], input_types=["integer"])

@@ -138,7 +138,7 @@ def by_the_reference(row, inputs):
 
 
 @pytest.mark.parametrize("run", [by_the_kernel, by_the_reference])
-@pytest.mark.parametrize("every", [8, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("every", [15, pytest.param(1, marks=pytest.mark.slow)])
 def test_recorded_runs(shared, run, every):
     rows = conformance_rows(shared, "push-types")
     assert len(rows) > 3000

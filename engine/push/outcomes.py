@@ -1,5 +1,6 @@
 """Runs the interpreter with all its stacks and a heap, and copies out what the programs gave."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,6 +26,9 @@ from .operations import Stack
 
 _PLACES = (*TYPES, "printed", "list")
 _TEXT, _LIST = _PLACES.index("printed"), _PLACES.index("list")
+# Small enough to be scored while they are still in the processor's cache.
+_VALUES_IN_A_PIECE, _ITEMS_IN_A_PIECE = 2**14, 2**16
+_SECONDS_FOR_A_PIECE = 0.2
 MOST_CHARACTERS = 4 * LONGEST
 """An output that is a vector of strings counts as missing beyond this, elements included."""
 
@@ -76,6 +80,7 @@ class TypedMachine:
         self.heap = Heap.empty(literals, lanes, input_items, points)
         self._rules, self._sources, self._lanes, self._input_items = rules, sources, lanes, input_items
         self._items = np.empty(lanes * sources[:, 3].sum() + _ITEMS_IN_A_PIECE)
+        self._batch = 1
 
     def has_room(self, literals: Literals, tokens: int, input_items: int) -> bool:
         is_current = len(self.heap.literals) == len(literals)
@@ -85,7 +90,7 @@ class TypedMachine:
         for first in range(0, len(cases), self._lanes):
             block, done = cases[first : first + self._lanes], 0
             while done < len(rows):
-                some = rows[done : done + max(_VALUES_IN_A_PIECE // len(block), 1)]
+                began, some = time.thread_time(), rows[done : done + min(self._batch, _VALUES_IN_A_PIECE // len(block))]
                 values = np.empty((len(some), len(block), len(self._sources)))
                 count = _run_programs(
                     self.machine,
@@ -100,13 +105,12 @@ class TypedMachine:
                     values,
                     self._items,
                 )
+                # A program can take a second, and Ctrl-C is seen only between calls.
+                is_slow = time.thread_time() - began > _SECONDS_FOR_A_PIECE
+                self._batch = max(count // 4, 1) if is_slow else min(2 * self._batch, _VALUES_IN_A_PIECE)
                 columns = slice(first, first + len(block))
                 yield Piece(slice(done, done + count), columns, Outcomes(values[:count], self._items))
                 done += count
-
-
-# Small enough to be scored while they are still in the processor's cache.
-_VALUES_IN_A_PIECE, _ITEMS_IN_A_PIECE = 2**14, 2**16
 
 
 @bare_kernel

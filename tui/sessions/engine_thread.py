@@ -61,7 +61,7 @@ class EngineThread(ABC):
     def __init__(self, on_rest: Callable[[], object]) -> None:
         """`on_rest` is called on the thread whenever that runs out of work."""
         self.compiling = ""
-        """The kernels that the present command has had to compile so far."""
+        """How far the present command has come with compiling, if it has to."""
         self.task: Task[Any] | None = None
         """The slow work in progress."""
         self.failure: str | None = None

@@ -78,6 +78,11 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         return next(
             (Cause(other, "is set") for other in ("problem.name", "problem.validation") if other in settings), None
         )
+    if key == "problem.case_seed" and "problem.name" not in settings:
+        if "problem.validation" in settings:
+            return Cause("problem.validation", "is set")
+        if not settings["problem.holdout"]:
+            return Cause("problem.holdout", "is 0")
     if problem is None:
         return None
     if key.endswith("put_columns") and settings.keys().isdisjoint(["problem.training", "problem.validation"]):

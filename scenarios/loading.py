@@ -15,6 +15,7 @@ from ..engine.problems.problem import Problem
 from . import library, plugins
 from .arguments import as_overrides, assigned, flattened, layered, tidy_name
 from .cases.building import build_problem
+from .cases.origin import CaseOrigin, case_seed
 from .cases.sources import SETS, anchored, for_training, is_case_file, is_stored, with_partner
 from .compiling import compile_units, other_units, units_of
 from .formats.files import read_toml, within
@@ -25,7 +26,7 @@ from .library.suites import benchmarks
 from .records.study_folder import study_row
 from .scenario import Scenario, all_cores
 from .schema.base import refuse_unknown_keys, validate
-from .schema.common import MAX_GENERATIONS, MAX_POPULATION, ProblemSection, Settings
+from .schema.common import MAX_GENERATIONS, MAX_POPULATION, ProblemSection, SelectSettings, Settings
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
 
@@ -109,27 +110,40 @@ def resolve(
     given = layered(preset.get("all", {}), preset.get(language, {}), given, {"program": {"language": language}})
 
     section = validate(ProblemSection, given.get("problem", {}), "problem")
-    problem, reading = build_problem(section, frames, _population(given))
+    problem, reading = build_problem(section, frames, _population(given), case_seed(section, _seed(given)))
+    origin = CaseOrigin.of(section, frames) if section.case_seed == "run" else None
     model = LANGUAGES[language]
     written = layered(*(it["variation"] for it in (document, overrides) if isinstance(it.get("variation"), Mapping)))
     defaults = layered(_defaults(given, section, problem, live), model.defaults(problem, given, written))
     if is_stored(given.get("problem", {})):  # a record's own settings say so if its integers were wide
         defaults = assigned(defaults, {"program.wide_integers": None})
-    scenario = Scenario(name, validate(model, layered({"title": name[:200]}, defaults, given)), problem, reading)
+    settings = validate(model, layered({"title": name[:200]}, defaults, given))
+    scenario = Scenario(name, settings, problem, reading, origin)
     refuse_idle_in_file(scenario, document, overrides)
     return scenario
 
 
-def changed(scenario: Scenario, overrides: Mapping[str, Any]) -> Scenario:
-    """The scenario with other settings for the same problem and the same kind of programs, as a fork needs."""
+def changed(scenario: Scenario, overrides: Mapping[str, Any], keep_cases: bool = False) -> Scenario:
+    """The scenario with other settings for the same problem and the same kind of programs.
+
+    Where the cases follow the run's seed, another seed draws others, unless a fork asks to `keep_cases`.
+    """
     with plugins.overlaid(scenario.functions):  # its own, though their names may since have been given to others
         document = assigned(scenario.document(), as_overrides(overrides))
         settings = validate(type(scenario.settings), assigned(document, plugins.named(document)))
         before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
+        if case_seed(settings.problem, settings.seed) == scenario.case_seed:  # a number may stand for "run"
+            before["problem.case_seed"] = after.get("problem.case_seed")
+        elif keep_cases:
+            settings = settings.model_copy(update={"problem": _fixed_problem(scenario)})
         for key in sorted(before | after):
             if key.startswith(("problem.", "program.")) and before.get(key) != after.get(key):
                 raise InputError(f"{key}: a run under way keeps its problem and its language")
-        return Scenario(scenario.name, settings, scenario.problem, scenario.reading)
+        return scenario.with_settings(settings)
+
+
+def _fixed_problem(scenario: Scenario) -> ProblemSection:
+    return scenario.settings.problem.model_copy(update={"case_seed": scenario.case_seed})
 
 
 def notes_on(scenario: Scenario) -> list[str]:
@@ -145,6 +159,10 @@ def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Proble
     if section.name is None and len(problem.training) > 2 * _OWN_SAMPLE:
         defaults["sampling"] = {"scheme": "down-sampled", "rate": round(_OWN_SAMPLE / len(problem.training), 6)}
     return defaults
+
+
+def _seed(given: Mapping[str, Any]) -> int:
+    return validate(SelectSettings, {key: given[key] for key in given.keys() & {"seed"}}).seed
 
 
 def _population(given: Mapping[str, Any]) -> int:
@@ -171,8 +189,8 @@ def _presets() -> dict[str, Any]:
 
 
 def same_problem(one: Scenario, other: Scenario) -> bool:
-    """Runs can be compared only if their errors are on the same cases."""
-    return one.settings.problem == other.settings.problem
+    """Runs can be compared only if their errors are on the same cases, or on cases that each run draws in the same way."""
+    return one.settings.problem == other.settings.problem or _fixed_problem(one) == _fixed_problem(other)
 
 
 def comparable_scenarios(scenario: Scenario) -> list[library.Entry]:

@@ -21,6 +21,7 @@ from ..engine.variation.simplification import Simplification, simplify
 from . import plugins
 from .arguments import as_whole, flattened
 from .cases.inputs import cases_for
+from .cases.origin import CaseOrigin, case_seed
 from .cases.reading import Reading
 from .compiling import compile_units, units_of
 from .formats.files import within
@@ -44,7 +45,9 @@ def all_cores() -> int:
 class Scenario:
     """Settings, with the problem and the language that they describe. `load` makes one."""
 
-    def __init__(self, name: str, settings: Settings, problem: Problem, reading: Reading | None = None) -> None:
+    def __init__(
+        self, name: str, settings: Settings, problem: Problem, reading: Reading | None, origin: CaseOrigin | None
+    ) -> None:
         check_errors_fit(settings.population, len(problem.training), problem.width)
         if settings.program.preloaded > problem.input_count:
             raise InputError(f"program.preloaded: the problem has only {problem.input_count} input(s)")
@@ -53,6 +56,8 @@ class Scenario:
         self.problem = problem
         self.reading = reading
         """How the user's own cases were read, if there are any."""
+        self.origin = origin
+        """Kept where each run's seed draws its own cases."""
         self.language, weights = settings.build_language(problem)
         self.evaluator = Evaluator(problem, self.language, threshold=settings.stop.total_error or 0.0)
         self.sampling = settings.sampling.build()
@@ -69,7 +74,7 @@ class Scenario:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # It holds compiled kernels, which each process loads for itself.
-        parts = self.name, self.settings, self.problem, self.reading
+        parts = self.name, self.settings, self.problem, self.reading, self.origin
         return plugins.pickled(Scenario, parts, self.functions, self.plugins)
 
     def document(self) -> dict[str, Any]:
@@ -79,7 +84,23 @@ class Scenario:
     def toml(self) -> str:
         return tomli_w.dumps(self.document())
 
+    @property
+    def case_seed(self) -> int | None:
+        """What its cases were drawn or split by."""
+        return case_seed(self.settings.problem, self.settings.seed)
+
+    def with_settings(self, settings: Settings) -> "Scenario":
+        """For settings with the same problem. Its cases are drawn again only if their seed is another."""
+        seed, cases = case_seed(settings.problem, settings.seed), (self.problem, self.reading)
+        if self.origin and seed is not None and seed != self.case_seed:
+            cases = self.origin.draw(seed, settings.population)
+        return Scenario(self.name, settings, *cases, self.origin)
+
     def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
+        seed = self.settings.seed if seed is None else as_whole("seed", seed)
+        if case_seed(self.settings.problem, seed) != self.case_seed:
+            with plugins.overlaid(self.functions):
+                return self.with_settings(self.settings.model_copy(update={"seed": seed})).evolution(threads=threads)
         stop = self.settings.stop
         return Evolution(
             replace(self.evaluator, threads=Threads(as_whole("threads", threads or all_cores(), 1))),
@@ -88,7 +109,7 @@ class Scenario:
             self.variation,
             Stop(stop.generations, stop.evaluations, stop.on_solution, stop.solution == "validation"),
             self.settings.population,
-            self.settings.seed if seed is None else as_whole("seed", seed),
+            seed,
         )
 
     def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:
@@ -118,8 +139,8 @@ class Scenario:
         )
 
     def simplify(self, program: str | Ints, steps: int | None = None) -> Simplification:
-        """The program's simplified form: after `steps` random steps, or by default until nothing more can go."""
-        steps = None if steps is None else as_whole("steps", steps)
+        """The program's simplified form: after `steps` random steps, or by default as `simplification` says."""
+        steps = self.settings.simplification.final_steps if steps is None else as_whole("steps", steps)
         guard = self.settings.stop.solution == "validation"
         return simplify(self.evaluator, self._program(program, 1), keys(self.settings.seed, 0).display, steps, guard)
 

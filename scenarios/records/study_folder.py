@@ -26,7 +26,7 @@ from ..formats.matrices import Matrix
 from ..formats.tables import read_table
 from ..schema.base import validate
 from ..schema.study import Effort, SpecialistSettings
-from .study_table import row_of, run_cells
+from .study_table import FLAGS, row_of, run_cells
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
@@ -272,11 +272,15 @@ class Count(NamedTuple):
     """None where nothing evolves."""
     generalised: int | None
     """The solutions that pass every held-out case. None where no case is held out."""
+    simplified_generalised: int | None
+    """The same for their simplified forms. None where they were not simplified."""
 
     def in_words(self, folder: Path, condition: str) -> str:
         if self.generalised is None:
             return f"{self.solved:,} of {self.runs:,} solved"
         words = f"{self.generalised:,} of {self.runs:,} generalise"
+        if self.simplified_generalised is not None:
+            words += f", and {self.simplified_generalised:,} once simplified"
         if (
             solution_cases(folder, condition) == "validation"
         ):  # a program that only fits the training cases was not counted
@@ -288,9 +292,7 @@ def counts_of(rows: Sequence[Row]) -> dict[str, Count]:
     grouped: dict[str, list[Row]] = {}
     for row in rows:
         grouped.setdefault(row["condition"], []).append(row)
-    return {
-        name: Count(len(its), _passing(its, "solved"), _passing(its, "generalised")) for name, its in grouped.items()
-    }
+    return {name: Count(len(its), *(_passing(its, flag) for flag in FLAGS)) for name, its in grouped.items()}
 
 
 def _passing(rows: Sequence[Row], column: str) -> int | None:

@@ -20,13 +20,15 @@ DIVERSITY = (
 SURVIVAL = {"all": "survival_all", "down-sampled": "survival_down_sampled", "cohort": "survival_cohort"}
 """The specialist's survival under each scheme."""
 
+FLAGS = ("solved", "generalised", "simplified_generalised")
+
 _PUBLISHED = ("experiment", "problem", "method", "sampling", "rate", "solved", "generation", "evaluations", *DIVERSITY)
 _IDENTITY = ("condition", "replicate", "seed")
 COLUMNS = {
     "evolution": (
         *_PUBLISHED,
         *_IDENTITY,
-        *("mean_size", "best_error", "seconds", "last_generation", "generalised", "budget", "fingerprint"),
+        *("mean_size", "best_error", "seconds", "last_generation", *FLAGS[1:], "budget", "fingerprint"),
     ),
     "specialists": (
         *("experiment", "population", "cases", "pass_rate", "rate"),
@@ -66,7 +68,7 @@ def row_of(cells: dict[str, str], table: Table, kind: str) -> dict[str, Any]:
     def value(name: str, cell: str) -> Any:
         if name in _TEXT or name not in COLUMNS[kind]:
             return cell
-        found = _TRUTHS.get(cell.lower()) if name in ("solved", "generalised") else table.number(cell)
+        found = _TRUTHS.get(cell.lower()) if name in FLAGS else table.number(cell)
         if found is None:
             raise InputError(f"{name} cannot be {excerpt(cell)}")
         return found

@@ -129,6 +129,11 @@ def _phase_bars(panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[s
     return Picture("phases", "Lines are 95% Wilson intervals.", drawing.svg(figure))
 
 
+def _once_simplified(group: ConditionRuns) -> int | None:
+    passed = group.values("simplified_generalised", solved_only=True)
+    return int(passed.sum()) if len(passed) == group.solved else None
+
+
 def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
     """Only where validation was held out, as otherwise it would repeat the section on success."""
     found = validation_of(panels)
@@ -139,14 +144,18 @@ def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
     compared = [[group for group in panel if group in counts] for panel in panels if panel[0] in counts]
     common = has_common_budget(panels)
     tests, marks = _against_control(compared if common else [], counts, "generalised")
+    simplified = any(len(group.values("simplified_generalised")) for group in results)
     overview = [
         group.key
         | {"generalised": counts.get(group), "solved": group.solved, "runs": len(group.runs)}
         | share_of(counts.get(group), len(group.runs))
+        | ({"simplified_generalised": _once_simplified(group)} if simplified else {})
         for group in results
     ]
     text = "A run counts here if its solution also passes the validation cases, which were held out. "
     text += METHOD if common else "The conditions had different budgets, so their counts are not tested."
+    if simplified:
+        text += " The last column counts the solutions that pass them once simplified on the training cases."
     if len(counts) < len(overview):
         text += " A condition has no count unless all its solutions were checked on validation cases."
     axis = "runs whose solution generalises to held-out validation cases"

@@ -161,7 +161,7 @@ class Run:
     def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> "Run":
         """A new run that goes on from one of this run's generations with other settings."""
         self.timeline.require_recomputable()
-        number, scenario = frame.generation.number, changed(self.scenario, overrides)
+        number, scenario = frame.generation.number, changed(self.scenario, overrides, keep_cases=True)
         refuse_idle([scenario], as_overrides(overrides))
         scenario.sampling.check(len(frame.generation.offspring.genomes), len(scenario.problem.training))
         before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())

@@ -126,6 +126,9 @@ class SelectionSection(Section):
 class SimplificationSection(Section):
     rate: Share = Field(0.0, description="The share of children made by the simplification operator.")
     steps: Whole = Field(1, ge=1, le=10_000, description="Hill-climbing steps for each such child.")
+    final_steps: Whole | None = Field(
+        None, ge=0, le=1_000_000, description="Steps for a run's result. By default, until nothing more can go."
+    )
 
 
 class StopSection(Section):

@@ -78,10 +78,18 @@ class EvolutionTrial:
     def plugins(self) -> dict[str, dict[str, str]]:
         return self.scenario.plugins
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
-        """The complete settings, and the texts of the files that they name."""
-        document, copies = self_contained(self.scenario, _shared_case_file)
-        return assigned(document, {"seed": None}), {path.removeprefix("../../"): text for path, text in copies.items()}
+    def stored(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """The complete settings, and the contents of the files that they name."""
+        if origin := self.scenario.origin:  # each run draws from the whole files
+            if origin.frames:
+                raise InputError('problem.case_seed: a study that splits anew for each "run" needs its cases in files')
+            paths = {path: f"{_shared_place(data)}/{Path(path).name}" for path, data in origin.files.items()}
+            document = assigned(self.scenario.document(), {"problem": origin.moved(paths)})
+            copies = {paths[path]: data for path, data in origin.files.items()}
+        else:
+            document, texts = self_contained(self.scenario, lambda _, text: f"{_shared_place(text.encode())}.jsonl")
+            copies = {path: text.encode() for path, text in texts.items()}
+        return assigned(document, {"seed": None}), {path.removeprefix("../../"): data for path, data in copies.items()}
 
     def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:
         began = working_seconds()
@@ -95,7 +103,7 @@ class EvolutionTrial:
         frame = run.latest or run.advance()
         while frame.stopped is None:
             frame = run.advance()
-        row, progress = _row(self.scenario, frame, run.series), None
+        row, progress = _row(run.scenario, frame, run.series), None
         row["problem"] = self.problem or problem_name(self.scenario)
         row["seconds"] = round(working_seconds() - began, 3)
         if budget and frame.stopped == "evaluations" and not row["solved"]:
@@ -104,9 +112,9 @@ class EvolutionTrial:
         return Outcome(row, _series_file(run.series), progress)
 
 
-def _shared_case_file(key: str, text: str) -> str:
+def _shared_place(data: bytes) -> str:
     """Named by its contents, so that conditions with the same cases share one copy."""
-    return f"../../cases/{hashlib.sha256(text.encode()).hexdigest()[:16]}.jsonl"
+    return f"../../cases/{hashlib.sha256(data).hexdigest()[:16]}"
 
 
 def problem_name(scenario: Scenario) -> str:
@@ -136,6 +144,8 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         best = Population.of([best_program(scenario, frame)])
         errors = scenario.evaluator.errors(best, scenario.problem.validation_cases)
         row["generalised"] = bool(scenario.evaluator.solves(errors)[0])
+        if settings.simplification.final_steps is not None:
+            row["simplified_generalised"] = bool(solution and scenario.simplify(best[0]).simplified.generalises)
     unwritable = [name for name, value in row.items() if isinstance(value, float) and not math.isfinite(value)]
     return {name: value for name, value in row.items() if value is not None and name not in unwritable}
 
@@ -161,7 +171,7 @@ class SpecialistTrial(SpecialistSettings):
         }
         return Outcome(self.model_dump() | survival | {"seconds": round(working_seconds() - began, 4)})
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, str]]:
+    def stored(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         return self.model_dump(), {}
 
     def plugins(self) -> dict[str, dict[str, str]]:

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ..arguments import assigned, flattened
-from ..formats.files import read_toml, replacing, write_text
+from ..formats.files import read_toml, replacing
 from ..formats.held import unless_held
 from ..formats.tables import csv_text
 from ..loading import load
@@ -51,11 +51,11 @@ class StudyWriter:
         folder = self.folder
         # The manifest comes last: a condition that it names has all its files.
         for name, (settings, files) in self._stored.items():
-            texts = {folder / path: text for path, text in files.items()}
-            texts[settings_path(folder, name, self.manifest.kind)] = tomli_w.dumps(settings)
-            for path, text in texts.items():
+            contents = {folder / path: data for path, data in files.items()}
+            contents[settings_path(folder, name, self.manifest.kind)] = tomli_w.dumps(settings).encode()
+            for path, data in contents.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                _update(path, text)
+                _update(path, data)
         _update(folder / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
         self._write_journal()
         self.begun = True
@@ -182,12 +182,14 @@ def _is_another(stored: dict[str, str], given: dict[str, str]) -> bool:
     return "content_hash" not in stored and stored["name"] != given["name"] and not made_up
 
 
-def _update(path: Path, text: str) -> None:
+def _update(path: Path, contents: str | bytes) -> None:
     """A file that is up to date is left alone, as another program may have it open."""
+    data = contents.encode() if isinstance(contents, str) else contents
     with suppress(OSError):
-        if path.read_bytes() == text.encode():
+        if path.read_bytes() == data:
             return
-    write_text(path, text)
+    with replacing(path) as file:
+        file.write(data)
 
 
 def _line(row: Row) -> str:

@@ -8,6 +8,7 @@ import typer
 
 from ...engine.errors import InputError
 from ...scenarios import library
+from ...scenarios.library import suites
 from .interruption import leave_now, watched_signals
 from .options import Assignments, Json, Plugins, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
 from .output import results, say, say_json
@@ -50,12 +51,13 @@ def list_library(json: Json = False) -> None:
     if json:
         return say_json({shelf: [asdict(entry) for entry in entries] for shelf, entries in shelves.items()})
     width = max(len(entry.name) for entries in shelves.values() for entry in entries)
-    blocks = [
-        "\n".join([shelf.capitalize(), *(f"  {entry.name:{width}}  {entry.title}" for entry in entries)])
-        for shelf, entries in shelves.items()
-        if entries
-    ]
-    return say("\n\n".join(blocks))
+    blocks: dict[str, list[str]] = {}
+    for shelf, entries in shelves.items():
+        for entry in entries:
+            heading = f"Scenarios of {suites.titles()[entry.suite]}" if entry.suite else shelf.capitalize()
+            about = entry.description if entry.suite else entry.title
+            blocks.setdefault(heading, [heading]).append(f"  {entry.name:{width}}  {about}")
+    return say("\n\n".join(map("\n".join, blocks.values())))
 
 
 def show(

@@ -13,6 +13,7 @@ from textual.widgets import OptionList, Static
 
 from ...engine.errors import InputError
 from ...scenarios import library
+from ...scenarios.library import suites
 from ...scenarios.records.places import RecentRun, recent_runs
 from ..text import printable, single_line
 from ..widgets.options import Item, Shelf
@@ -49,9 +50,10 @@ class StartScreen(BaseScreen):
     def __init__(self) -> None:
         super().__init__()
         self._lessons = Shelf("Lessons", "Guided tours of one idea each, on a live run. Each takes a few minutes.")
-        self._scenarios = Shelf("Scenarios", "The papers' experiments, ready to run. Press s to change one first.")
+        self._scenarios = Shelf("Scenarios", "Experiments and benchmarks, ready to run. Press s to change one first.")
         self._recent = Shelf("Recent runs", "Every run is recorded as it goes. Open one to look back or to go on.")
         self._entries = library.entries("scenarios")
+        self._unfolded: set[str] = set()
         self._about = Static(id="about", classes="box", markup=False)
 
     def body(self) -> ComposeResult:
@@ -64,17 +66,32 @@ class StartScreen(BaseScreen):
         lessons = enumerate(library.entries("lessons"), 1)
         self._lessons.fill([_item(entry, (f" {number} ", "bold"), entry.title) for number, entry in lessons])
         self._fill_scenarios()
+        self._scenarios.highlighted = len(suites.titles())
         self.set_interval(_REFRESH_SECONDS, self._keep_recent_current)
 
     def on_resize(self) -> None:
         self._fill_scenarios()
 
     def _fill_scenarios(self) -> None:
-        entries, wide = self._entries, self.app.size.width >= 130
-        width = max(len(entry.name) for entry in entries) + 2
-        self._scenarios.fill(
-            [_item(it, (f" {it.name.ljust(width * wide)}", "bold"), it.title * wide) for it in entries]
-        )
+        """Each suite is one line until it is unfolded, so that it hides nothing else."""
+        items, wide = [], self.app.size.width >= 130
+        for suite in (*suites.titles(), None):
+            entries = [entry for entry in self._entries if entry.suite == suite]
+            if suite:
+                items.append(_suite_item(suite, len(entries), suite in self._unfolded))
+            if suite is None or suite in self._unfolded:
+                names = [f"   {it.name.removeprefix(f'{suite}-')}" if suite else f" {it.name}" for it in entries]
+                width = max(map(len, names)) + 2
+                for entry, name in zip(entries, names, strict=True):
+                    items.append(_item(entry, (name.ljust(width * wide), "bold"), entry.title * wide))
+        self._scenarios.fill(items, stay=True)
+
+    def _fold_or_unfold(self, item: Item) -> bool:
+        """Whether the item is a suite's."""
+        if is_suite := item.source in suites.titles():
+            self._unfolded ^= {str(item.source)}
+            self._fill_scenarios()
+        return is_suite
 
     def on_screen_resume(self) -> None:
         if self.is_active:
@@ -113,7 +130,7 @@ class StartScreen(BaseScreen):
 
     @work(exclusive=True)
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if isinstance(event.option_list, Shelf) and (item := event.option_list.item):
+        if isinstance(event.option_list, Shelf) and (item := event.option_list.item) and not self._fold_or_unfold(item):
             self._about.update("Opening…")
             await self.lexiscope.open_source(item.source)
             self._describe()
@@ -135,6 +152,8 @@ class StartScreen(BaseScreen):
 
         app, item = self.lexiscope, self._scenarios.item
         assert item is not None
+        if self._fold_or_unfold(item):
+            return
 
         def build(overrides: dict[str, Any]) -> "Scenario":
             from ...scenarios.loading import load
@@ -151,6 +170,12 @@ class StartScreen(BaseScreen):
 
 def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
     return Item(entry.name, Content.assemble(*line), entry.title, entry.description)
+
+
+def _suite_item(suite: str, count: int, unfolded: bool) -> Item:
+    line = Content.assemble((f" {'▾' if unfolded else '▸'} {suite.upper()}", "bold"), f" · {count} problems")
+    about = f"{count} problems with their published settings. Enter {'hides' if unfolded else 'shows'} them."
+    return Item(suite, line, suites.titles()[suite], about)
 
 
 def _recent_item(run: RecentRun) -> Item:

@@ -189,7 +189,7 @@ def _presets() -> dict[str, Any]:
 
 
 def same_problem(one: Scenario, other: Scenario) -> bool:
-    """Runs can be compared only if their errors are on the same cases, or on cases that each run draws in the same way."""
+    """Runs can be compared only if they have the same cases, or each draws its own in the same way."""
     return one.settings.problem == other.settings.problem or _fixed_problem(one) == _fixed_problem(other)
 
 

@@ -10,6 +10,7 @@ from lexiscope.scenarios.loading import changed, same_problem
 from lexiscope.scenarios.runs.replay import replay
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.replicates import ReplicateJob, pack, run_job
+from tests.scenarios.studies.helpers import run_here
 
 SHORT = {"population": 12, "stop.generations": 2, "stop.on_solution": False, "simplification.final_steps": 20}
 BY_RUN = SHORT | {"problem.case_seed": "run"}
@@ -59,9 +60,11 @@ def test_a_table_in_memory_is_split_anew():
 def test_a_record_replays_and_a_fork_with_another_seed_keeps_its_cases(source):
     scenario = load(source, BY_RUN | {"seed": 5})
     Run(scenario, "first", 1).finish()
-    assert replay(first := Run.open("first", 1)) is None
+    first = Run.open("first", 1)
+    assert replay(first) is None
     first.fork(first.frame_at(1), {"seed": 6}, "second").finish()
-    assert replay(second := Run.open("second", 1)) is None
+    second = Run.open("second", 1)
+    assert replay(second) is None
     assert cases(second.scenario) == cases(second.maker_of(1)) == cases(scenario)
     assert second.scenario.settings.problem.case_seed == second.maker_of(1).settings.seed == 5
 
@@ -72,9 +75,9 @@ def test_a_change_of_settings_cannot_choose_other_cases():
 
 
 def test_a_study_s_folder_repeats_each_run_and_goes_on_without_the_file(source):
-    rows = run_here(load_study(source, BY_RUN | {"replicates": 1}), "out").rows
+    run_here(source, "out", BY_RUN | {"replicates": 1})
     Path("cases.csv").unlink()
-    rows = run_here(load_study("out", {"replicates": 2}), "out").rows
+    rows = run_here("out", "out", {"replicates": 2}).rows
     again = [load(f"out@{number}") for number in (1, 2)]
     assert list(map(fingerprint, again)) == [row["fingerprint"] for row in rows]
     assert cases(again[0]) != cases(again[1])

@@ -106,11 +106,25 @@ def test_a_budget_too_small_for_one_generation_is_named():
     assert "stop.evaluations: 5 is too few" in drive(text_of, PUSH[0], PUSH[1] | {"stop.evaluations": 5})
 
 
+def test_a_suite_unfolds_into_its_problems_and_folds_again():
+    async def script(pilot):
+        shelf = pilot.app.screen.query_one("#scenarios")
+        shelf.focus()
+        seen = []
+        for keys in (["up", "enter"], ["s"], ["enter", "down"]):
+            await pilot.press(*keys)
+            await settle(pilot)
+            seen.append((shelf.item.source, sum(str(item.source).startswith("psb2-") for item in shelf.items)))
+        return seen
+
+    assert drive(script, None, {"population": 10}) == [("psb2", 25), ("psb2", 0), ("psb2-basement", 25)]
+
+
 def test_a_first_click_chooses_and_a_second_opens():
     async def script(pilot):
         opened = []
         for _ in range(2):
-            await pilot.click("#scenarios", offset=(3, 2))
+            await pilot.click("#scenarios", offset=(3, 4))
             await settle(pilot)
             opened.append([session.scenario.name for session in pilot.app.sessions])
         return opened

@@ -12,6 +12,12 @@ def test_list_names_the_built_in_scenarios(lexiscope):
     assert set(names) <= set(lexiscope("list").out.split())
 
 
+def test_list_gives_each_suite_a_block(lexiscope):
+    blocks = [block.splitlines() for block in lexiscope("list").out.split("\n\n")]
+    assert [len(block) - 1 for block in blocks if "PSB" in block[0]] == [29, 25]
+    assert not any("psb" in line for line in blocks[0])
+
+
 def test_what_show_prints_is_the_same_scenario(lexiscope):
     shown = lexiscope("show", "change-simp-1", "--seed", 7, "--set", "population=50", "--set", "sampling.scheme=cohort")
     document = tomllib.loads(shown.out)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from ...engine.errors import InputError, excerpt, unknown
+from ..records.study_table import FLAGS
 from ..schema.common import Settings
-from .run_tables import FLAGS, FURTHER, NAMING, NUMBERS, TEXTS, condition_columns, plain, spellings
+from .run_tables import FURTHER, NAMING, NUMBERS, TEXTS, condition_columns, plain, spellings
 
 _FEW_VALUES, _MANY_RUNS, _MOST_STRAYS = 12, 5, 0.2
 _VALUES_SHOWN = 4

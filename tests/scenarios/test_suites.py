@@ -12,7 +12,8 @@ from scipy.stats import ks_2samp
 
 from lexiscope.engine.problems import RECIPES
 from lexiscope.engine.problems.draws import CaseRng
-from lexiscope.engine.push.instructions import instructions_of, slot_instructions
+from lexiscope.engine.push.instructions import instructions_of
+from lexiscope.engine.push.outcomes import slot_instructions
 from lexiscope.scenarios import library, load
 from lexiscope.scenarios.records.study_folder import counts_of
 from lexiscope.scenarios.reports.report import make_report

@@ -54,6 +54,15 @@ def test_the_examples_of_studies_run_at_a_small_size(lexiscope):  # noqa: F811
     exec(script, {})
 
 
+def test_the_examples_of_the_suites_run_at_a_small_size(lexiscope):  # noqa: F811
+    small = shlex.split("--set population=10 --set stop.generations=0 --set simplification.final_steps=5")
+    options = {"run": small, "study": [*small, "--replicates", "2", "--jobs", "1"]}
+    for line in blocks_of("suites")[0][2].splitlines():
+        _, command, *arguments = shlex.split(line, comments=True)
+        outcome = lexiscope(command, *arguments, *options.get(command, ()))
+        assert outcome.status == 0, f"{line}\n{outcome.err}"
+
+
 def test_the_page_of_keys_is_up_to_date():
     script = runpy.run_path(str(ROOT / "docs" / "make_keys.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"]()

@@ -12,8 +12,6 @@ from scipy.stats import ks_2samp
 
 from lexiscope.engine.problems import RECIPES
 from lexiscope.engine.problems.draws import CaseRng
-from lexiscope.engine.push.instructions import instructions_of
-from lexiscope.engine.push.outcomes import slot_instructions
 from lexiscope.scenarios import library, load
 from lexiscope.scenarios.records.study_folder import counts_of
 from lexiscope.scenarios.reports.report import make_report
@@ -211,8 +209,9 @@ def test_the_published_table(shared, name):
     cells = re.search(rf"^\| {name} \|[^|]+\|(.+)\|$", text, re.MULTILINE)[1].split("|")
     instructions, _, training, test, steps, size = [*map(int, cells), 200, 2000, 2000, 250][:6]
     problem, program = small(name).problem, small(name).settings.program
-    names = {*instructions_of(program.types), *slot_instructions(problem), *program.instructions} - {"inputs"}
-    assert len(names) == instructions - 4 * (name == "word-stats")  # it has no instructions to read a file
+    bare = program.model_copy(update={"constants": (), "input_share": None, "constant_share": None})
+    named = len(bare.generators(problem, small(name).language.literals)) - problem.input_count
+    assert named == instructions - 4 * (name == "word-stats")  # it has no instructions to read a file
     assert (len(problem.training), len(problem.validation)) == (training, test)
     assert (program.step_limit, program.max_size) == (steps, 8 * size)
 

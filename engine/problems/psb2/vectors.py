@@ -49,12 +49,16 @@ def _into_the_basement(rng: CaseRng) -> Inputs:
     length = rng.between(1, 20)
     answer, total = rng.between(0, length - 1), 0
     vector: list[int] = []
-    while (place := len(vector)) < length:
-        vector.append(rng.between(0, 100) * (-1 if rng.chance((place + 1) / (length + 1)) else 1))
-        total += vector[place]
-        if place <= answer and (total < 0) != (place == answer):
-            vector, total = [], 0
-    return (vector,)
+    while True:
+        # Most tries fail, so each element takes one draw for both its size and its sign.
+        for draw in rng.choices(range(101 * (length + 1)), 32):
+            place = len(vector)
+            vector.append(-(draw % 101) if draw // 101 <= place else draw % 101)
+            total += vector[place]
+            if place <= answer and (total < 0) != (place == answer):
+                vector, total = [], 0
+            elif place == length - 1:
+                return (vector,)
 
 
 def _with_one_pair(rng: CaseRng, length: int) -> Inputs:

@@ -281,7 +281,11 @@ def doubts_about(sheets: Sequence[Roles], kinds: Kinds, stated: Sequence[str]) -
             if table.is_verbatim and table.gaps:
                 yield f"{len(table.gaps):,} row(s) of blank strings are cases, the first on line {min(table.gaps)}."
         for column, kind, given in zip(sheet.used, kinds.all, stated, strict=True):
-            if kind == "integer" and not given and (column.stated == {str} or _padded([column])):
+            if (
+                kind == "integer"
+                and not given
+                and (column.stated == {str} or _PADDED.search(END + END.join(column.start) + END))
+            ):
                 yield f"{column.name} is read as integers; to keep its digits as strings, set problem.types."
             if kind in TEXTS and not table.stated and "\\n" in column.text:
                 yield f"In {column.name}, \\n is two characters; it is a newline only in a problem of PSB1."

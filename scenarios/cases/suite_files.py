@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from ...engine.problems import RECIPES
 from ..formats.columns import Column
@@ -29,6 +30,7 @@ def problem_named_by(files: Sequence[str]) -> str | None:
     )
 
 
+@cache
 def file_kinds(name: str) -> Kinds:
     """The types of a problem's columns, where its files are used without it. An empty one is left open."""
     problem = built_in(ProblemSection(), name, None)

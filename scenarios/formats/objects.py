@@ -20,6 +20,11 @@ from .rows import ABSENT, END, NUL, ROWS_AT_ONCE, Row, Rows
 from .tables import ANY_TABLE, Limit, Table
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_NUMBERS = re.compile(r'":( ?+\[[-+.0-9eE]++(?:, ?+[-+.0-9eE]++)*+\])')
+
+
+class _Unread(str):
+    """The text of an array of numbers."""
 
 
 def is_json(path: Path) -> bool:
@@ -72,12 +77,25 @@ def _objects(path: Path, text: str, limit: Limit) -> Iterator[tuple[Sequence[int
     filled = (piece for piece in enumerate(lines_of(text), 1) if not piece[1].isspace())
     while pieces := dict(islice(filled, ROWS_AT_ONCE)):
         with suppress(ValueError, RecursionError):
-            cases = json.loads(f"[{','.join(pieces.values())}]")
+            cases = _with_numbers_unread(f"[{','.join(pieces.values())}]")
             if len(cases) == len(pieces) and list not in map(type, cases):
                 yield list(pieces), cases
                 continue
         for line, piece in pieces.items():
             yield from _parsed(path, line, piece)
+
+
+def _with_numbers_unread(text: str) -> Any:
+    """Reading arrays of numbers only to write them out again would take most of a long file's time.
+
+    Each is swapped for a NaN. A string that only looks like one leaves some over, and then all are read.
+    """
+    parts = _NUMBERS.split(text) if "NaN" not in text and "Infinity" not in text else [text]
+    if len(parts) == 1:
+        return json.loads(text)
+    arrays = (_Unread(part.lstrip()) for part in parts[1::2])
+    parsed = json.loads('":NaN'.join(parts[::2]), parse_constant=lambda _: next(arrays))
+    return parsed if next(arrays, None) is None else json.loads(text)
 
 
 def _parsed(path: Path, line: int, piece: str) -> Iterator[tuple[Sequence[int], list[Any]]]:
@@ -126,9 +144,12 @@ def _cells(values: list[Any], stated: set[type]) -> Iterable[str]:
     if types == {int} or (types == {str} and END not in "".join(values)):
         stated |= types
         return map(str, values)
-    if types != {list}:
+    if types == {_Unread}:
+        stated.add(list)
+        return values
+    if not types <= {list, _Unread}:
         values = list(map(_plain, values))
-    stated |= set(map(type, values)) - {type(None)}
+    stated |= {list if kind is _Unread else kind for kind in set(map(type, values))} - {type(None)}
     return map(_cell, values)
 
 

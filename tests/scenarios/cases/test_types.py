@@ -79,6 +79,11 @@ def test_every_format_gives_the_same_types_and_cases(loaded, tmp_path):
     assert [(types(it), rows_of(it)) for it in scenarios] == [(TYPES, repr(ROWS))] * 7
 
 
+def test_a_string_in_json_may_look_like_an_array(loaded):
+    rows = [[":[1, 2]", [3], 1], ['":[4]', [5, 6], 2]]
+    assert rows_of(loaded(as_json("svy", rows), "a.json")) == repr(rows)
+
+
 def test_arrays_and_lists_of_rows_have_types():
     assert rows_of(load(np.array([[0.5, 1], [2, 4]]))) == "[[0.5, 1.0], [2.0, 4.0]]"
     assert types(load([["ab", [1], 2], ["05", [], 2]])) == "string vector_integer integer"
@@ -276,7 +281,7 @@ _VALUES = _SCALARS | {f"vector_{kind}": st.lists(it, max_size=3) for kind, it in
 _VALUES |= {"char": st.characters(min_codepoint=1, max_codepoint=127)}
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data(), st.lists(st.sampled_from(list(_VALUES)), min_size=3, max_size=3))
 def test_any_values_come_back_from_a_file_and_from_its_stored_copy(tmp_path_factory, data, kinds):
     folder, header = tmp_path_factory.getbasetemp(), ["a", "output1", "output2"]

@@ -56,8 +56,11 @@ def _sharing(texts: Iterable[str], between: str, width: int | None) -> str:
 
 
 def shown_output(problem: "Problem", output: "Output", width: int | None = None) -> str:
-    """All of a case's outputs, or of its right answers."""
-    return _sharing(map(shown, output if isinstance(output, tuple) else [output], problem.kinds), ", ", width)
+    """All of a case's outputs, or of its right answers. Among several, a missing one is a dash."""
+    if not isinstance(output, tuple):
+        return _sharing([shown(output, problem.kind)], "", width)
+    outputs = zip(output, problem.kinds, strict=True)
+    return _sharing(("–" if value is None else shown(value, kind) for value, kind in outputs), ", ", width)
 
 
 def case_name(problem: "Problem", case: int) -> str:

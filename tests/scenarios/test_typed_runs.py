@@ -74,7 +74,7 @@ def test_a_users_functions_see_columns_cases_and_plain_values():
 @pytest.mark.parametrize("name", [TWO_OUTPUTS, "psb1-number-io", "psb2-coin-sums"])
 def test_a_record_resumes_replays_forks_and_exports(name, tmp_path):
     overrides = SMALL | {"sampling": {"scheme": "informed", "rate": 0.2}, "simplification.rate": 0.2}
-    overrides |= {"stop.on_solution": False, "measures.diversity": False}
+    overrides |= {"stop.on_solution": False, "measures.diversity": False, "program.step_limit": 100}
     Run(load(name, overrides), tmp_path / "run", 1).finish()
     resumed = Run.open(tmp_path / "run", 1, {"stop.generations": 3})
     last = list(load(name, overrides | {"stop.generations": 3}).run(threads=1))[-1]

@@ -25,6 +25,7 @@ LINEAR_HELP = (
     "above the first module belong to the last, and are listed there (Ferguson et al., 2020)."
 )
 _MEASURED_CASES = 300
+_BESIDE_ERROR = len("100 points · training error ")
 
 
 class Form(Code):
@@ -46,7 +47,8 @@ class Form(Code):
 
     def _facts(self, form: Assessed, width: int, inks: Inks) -> list[Line]:
         def error(label: str, value: float, is_enough: bool | None) -> Line:
-            return [Segment(label, inks.muted), Segment(figure(value), inks.good if is_enough else inks.bad)]
+            text = figure(value) if len(figure(value)) <= width - _BESIDE_ERROR else short_error(value)
+            return [Segment(label, inks.muted), Segment(text, inks.good if is_enough else inks.bad)]
 
         unit = self._language.size_unit.removesuffix("s" * (form.size == 1))
         first = [
@@ -91,9 +93,10 @@ class CaseTable(Table):
     def on_resize(self) -> None:
         width, (inputs, answers) = self.size.width, self._longest
         self._error_width = max(min(4 * self._problem.width + 3, width // 7), ERROR_WIDTH)
+        is_long = self._problem.kind in ELEMENTS or self._problem.further_kinds
         room = width - 31 - self._error_width
         inputs = max(min(inputs + 2, max(room // 3, room - 2 * max(answers, 12))), 6)
-        output = max(min((room - inputs) // 2, max(answers, 40 if self._problem.kind in ELEMENTS else 12)), 8)
+        output = max(min((room - inputs) // 2, max(answers, 40 if is_long else 12)), 8)
         self.columns = [
             Column("case", 6, True),
             Column("input", inputs),

@@ -34,6 +34,7 @@ def test_a_value_is_shown_on_one_line(value, kind, text):
 
 def test_a_long_output_leaves_room_for_the_next():
     assert shown_output(load(TWO_OUTPUTS).problem, ("a" * 50, 123), 12) == '"aaaaa…, 123'
+    assert shown_output(load(TWO_OUTPUTS).problem, ("", None)) == '"", –'
 
 
 def test_small_errors_fit_their_columns():

@@ -46,7 +46,12 @@ class Scenario:
     """Settings, with the problem and the language that they describe. `load` makes one."""
 
     def __init__(
-        self, name: str, settings: Settings, problem: Problem, reading: Reading | None, origin: CaseOrigin | None
+        self,
+        name: str,
+        settings: Settings,
+        problem: Problem,
+        reading: Reading | None = None,
+        origin: CaseOrigin | None = None,
     ) -> None:
         check_errors_fit(settings.population, len(problem.training), problem.width)
         if settings.program.preloaded > problem.input_count:

@@ -100,3 +100,13 @@ def test_no_module_imports_one_that_only_unix_has():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 imported |= {node.module} if isinstance(node, ast.ImportFrom) else {it.name for it in node.names}
     assert "numpy" in imported and not imported & unix_only
+
+
+@pytest.mark.slow
+def test_after_compile_no_first_run_waits(tmp_path):
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    printed, progress = start(["compile"], tmp_path, **cache).communicate()
+    assert str(tmp_path / "cache") in printed and " parts done" in progress
+    for name in ("change-simp-1", "median-cohort", "psb1-syllables"):
+        printed, progress = start(["run", name, *SHORT[2:]], tmp_path, **cache).communicate()
+        assert json.loads(printed)["fingerprint"] and "ompiling" not in progress

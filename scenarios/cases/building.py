@@ -21,7 +21,7 @@ from .sheets import frame_sheet, matched, read_sheet
 from .sources import SETS, suite_half
 from .splitting import MOST_HELD_OUT, Rows, shuffler
 from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_named_by, unescaped
-from .values import TEXTS, array_of, cases_of
+from .values import TEXTS, array_of, cases_of, kind_to_read
 
 
 class _Sheets(NamedTuple):
@@ -141,7 +141,8 @@ def _with_cases(
         columns = [unescaped(sheet.used[place], kind, name) for sheet in sheets.all]
         if kind == "list" and not (given[place] or section.output):
             refuse_doubtful_lists(columns)
-        arrays.append(np.concatenate([array_of(it, kind, problem.labels, stated[place]) for it in columns]))
+        read = kind_to_read(problem, kind, columns)
+        arrays.append(np.concatenate([array_of(it, read, problem.labels, stated[place]) for it in columns]))
     rows = Rows(arrays[:count], arrays[count:])
     chosen, is_split = _chosen(problem, section, sheets, rows, seed)
     sets = {

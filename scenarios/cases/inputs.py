@@ -11,7 +11,7 @@ from ..formats.objects import frame_table
 from .reading import Reading
 from .roles import Roles, numbered_names, roles_of
 from .sequences import refuse_missing_lists
-from .values import array_of, cases_of
+from .values import array_of, cases_of, kind_to_read
 
 
 def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
@@ -42,7 +42,7 @@ def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
     for column, kind in zip(outputs, problem.kinds, strict=False):
         if kind == "list":
             refuse_missing_lists(column)
-        answers.append(array_of(column, kind, problem.labels, stated=True))
+        answers.append(array_of(column, kind_to_read(problem, kind, [column]), problem.labels, stated=True))
     cases = cases_of(problem, list(map(array_of, inputs, problem.input_types)), answers)
     return cases if outputs else _answered(problem, cases)
 

@@ -44,7 +44,7 @@ def _number(table: Table, cell: str, wanted: str, whole: bool) -> int | float:
     value = int(cell) if len(cell) < 20 and cell.removeprefix("-").isdecimal() else table.number(cell, whole)
     if value is None:
         if not cell:
-            raise InputError(f"the cell is empty{' or NaN' * bool(table.stated)}, but must hold {wanted}")
+            raise InputError(f"the cell is empty{' or NaN' * bool(table.stated)}, but must hold {wanted}; {OTHER_TYPE}")
         if is_missing(cell):
             raise InputError(f"{excerpt(cell)} stands for a missing value; fill it in, or take the row out")
         raise InputError(

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...engine.kernels.arrays import Array, Ints
+from ...engine.problems.answers import printed_float
 from ...engine.problems.problem import Cases, Problem
 from ..formats.columns import PLAIN_INTEGER, Column
 from ..formats.rows import END
@@ -44,9 +45,18 @@ def array_of(column: Column, kind: str, labels: Sequence[str] = (), stated: bool
     return np.array((strings_of if kind in TEXTS else vectors_of)(column, kind), object)
 
 
+def kind_to_read(problem: Problem, kind: str, columns: Sequence[Column]) -> str:
+    """A printed float is read as a number, since its text is the one that Push prints, with at most ten decimals."""
+    is_scored_as_number = isinstance(problem.error, tuple) and any(term.metric == "number" for term in problem.error)
+    is_float = is_scored_as_number or all(column.stated == {float} for column in columns)
+    return "float" if kind == "printed" and is_float else kind
+
+
 def values_of(array: Array, kind: str, labels: Sequence[str] = ()) -> list[Any]:
     if kind.startswith("vector"):
         return [vector_from(kind, text) for text in array.tolist()]
+    if kind == "printed" and array.dtype == np.float64:
+        return list(map(printed_float, array.tolist()))
     convert = {"boolean": bool, "label": labels.__getitem__, "list": list_from}.get(kind)
     return list(map(cast(Any, convert), array.tolist())) if convert else list(array.tolist())
 

@@ -54,8 +54,8 @@ def _is_padded(path: Path, text: str, start: Table) -> bool:
     *_, line = (match[0] for match, _ in zip(re.finditer(".*\n?", text), range(first), strict=False))
     if re.search(rf"{mark}[^\s{mark}]", bare := QUOTED.sub("q", line)) or f"{start.separator} " not in bare:
         return False
-    bare = QUOTED.sub("q", text[text.index(line) :])
-    if odd := re.search(rf"{mark}(?:[^\s{mark}]|  )|[^{mark}] {mark}|[^{mark}] $|^ ", bare, re.MULTILINE):
+    bare = QUOTED.sub('""', text[text.index(line) :])
+    if odd := re.search(rf"{mark}(?:[^\s{mark}\x22]|  )|[^{mark}] {mark}|[^{mark}] $|^ ", bare, re.MULTILINE):
         at = first + bare.count("\n", 0, odd.end())
         raise InputError(
             f"{path}: line {at}: the spaces between cells could be padding or parts of strings; "

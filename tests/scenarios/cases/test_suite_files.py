@@ -53,6 +53,15 @@ def test_a_printed_number_is_its_text(tmp_path):
         assert with_problem("psb1-median", written(tmp_path / name, text)).problem.training.answers == ["-2"]
 
 
+def test_a_printed_float_has_the_digits_that_push_prints(tmp_path):
+    frame = pd.DataFrame({"input1": [0.123456789012, 1.00005], "input2": [2, -1], "output1": [2.123456789012, 5e-5]})
+    lines = "\n".join(map(json.dumps, frame.to_dict("records")))
+    for name, text in (("a.csv", frame.to_csv(index=False)), ("a.json", lines)):
+        scenario = with_problem("psb1-number-io", written(tmp_path / name, text))
+        assert scenario.problem.training.answers == ["2.123456789", "5.0E-5"]
+    assert scenario.evaluate("(in1 in2 float_frominteger float_add print_float)", frame).total_errors == [0]
+
+
 def test_a_problem_keeps_its_own_types_and_columns(tmp_path):
     path = written(tmp_path / "a.csv", "input1,output1\n[12],2\n")
     assert (

@@ -106,6 +106,7 @@ def test_a_blank_row_is_a_case_only_if_every_column_holds_strings(loaded):
 
 def test_one_space_after_each_comma_is_padding(loaded):
     assert rows_of(loaded('n, a, y\n1, cat, 2\n2, " b,c", 3\n')) == repr([[1, "cat", 2], [2, " b,c", 3]])
+    assert rows_of(loaded('a, b\ncat," x"\n')) == repr([["cat", " x"]])
     assert rows_of(loaded("n,a,y\n1, cat,2\n")) == repr([[1, " cat", 2]])
 
 

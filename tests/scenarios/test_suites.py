@@ -21,6 +21,8 @@ from tests.scenarios.studies.helpers import rows_of, run_here
 NAMES = {name[5:]: name for name in RECIPES if name.startswith("psb")}
 DRAWN_EDGES = {"compare-string-lengths": 15, "for-loop-index": 10, "last-index-of-zero": 60}
 DRAWN_EDGES |= {"negative-to-zero": 5, "vectors-summed": 5}
+WITH_PROGRAMS = ["number-io", "replace-space-with-newline", "vector-average", "negative-to-zero", "syllables"]
+WITH_PROGRAMS += ["fizz-buzz", "fuel-cost", "middle-character"]
 EXAMPLES = {
     "basement": ([[3, -3, -1, -9]], 2),
     "bouncing-balls": ([8.0, 4.0, 2], 18.0),
@@ -149,7 +151,7 @@ def test_draws_cover_their_range_evenly(low, high):
 
 
 def test_a_study_counts_successes_before_and_after_simplification():
-    # Its only atoms make the first program right, and simplification keeps it so.
+    # Printing the first input fits these two cases, and few others.
     keys = {"program.types": ["print"], "program.constants": [], "program.instructions": ["in1", "print_integer"]}
     keys |= {"population": 30, "program.initial_genes": 4, "stop.generations": 1, "replicates": 2}
     Path("same.csv").write_text("input1,input2,input3,output1\n1,1,1,1\n7,7,9,7\n")
@@ -216,11 +218,15 @@ def test_the_published_table(shared, name):
     assert (program.step_limit, program.max_size) == (steps, 8 * size)
 
 
-def test_recorded_programs_have_their_recorded_errors(shared):
-    for name, (head, *programs) in recorded(shared / "conformance" / "benchmark-programs.jsonl.gz").items():
-        program = small(name).settings.program
-        assert (program.step_limit, program.max_size) == (head["step_limit"], head["max_points"])
-        results = small(name).evaluate([it["program"] for it in programs], [it["inputs"] for it in head["cases"]])
-        assert results.sizes == [it["points"] for it in programs]
-        ours, theirs = np.array(results.errors, float), np.array([it["errors"] for it in programs], float)
-        assert not np.flatnonzero(~np.isclose(ours, theirs, 1e-6, 1e-6).all(axis=1)).tolist(), name
+@pytest.mark.parametrize("name", WITH_PROGRAMS)
+def test_recorded_programs_have_their_recorded_errors(shared, name):
+    head, *programs = recorded(shared / "conformance" / "benchmark-programs.jsonl.gz")[name]
+    program = small(name).settings.program
+    assert (program.step_limit, program.max_size) == (head["step_limit"], head["max_points"])
+    results = small(name).evaluate([it["program"] for it in programs], [it["inputs"] for it in head["cases"]])
+    assert results.sizes == [it["points"] for it in programs]
+    same = np.isclose(results.errors, [it["errors"] for it in programs], 1e-6, 1e-6).all(axis=1)
+    differing = np.flatnonzero(~same).tolist()
+    # These print floats above 10^9, on which Clojush's rounding overflows and ours does not.
+    assert differing == ([20, 91, 105] if name == "number-io" else [])
+    assert all("E12" in results.outputs[index][0] for index in differing)

@@ -17,8 +17,8 @@ def settings_of(study):
 @pytest.mark.parametrize(
     ("name", "runs"),
     [
-        ("psb1", 2900),
-        ("psb2", 2500),
+        pytest.param("psb1", 2900, marks=pytest.mark.slow),
+        pytest.param("psb2", 2500, marks=pytest.mark.slow),
         ("simplification", 200),
         ("subsampling-evaluations", 4000),
         ("subsampling-generations", 3000),

@@ -19,7 +19,7 @@ BY_RUN = SHORT | {"problem.case_seed": "run"}
 @pytest.fixture(params=["suite", "plain", "file"])
 def source(request):
     Path("cases.csv").write_text("x,y\n" + "".join(f"{x},{x * x}\n" for x in range(30)))
-    return {"suite": "psb2-fuel-cost", "plain": "median-standard", "file": "cases.csv"}[request.param]
+    return {"suite": "psb1-wallis-pi", "plain": "median-standard", "file": "cases.csv"}[request.param]
 
 
 def cases(scenario):

@@ -22,7 +22,7 @@ MOST_SHARED_ITEMS = 2**22
 """Cases that make more between them run again, one at a time."""
 SLACK = 4 * LONGEST
 """One instruction writes no more than this before it sees that its result is too long."""
-MOST_ON_A_STACK = 10_000
+MOST_ON_A_STACK = 40_000
 """An instruction that pushes many items does nothing if it would leave more."""
 MOST_CELLS = 2**21
 """The same for the items that a run has copied on exec."""

@@ -95,12 +95,14 @@ class Machine(NamedTuple):
     @staticmethod
     def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int, typed: bool = False) -> "Machine":
         steps, kinds = rules.step_limit + len(input_types) + 1, tuple(range(len(Stack) if typed else 2))
-        rows = steps + typed * MOST_ON_A_STACK
+        # Only copying fills a stack of vectors, and that stops at `max_points`.
+        most = [MOST_ON_A_STACK if kind <= Stack.STRING else min(rules.max_points, MOST_ON_A_STACK) for kind in kinds]
+        floors = np.cumsum([0, *(steps + typed * max(items, 0) for items in most)])
         outputs = Outputs.empty(lanes, min(rules.step_limit, LONGEST))
         stacks = Stacks(
             kinds=kinds,
-            items=_aligned(len(kinds) * rows, lanes),
-            floors=np.arange(len(kinds)) * rows,
+            items=_aligned(int(floors[-1]), lanes),
+            floors=floors[:-1],
             tops=np.empty(len(kinds), np.int64),
             slots=np.empty(lanes, np.uint32),
             inputs=np.empty((len(input_types), lanes)),

@@ -51,6 +51,8 @@ class Push(Language):
         self.max_size = max_size
         self.step_limit = step_limit
         self.lanes = min(_MOST_LANES, _MOST_STACK_CELLS // step_limit)
+        if not self.is_plain:  # its stacks can be deep, and a row of them is as wide as the lanes
+            self.lanes = min(self.lanes, max(len(problem.training), _MOST_LANES // 2))
         output = {"boolean": TOP_BOOLEAN, "list": PRINTED}.get(problem.kind, TOP_INTEGER)
         self.rules = Rules(step_limit, max_size, preloaded, output, len(problem.labels))
         self._per_thread = threading.local()

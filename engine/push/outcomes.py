@@ -1,6 +1,5 @@
 """Runs the interpreter with all its stacks and a heap, and copies out what the programs gave."""
 
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -18,7 +17,7 @@ from ..problems.scoring import Answers, Outputs, score
 from ..problems.values import LONGEST, TYPES, Outcomes
 from .data_stacks import Stacks, depth_of
 from .exec_stack import CELLS_PER_STEP, load
-from .heap import FIXED, LIMIT, MOST_ITEMS, MOST_SHARED_ITEMS, OVERFLOWED, SLACK, Heap, copy_items, copy_value
+from .heap import FIXED, LIMIT, MOST_ITEMS, MOST_SHARED_ITEMS, OVERFLOWED, SLACK, USED, Heap, copy_items, copy_value
 from .instructions import GIVES_TO, NUMBERS, SLOTS
 from .interpreter import Machine, Path, Rules, follow, reset, save
 from .literals import Literals
@@ -28,7 +27,8 @@ _PLACES = (*TYPES, "printed", "list")
 _TEXT, _LIST = _PLACES.index("printed"), _PLACES.index("list")
 # Small enough to be scored while they are still in the processor's cache.
 _VALUES_IN_A_PIECE, _ITEMS_IN_A_PIECE = 2**14, 2**16
-_SECONDS_FOR_A_PIECE = 0.2
+_MADE_IN_A_PIECE = 2**20
+"""Programs with long sequences are slow, and Ctrl-C is seen only between pieces."""
 MOST_CHARACTERS = 4 * LONGEST
 """An output that is a vector of strings counts as missing beyond this, elements included."""
 
@@ -80,7 +80,6 @@ class TypedMachine:
         self.heap = Heap.empty(literals, lanes, input_items, points)
         self._rules, self._sources, self._lanes, self._input_items = rules, sources, lanes, input_items
         self._items = np.empty(lanes * sources[:, 3].sum() + _ITEMS_IN_A_PIECE)
-        self._batch = 1
 
     def has_room(self, literals: Literals, tokens: int, input_items: int) -> bool:
         is_current = len(self.heap.literals) == len(literals)
@@ -90,7 +89,7 @@ class TypedMachine:
         for first in range(0, len(cases), self._lanes):
             block, done = cases[first : first + self._lanes], 0
             while done < len(rows):
-                began, some = time.thread_time(), rows[done : done + min(self._batch, _VALUES_IN_A_PIECE // len(block))]
+                some = rows[done : done + _VALUES_IN_A_PIECE // len(block)]
                 values = np.empty((len(some), len(block), len(self._sources)))
                 count = _run_programs(
                     self.machine,
@@ -105,9 +104,6 @@ class TypedMachine:
                     values,
                     self._items,
                 )
-                # A program can take a second, and Ctrl-C is seen only between calls.
-                is_slow = time.thread_time() - began > _SECONDS_FOR_A_PIECE
-                self._batch = max(count // 4, 1) if is_slow else min(2 * self._batch, _VALUES_IN_A_PIECE)
                 columns = slice(first, first + len(block))
                 yield Piece(slice(done, done + count), columns, Outcomes(values[:count], self._items))
                 done += count
@@ -128,7 +124,7 @@ def _run_programs(
     values: Floats,
     items: Floats,
 ) -> int:
-    """Returns how many programs ran before `items` was full. The last path to end stays in `machine.paths[0]`."""
+    """Returns how many programs ran before the piece was full. The last path to end stays in `machine.paths[0]`."""
     stacks, lanes, used = machine.stacks, len(cases), heap.marks[FIXED]
     for row in range(len(inputs)):
         stack = np.int64(NUMBERS[stacks.input_rows[row], GIVES_TO])
@@ -138,8 +134,8 @@ def _run_programs(
                 value, used = copy_value(input_items, value, stack, heap.items, used, len(heap.items))
             stacks.inputs[row, lane] = value
     filled: Any = np.int64(0)
-    row, together = 0, lanes
-    while row < len(rows) and filled < _ITEMS_IN_A_PIECE:
+    row, made, together = 0, 0, lanes
+    while row < len(rows) and filled < _ITEMS_IN_A_PIECE and (made < _MADE_IN_A_PIECE or together < lanes):
         heap.marks[LIMIT] = min(used + (MOST_SHARED_ITEMS if together > 1 else MOST_ITEMS), len(heap.items) - SLACK)
         heap.marks[OVERFLOWED], end = 0, filled
         reset(stacks, rules.preloaded, lanes)
@@ -158,7 +154,7 @@ def _run_programs(
                 stacks, heap, machine.cells, machine.paths, waiting - 1, rules.step_limit, rules.max_points
             )
             save(machine.paths, waiting, path, stacks)
-            end = _copy_out(stacks, heap, path, sources, values[row], items, end)
+            end, made = _copy_out(stacks, heap, path, sources, values[row], items, end), made + heap.marks[USED] - used
         if heap.marks[OVERFLOWED] and together > 1:
             together = 1
         else:

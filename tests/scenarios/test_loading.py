@@ -106,7 +106,7 @@ def test_any_title_survives_the_toml(title):
     assert tomllib.loads(load("change-simp-1", {"title": title}).toml())["title"] == title
 
 
-@pytest.mark.parametrize(("inputs", "message"), [([(1, 2)], "1 integer"), ([(0.5,)], "integers within")])
+@pytest.mark.parametrize(("inputs", "message"), [([(1, 2)], "1 value.*integer"), ([(0.5,)], "type integer .within")])
 def test_evaluate_refuses_bad_inputs(inputs, message):
     with pytest.raises(InputError, match=message):
         load("change-simp-1").evaluate(["in"], inputs)

@@ -12,6 +12,14 @@ settings.register_profile("thorough", deadline=None, max_examples=5000, suppress
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_configure(config):
+    """Before the whole suite, so that its workers do not each compile the same kernels."""
+    if config.args_source == pytest.Config.ArgsSource.TESTPATHS and not hasattr(config, "workerinput"):
+        from lexiscope.scenarios.loading import compile_everything
+
+        compile_everything()
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The reference data, which is not part of the project."""

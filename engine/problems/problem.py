@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -118,8 +118,8 @@ class Problem:
 
     def passes(self, errors: Floats) -> Mask:
         """Which cases are passed, from errors whose last axis has their columns."""
-        shape = *errors.shape[:-1], errors.shape[-1] // self.width, self.width
-        return np.asarray((errors <= self.tolerance).reshape(shape).all(axis=-1))
+        passed: Mask = errors <= self.tolerance
+        return reduce(np.logical_and, (passed[..., column :: self.width] for column in range(self.width)))
 
     def inputs_of(self, case: int) -> list[Any]:
         values = zip(self.cases.inputs[case].tolist(), self.input_types, strict=True)

@@ -68,7 +68,7 @@ class Evaluator:
     threshold: float = 0.0
     """The most that a solution's errors above the tolerance may add up to, on one set of cases."""
 
-    def on(self, cases: Cases) -> "Evaluator":
+    def on(self, cases: Cases) -> Evaluator:
         """The same, with other training cases."""
         return replace(self, problem=replace(self.problem, training=cases))
 

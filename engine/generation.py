@@ -43,7 +43,7 @@ class Evaluations(NamedTuple):
     def charged(self) -> int:
         return self.search + self.simplification
 
-    def plus(self, other: "Evaluations") -> "Evaluations":
+    def plus(self, other: Evaluations) -> Evaluations:
         return Evaluations(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
 

@@ -54,13 +54,13 @@ class Population:
     def unique(self) -> int:
         return len(classes(self.hashes)[1])
 
-    def take(self, indices: Ints) -> "Population":
+    def take(self, indices: Ints) -> Population:
         ends = np.concatenate([[0], self.lengths[indices].cumsum()])
         taken = np.empty(ends[-1], np.int64)  # NumPy asks for huge pages, where a kernel's array faults in small ones
         _take(self.codes, self.offsets, np.ascontiguousarray(indices), ends, taken)
         return Population(taken, ends)
 
-    def keep(self, kept: Mask) -> "Population":
+    def keep(self, kept: Mask) -> Population:
         """The programs with only the marked codes."""
         return Population(self.codes[kept], count_marked(kept, self.offsets))
 

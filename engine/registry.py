@@ -2,14 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from .errors import InputError, unknown
 
-Entry = TypeVar("Entry")
 
-
-class Registry(dict[str, Entry]):
+class Registry[Entry](dict[str, Entry]):
     def __init__(self, kind: str, entries: Mapping[str, Entry] | None = None) -> None:
         super().__init__(entries or {})
         self.kind = kind

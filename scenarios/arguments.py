@@ -36,7 +36,7 @@ def parse_value(text: str) -> Any:
     """A TOML value, where a bare word is a string."""
     try:
         return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text.strip()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import InputError, excerpt, unknown
 from ..engine.kernels.arrays import Array
@@ -33,7 +33,7 @@ from .schema.push import PushSettings
 if TYPE_CHECKING:
     import pandas as pd
 
-Loadable: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame | Array"
+type Loadable = str | Path | Mapping[str, Any] | pd.DataFrame | Array
 LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
 _LIVE_MEASURES = {"every": 20, "diversity_every": 100}
 _STUDY = "this is a study, not a scenario; `lexiscope study` runs one"

@@ -16,14 +16,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from ..engine.errors import InputError, excerpt
 from .arguments import flattened, tidy_name
 
 PluginKind = Literal["error", "method", "scheme"]
 KEYS: dict[PluginKind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Plugin:
     hashes: Mapping[str, str] = field(default_factory=dict)
     """As a record stores them. Empty while its module may still define what it refers to."""
 
-    def settled(self) -> "Plugin":
+    def settled(self) -> Plugin:
         from .hashing import content_hash
 
         hashes = self.hashes or {"source_hash": self.source_hash, "content_hash": content_hash(self.function)}
@@ -48,22 +47,22 @@ _decorated: list[tuple[PluginKind, str]] = []
 """What the latest plugin file has registered."""
 
 
-def error_function(function: Function, name: str | None = None) -> Function:
+def error_function[Function: Callable[..., Any]](function: Function, name: str | None = None) -> Function:
     """Register `function(output, expected) -> float` for `problem.error`. 0 is a pass; `output` may be None."""
     return _enter("error", function, name)
 
 
-def selection_method(function: Function, name: str | None = None) -> Function:
+def selection_method[Function: Callable[..., Any]](function: Function, name: str | None = None) -> Function:
     """Register `function(errors, count, rng) -> rows` for `selection.method`. Draw only from `rng`."""
     return _enter("method", function, name)
 
 
-def sampling_scheme(function: Function, name: str | None = None) -> Function:
+def sampling_scheme[Function: Callable[..., Any]](function: Function, name: str | None = None) -> Function:
     """Register `function(generation, cases, rate, rng) -> case numbers` for `sampling.scheme`. Draw only from `rng`."""
     return _enter("scheme", function, name)
 
 
-def _enter(kind: PluginKind, function: Function, name: str | None) -> Function:
+def _enter[Function: Callable[..., Any]](kind: PluginKind, function: Function, name: str | None) -> Function:
     key = kind, _allowed(kind, name or _own_name(function))
     _registered[key] = Plugin(function, _source_hash(function))
     _decorated.append(key)
@@ -120,7 +119,7 @@ def _allowed(kind: PluginKind, name: str) -> str:
 def _source_hash(function: Callable[..., Any]) -> str:
     try:
         source = inspect.getsource(function)
-    except (OSError, TypeError):  # typed at a prompt, or not a plain function
+    except OSError, TypeError:  # typed at a prompt, or not a plain function
         source = getattr(function, "__qualname__", type(function).__qualname__)
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 

@@ -94,7 +94,7 @@ class Scenario:
         """What its cases were drawn or split by."""
         return case_seed(self.settings.problem, self.settings.seed)
 
-    def with_settings(self, settings: Settings) -> "Scenario":
+    def with_settings(self, settings: Settings) -> Scenario:
         """For settings with the same problem. Its cases are drawn again only if their seed is another."""
         seed, cases = case_seed(settings.problem, settings.seed), (self.problem, self.reading)
         if self.origin and seed is not None and seed != self.case_seed:

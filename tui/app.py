@@ -46,7 +46,7 @@ def _screens() -> dict[str, type[BaseScreen]]:
 
 
 class Lexiscope(Workspace):
-    lesson: "LessonPlayer | None"
+    lesson: LessonPlayer | None
     TITLE = "Lexiscope"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "app.tcss"
@@ -64,7 +64,7 @@ class Lexiscope(Workspace):
         ),
     ]
 
-    def __init__(self, first: "Opening | None", overrides: dict[str, Any], threads: int | None) -> None:
+    def __init__(self, first: Opening | None, overrides: dict[str, Any], threads: int | None) -> None:
         super().__init__(overrides, threads)
         self.earlier_signal: Callable[[], int] = lambda: 0
         """The exit status for a signal that came before the app could listen, or 0."""

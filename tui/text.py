@@ -55,7 +55,7 @@ def _sharing(texts: Iterable[str], between: str, width: int | None) -> str:
     return between.join(parts)
 
 
-def shown_output(problem: "Problem", output: "Output", width: int | None = None) -> str:
+def shown_output(problem: Problem, output: Output, width: int | None = None) -> str:
     """All of a case's outputs, or of its right answers. Among several, a missing one is a dash."""
     if not isinstance(output, tuple):
         return _sharing([shown(output, problem.kind)], "", width)
@@ -63,13 +63,13 @@ def shown_output(problem: "Problem", output: "Output", width: int | None = None)
     return _sharing(("–" if value is None else shown(value, kind) for value, kind in outputs), ", ", width)
 
 
-def case_name(problem: "Problem", case: int) -> str:
+def case_name(problem: Problem, case: int) -> str:
     return str(case) if case < len(problem.training) else f"v{case - len(problem.training)}"
 
 
-def case_inputs(problem: "Problem", case: int, width: int | None = None, between: str = " ") -> str:
-    return _sharing(map(shown, problem.inputs_of(case), problem.input_types), between, width)
+def case_inputs(problem: Problem, case: int, width: int | None = None, between: str = " ") -> str:
+    return _sharing(map(shown, problem.inputs_of(case), problem.input_types, strict=False), between, width)
 
 
-def case_answer(problem: "Problem", case: int, width: int | None = None) -> str:
+def case_answer(problem: Problem, case: int, width: int | None = None) -> str:
     return shown_output(problem, problem.cases.answers[case], width)

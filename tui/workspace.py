@@ -4,7 +4,7 @@ import asyncio
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 from textual import work
 from textual.app import App
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .sessions.session import Session
 
 _MOST_OPEN_RUNS = 8
-Opening: TypeAlias = "Scenario | Run | Lesson | Matrix"
+type Opening = Scenario | Run | Lesson | Matrix
 
 
 def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
@@ -93,7 +93,7 @@ class Workspace(App[None]):
             for screen in screens:
                 self.push_screen(screen)
 
-    def start(self, source: "Scenario | Run") -> "Session":
+    def start(self, source: Scenario | Run) -> Session:
         """Open one more run. Past a few, the oldest that is not in use is closed."""
         from .sessions.session import Session
 
@@ -141,7 +141,7 @@ class Workspace(App[None]):
             self.complain(error)
 
     @work(group="forking")
-    async def fork(self, source: "Session", frame: "Frame", overrides: Mapping[str, Any]) -> None:
+    async def fork(self, source: Session, frame: Frame, overrides: Mapping[str, Any]) -> None:
         from .sessions.race import MOST_RUNS, Race
 
         try:

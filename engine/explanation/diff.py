@@ -60,4 +60,4 @@ def _blocks(old: list[int], new: list[int]) -> list[tuple[bool, slice, slice]]:
 
 
 def _common(first: list[int], second: list[int]) -> int:
-    return sum(takewhile(bool, map(int.__eq__, first, second)))
+    return sum(takewhile(bool, map(int.__eq__, first, second, strict=False)))

@@ -47,7 +47,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         try:
             # zlib's checksum catches a file that was emptied, cut or damaged, on which LLVM would abort the process.
             pickled = zlib.decompress(self.path(signature).read_bytes())
-        except (OSError, zlib.error):
+        except OSError, zlib.error:
             return None
         with suppress(OSError):
             self.path(signature).touch()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
@@ -14,8 +14,6 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from .cache import KernelCache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
@@ -66,7 +64,7 @@ def _compile_quickly(compile: Callable[[Any], Any], signature: Any) -> Any:
 _compile_quickly.__code__ = _compile_quickly.__code__.replace(co_stacksize=2**17)
 
 
-def kernel(function: Function, allocates: bool = True) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
     compiled = numba.njit(function, nogil=True, error_model="numpy", _nrt=allocates, no_cfunc_wrapper=True)
     compiled._cache = KernelCache(function)
@@ -74,22 +72,22 @@ def kernel(function: Function, allocates: bool = True) -> Function:
     return cast(Function, compiled)
 
 
-def bare_kernel(function: Function) -> Function:
+def bare_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that cannot allocate, and so need not count references."""
     return kernel(function, allocates=False)
 
 
-def pasted(function: Function) -> Function:
+def pasted[Function: Callable[..., Any]](function: Function) -> Function:
     """A large part of one kernel. Numba compiles other helpers again at every level of calls, but this only once."""
     return cast(Function, numba.njit(function, inline="always"))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a helper into the kernels that call it. It counts no references, so it cannot allocate."""
     return cast(Function, numba.njit(function, forceinline=True, **_HELPER))
 
 
-def called(function: Function) -> Function:
+def called[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inline`, for a large helper that should stay out of its callers' loops."""
     return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
 

@@ -5,9 +5,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 # Costs are rough nanoseconds. A piece has its share of Python, and must end soon enough for Ctrl-C.
 _PIECE_OVERHEAD = 100_000
@@ -31,7 +28,7 @@ class Threads:
         pieces = max(1, min(count, threads * math.ceil(cost / threads / _LONGEST_PIECE)))
         return list(pairwise(count * piece // pieces for piece in range(pieces + 1)))
 
-    def spread(self, work: Callable[[int, int], Result], count: int, cost_each: float) -> list[Result]:
+    def spread[Result](self, work: Callable[[int, int], Result], count: int, cost_each: float) -> list[Result]:
         """Call `work(start, stop)` on pieces of `count` items, and return the results in order."""
         waiting, results = deque(pieces := self.pieces(count, cost_each)), {}
 

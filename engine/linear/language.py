@@ -29,7 +29,7 @@ class _Loaded(NamedTuple):
     answers: Answers
     cases: bytes
 
-    def is_same(self, other: "_Loaded") -> bool:
+    def is_same(self, other: _Loaded) -> bool:
         return self.inputs is other.inputs and self.answers is other.answers and self.cases == other.cases
 
 

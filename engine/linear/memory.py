@@ -78,7 +78,7 @@ class Machine(NamedTuple):
     layout: Layout
     outputs: Outputs
 
-    def with_lanes(self, lanes: int) -> "Machine":
+    def with_lanes(self, lanes: int) -> Machine:
         """The same memory for fewer cases, with the rows packed closely."""
         return self._replace(numbers=self.numbers.ravel()[: self.numbers.size // lanes * lanes].reshape(-1, lanes))
 

@@ -42,7 +42,7 @@ class Layout(NamedTuple):
     """Where each ModuleDef stands, and then the program's length."""
 
     @staticmethod
-    def empty(longest: int) -> "Layout":
+    def empty(longest: int) -> Layout:
         return Layout(np.empty(longest + 1, record(Line)), np.empty(longest + 1, np.int64))
 
 

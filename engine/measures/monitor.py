@@ -58,7 +58,7 @@ class Frame:
 
 
 class Measure(NamedTuple):
-    take: Callable[["Monitor", Frame, bool], Frame]
+    take: Callable[[Monitor, Frame, bool], Frame]
     """(monitor, frame, whether to be thorough) -> the frame with its figures added."""
     columns: tuple[str, ...]
     """The figures that it adds to a run's record."""

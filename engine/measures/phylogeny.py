@@ -35,19 +35,19 @@ class Tree:
     mrca_id: int = -1
 
     @classmethod
-    def founded(cls, population: int, generation: int = 0) -> "Tree":
+    def founded(cls, population: int, generation: int = 0) -> Tree:
         """What a first generation grows from: a root for each of its programs."""
         nodes, everybody = np.tile(np.array([-1, 0, generation, 0, -1, 1]), (population, 1)), np.arange(population)
         nodes[:, ID] = everybody
         return cls(nodes, everybody[:0], everybody, population)
 
-    def after(self, generation: Generation, fold: bool = True) -> "Tree":
+    def after(self, generation: Generation, fold: bool = True) -> Tree:
         """The tree of the next generation. Without `fold`, every ancestor stays, and measures are not defined."""
         parents = generation.offspring.parents[:, 0].copy()
         unchanged = generation.offspring.genomes.hashes == generation.brood.genomes.hashes[parents]
         return self.grown(generation.number, parents, unchanged, fold)
 
-    def grown(self, number: int, parents: Ints, unchanged: Mask, fold: bool = True) -> "Tree":
+    def grown(self, number: int, parents: Ints, unchanged: Mask, fold: bool = True) -> Tree:
         nodes, programs, offspring, founded, roots = _grow(
             self.nodes, self.offspring, parents, unchanged, self.taxa_founded, number, fold
         )

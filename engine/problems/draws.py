@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
-from typing import TypeVar
 
 import numpy as np
 
 VISIBLE = "".join(map(chr, range(33, 127)))
 PRINTABLE = " " + VISIBLE
 ANY = "\t\n" + PRINTABLE
-
-Item = TypeVar("Item")
 
 
 class CaseRng:
@@ -38,7 +35,7 @@ class CaseRng:
     def several(self, count: int, low: int, high: int) -> tuple[int, ...]:
         return tuple(self.between(low, high) for _ in range(count))
 
-    def shuffled(self, values: Sequence[Item]) -> tuple[Item, ...]:
+    def shuffled[Item](self, values: Sequence[Item]) -> tuple[Item, ...]:
         order = list(values)
         for last in range(len(order) - 1, 0, -1):
             other = self.between(0, last)
@@ -55,10 +52,10 @@ class CaseRng:
     def chance(self, probability: float) -> bool:
         return next(self._words) < probability * 2**32
 
-    def choice(self, values: Sequence[Item]) -> Item:
+    def choice[Item](self, values: Sequence[Item]) -> Item:
         return values[self.between(0, len(values) - 1)]
 
-    def choices(self, values: Sequence[Item], count: int) -> list[Item]:
+    def choices[Item](self, values: Sequence[Item], count: int) -> list[Item]:
         size = len(values)
         return [values[word * size >> 32] for word in islice(self._words, count)]
 

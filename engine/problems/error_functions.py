@@ -136,7 +136,7 @@ class Expected:
     columns: tuple[_Column, ...]
 
     @staticmethod
-    def of(problem: Problem) -> "Expected":
+    def of(problem: Problem) -> Expected:
         assert isinstance(problem.error, tuple)
         answers = _packed_answers(problem)
         return Expected(tuple(_Column(term, problem, answers) for term in problem.error))

@@ -52,7 +52,7 @@ class Cases:
     answers: Sequence[Output]
 
     @classmethod
-    def of(cls, inputs: Sequence[Sequence[Any]], answers: Sequence[Output], types: int | Sequence[str]) -> "Cases":
+    def of(cls, inputs: Sequence[Sequence[Any]], answers: Sequence[Output], types: int | Sequence[str]) -> Cases:
         """`types` are the inputs' types, or the number of inputs if all are integers."""
         types = ["integer"] * types if isinstance(types, int) else types
         rows = np.empty((len(inputs), len(types)), np.int64 if set(types) <= set(PLAIN_INPUTS) else object)
@@ -66,10 +66,10 @@ class Cases:
     def __len__(self) -> int:
         return len(self.inputs)
 
-    def __add__(self, other: "Cases") -> "Cases":
+    def __add__(self, other: Cases) -> Cases:
         return Cases(np.concatenate([self.inputs, other.inputs]), [*self.answers, *other.answers])
 
-    def take(self, indices: Ints) -> "Cases":
+    def take(self, indices: Ints) -> Cases:
         return Cases(self.inputs[indices], [self.answers[index] for index in indices])
 
 

@@ -21,7 +21,7 @@ class Answers(NamedTuple):
     offsets: Ints
 
     @staticmethod
-    def of(problem: Problem, metric: Metric) -> "Answers":
+    def of(problem: Problem, metric: Metric) -> Answers:
         lists = [problem.encode(answer) for answer in problem.cases.answers]
         return Answers(
             int(metric),
@@ -42,7 +42,7 @@ class Outputs(NamedTuple):
     """Room for the edit distance."""
 
     @staticmethod
-    def empty(lanes: int, longest_list: int) -> "Outputs":
+    def empty(lanes: int, longest_list: int) -> Outputs:
         return Outputs(np.empty(lanes), np.empty((lanes, longest_list + 1)), np.empty(longest_list + 1, np.int8))
 
 

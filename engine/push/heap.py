@@ -49,7 +49,7 @@ class Heap(NamedTuple):
     """Room to spell out two exec items, and the lists that are open meanwhile."""
 
     @staticmethod
-    def empty(literals: Literals, lanes: int, input_items: int, points: int) -> "Heap":
+    def empty(literals: Literals, lanes: int, input_items: int, points: int) -> Heap:
         """`points` is the most that an exec item can have."""
         values, first_items = literals.packed()
         items = np.empty(len(first_items) + input_items + MOST_ITEMS + SLACK)

@@ -93,7 +93,7 @@ class Machine(NamedTuple):
     arrived: Ints
 
     @staticmethod
-    def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int, typed: bool = False) -> "Machine":
+    def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int, typed: bool = False) -> Machine:
         steps, kinds = rules.step_limit + len(input_types) + 1, tuple(range(len(Stack) if typed else 2))
         # Only copying fills a stack of vectors, and that stops at `max_points`.
         most = [MOST_ON_A_STACK if kind <= Stack.STRING else min(rules.max_points, MOST_ON_A_STACK) for kind in kinds]

@@ -24,7 +24,7 @@ class Atoms(NamedTuple):
     is_range: Mask
 
     @staticmethod
-    def of(generators: Sequence[Generator]) -> "Atoms":
+    def of(generators: Sequence[Generator]) -> Atoms:
         lists = [[token(INTEGER, each.start)] if isinstance(each, range) else each for each in generators]
         return Atoms(
             np.concatenate(lists, dtype=np.int64),

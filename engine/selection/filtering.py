@@ -100,7 +100,7 @@ def _deviation(scores: Array, pool: Ints, counts: Ints, scratch: Scratch) -> flo
 def deviations(rule: Rule) -> Floats:
     """Each case's ε over the whole population."""
     cases, columns = rule.values.shape
-    everybody, scratch = np.arange(columns), new_scratch(rule, columns, rule.counts.sum())
+    everybody, scratch = np.arange(columns), new_scratch(rule, columns, int(rule.counts.sum()))
     found = np.empty(cases)
     for case in range(cases):
         found[case] = _deviation(rule.values[case], everybody, rule.counts, scratch)

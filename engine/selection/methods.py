@@ -38,7 +38,7 @@ class Events(NamedTuple):
 
 
 class MethodEntry(NamedTuple):
-    prepare: Callable[["Method", Array, int, int, Ints | None], Events]
+    prepare: Callable[[Method, Array, int, int, Ints | None], Events]
     """(method, errors, count, key, the rows' hashes if the errors are an evaluator's) -> the events."""
     parameters: tuple[str, ...] = ()
     """The keys of `[selection]` that it reads."""

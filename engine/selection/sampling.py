@@ -63,7 +63,7 @@ class Request(NamedTuple):
 
 
 class SchemeEntry(NamedTuple):
-    draw: Callable[["Sampling", Request], Sample]
+    draw: Callable[[Sampling, Request], Sample]
     parameters: tuple[str, ...] = ("rate",)
     """The keys of `[sampling]` that it reads."""
     is_uniform: bool = False

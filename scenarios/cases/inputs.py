@@ -43,7 +43,7 @@ def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
         if kind == "list":
             refuse_missing_lists(column)
         answers.append(array_of(column, kind_to_read(problem, kind, [column]), problem.labels, stated=True))
-    cases = cases_of(problem, list(map(array_of, inputs, problem.input_types)), answers)
+    cases = cases_of(problem, list(map(array_of, inputs, problem.input_types, strict=False)), answers)
     return cases if outputs else _answered(problem, cases)
 
 
@@ -74,5 +74,5 @@ def _answer(rule: Callable[..., Output], row: list[Any]) -> Output:
         return rule(*row)
     except InputError:
         raise
-    except (ArithmeticError, LookupError, ValueError, StopIteration):
+    except ArithmeticError, LookupError, ValueError, StopIteration:
         raise InputError(f"the problem has no right answer for the inputs {excerpt(row)}") from None

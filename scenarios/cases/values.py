@@ -67,5 +67,5 @@ def cases_of(problem: Problem, inputs: Sequence[Array], answers: Sequence[Array]
     joined = outputs[0] if len(outputs) == 1 else list(zip(*outputs, strict=True))
     if all(array.dtype == np.int64 for array in inputs):
         return Cases(np.column_stack(inputs), joined)
-    columns = map(values_of, inputs, problem.input_types)
+    columns = map(values_of, inputs, problem.input_types, strict=False)
     return Cases(np.column_stack([np.fromiter(values, object) for values in columns]), joined)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import filterfalse
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from ...engine.kernels.arrays import Ints
 from .headings import counts_from, heads_index, is_unnamed, tidy_heading
 from .rows import ABSENT, END, NUL
 from .tables import Table
-
-Value = TypeVar("Value")
 
 PLAIN_INTEGER = r"-?(?:1000000000000|[0-9]{1,12}+)(?:\.0)?+"
 _BLANKS = " \t\n\v\f\r\x1c\x1d\x1e\x1f"
@@ -40,7 +37,7 @@ class Column:
     _matches: dict[str, bool] = field(default_factory=dict, init=False)
 
     @cached_property
-    def verbatim(self) -> "Column":
+    def verbatim(self) -> Column:
         return replace(self, text=self.untrimmed or self.text)
 
     @property
@@ -74,10 +71,10 @@ class Column:
             return InputError(f"{self.source}: {self} {cause}")
         return InputError(f"{self.source}: line {self.lines[self.cells.index(cell)]}, {self}: {cause}")
 
-    def read(self, parse: Callable[[str], Value]) -> list[Value]:
+    def read[Value](self, parse: Callable[[str], Value]) -> list[Value]:
         return self._parsed(self.cells, parse)
 
-    def _parsed(self, cells: Sequence[str], parse: Callable[[str], Value]) -> list[Value]:
+    def _parsed[Value](self, cells: Sequence[str], parse: Callable[[str], Value]) -> list[Value]:
         """Each distinct cell is parsed once."""
         values = {}
         for cell in dict.fromkeys(cells):
@@ -87,13 +84,13 @@ class Column:
                 raise self.fault(str(error), cell) from None
         return list(map(values.__getitem__, cells))
 
-    def respelled(self, pattern: str, parse: Callable[[str], object]) -> "Column":
+    def respelled(self, pattern: str, parse: Callable[[str], object]) -> Column:
         """With each cell that does not match the pattern replaced by its value's text."""
         if self.all_match(pattern):
             return self
         odd = list(filterfalse(re.compile(pattern).fullmatch, self.cells))
         texts = dict(zip(odd, map(str, self._parsed(odd, parse)), strict=True))
-        return replace(self, text=END.join(map(texts.get, self.cells, self.cells)) + END)
+        return replace(self, text=END.join(map(texts.get, self.cells, self.cells, strict=False)) + END)
 
     def all_match(self, pattern: str) -> bool:
         """One match for the whole column takes a tenth of the time of `read`."""

@@ -47,7 +47,7 @@ class Matrix:
         return [f"Not counted as cases: {', '.join(self.ignored)}."] if self.ignored else []
 
     @classmethod
-    def of(cls, errors: Array, width: int = 1) -> "Matrix":
+    def of(cls, errors: Array, width: int = 1) -> Matrix:
         """`width` is how many columns each case has."""
         rows, columns = errors.shape
         names = [f"case {column_name(column, width)}" for column in range(columns)]

@@ -58,7 +58,7 @@ class Table:
     is_frame: bool = False
 
     @classmethod
-    def of(cls, rows: Sequence[Row], first_line: int = 1) -> "Table":
+    def of(cls, rows: Sequence[Row], first_line: int = 1) -> Table:
         return cls(Rows([rows]), range(first_line, first_line + len(rows)))
 
     @property

@@ -74,7 +74,7 @@ class Family:
     branches: list[Branch]
 
     @classmethod
-    def of(cls, frame: Frame, most: int) -> "Family | None":
+    def of(cls, frame: Frame, most: int) -> Family | None:
         """None if the run keeps no tree."""
         if frame.tree is None:
             return None

@@ -67,7 +67,7 @@ class PopulationTable:
     descending: bool
 
     @classmethod
-    def of(cls, frame: Frame, found: Mask | None, sort: str, descending: bool) -> "PopulationTable":
+    def of(cls, frame: Frame, found: Mask | None, sort: str, descending: bool) -> PopulationTable:
         """Where the column `sort` was not measured, the best come first."""
         columns = columns_of(frame)
         best_first = next(iter(columns))

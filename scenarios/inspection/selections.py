@@ -33,7 +33,7 @@ class Candidates:
     """Programs of one kind have the same errors on the cases that they ran."""
 
     @classmethod
-    def of(cls, run: Run, generation: Generation) -> "Candidates":
+    def of(cls, run: Run, generation: Generation) -> Candidates:
         scenario = run.maker_of(generation.number)
         errors = all_errors(scenario, generation)
         kinds = np.empty(len(errors), np.int64)

@@ -36,7 +36,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
         manifest: dict[str, Any] = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{path}: the file is damaged: it is not whole JSON") from None
     if _has(manifest, {"format_version": int}) and manifest["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path}: this run has format {manifest['format_version']}; upgrade Lexiscope to open it")

@@ -38,6 +38,6 @@ def read_series(path: Path, cases: int) -> Series:
                 ):
                     break
                 series.append(figures, row["fingerprint"].strip(), losses)
-    except (FileNotFoundError, ValueError, KeyError, AttributeError, csv.Error):
+    except FileNotFoundError, ValueError, KeyError, AttributeError, csv.Error:
         pass
     return series

@@ -47,7 +47,7 @@ class Series:
         self.fingerprints.append(fingerprint)
         self._rows += 1
 
-    def through(self, generation: int) -> "Series":
+    def through(self, generation: int) -> Series:
         """A copy that ends at a generation."""
         copy = Series()
         copy._table = np.concatenate([self._table[: min(generation + 1, self._rows)], copy._table])
@@ -75,7 +75,7 @@ class Series:
         measured = np.flatnonzero(~np.isnan(values))
         return (int(measured[-1]), float(values[measured[-1]])) if len(measured) else None
 
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         import pandas as pd
 
         table = pd.DataFrame(self._table[: self._rows], columns=list(COLUMNS), copy=True)

@@ -47,7 +47,7 @@ class StoredCondition(BaseModel):
     settings_hash: str
     plugins: dict[str, Annotated[dict[str, str], AfterValidator(_whole_plugin)]] = {}
 
-    def has_plugins_of(self, other: "StoredCondition") -> bool:
+    def has_plugins_of(self, other: StoredCondition) -> bool:
         ours, theirs = self.plugins, other.plugins
         return ours.keys() == theirs.keys() and all(plugins.same_function(ours[key], theirs[key]) for key in ours)
 
@@ -64,7 +64,7 @@ class StudyManifest(BaseModel):
     effort: Effort | None
     conditions: dict[str, StoredCondition]
 
-    def clash_with(self, other: "StudyManifest") -> str | None:
+    def clash_with(self, other: StudyManifest) -> str | None:
         """Why the two studies' runs cannot stand in one table, if they cannot."""
         for key in ("stream_version", "experiment", "kind", "seed", "effort"):
             if getattr(self, key) != getattr(other, key):
@@ -86,7 +86,7 @@ class StudyManifest(BaseModel):
         used = [pair for condition in self.conditions.values() for pair in condition.plugins.items()]
         return {(key, it["name"]): it["content_hash"] for key, it in used if "content_hash" in it}
 
-    def joined(self, other: "StudyManifest") -> "StudyManifest":
+    def joined(self, other: StudyManifest) -> StudyManifest:
         """With the other's conditions too, the larger number of replicates of each, and either's plugin hashes."""
         conditions = other.conditions | self.conditions
         for name, theirs in other.conditions.items():
@@ -187,7 +187,7 @@ def in_order(rows: dict[tuple[str, int], Row], conditions: dict[str, StoredCondi
 def _parsed(text: str) -> dict[str, Any]:
     try:
         document = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         document = None
     if not isinstance(document, dict):
         raise InputError("the file is damaged: this is not a JSON object")

@@ -55,7 +55,7 @@ def unused(runs: pd.DataFrame, by: Sequence[str]) -> list[str]:
     return [column for column in columns if column not in varied]
 
 
-def _counts(runs: pd.DataFrame, column: str) -> "pd.Series[int]":
+def _counts(runs: pd.DataFrame, column: str) -> pd.Series[int]:
     """The runs of each value in each condition that has several values."""
     conditions = runs.groupby([*condition_columns(runs), "split"], dropna=False, sort=False).ngroup()
     counts = runs.groupby([conditions, column], sort=False).size()

@@ -28,7 +28,7 @@ class Listing:
     """Whether the page has it too."""
 
     @classmethod
-    def of(cls, name: str, caption: str, rows: list[dict[str, Any]], shown: bool = True) -> "Listing":
+    def of(cls, name: str, caption: str, rows: list[dict[str, Any]], shown: bool = True) -> Listing:
         return cls(name, caption, pd.DataFrame(rows), shown)
 
 

@@ -45,7 +45,7 @@ class Dataset:
     settings: list[str] = field(default_factory=list)
     """The unused columns that look like settings, and vary within a condition."""
 
-    def split_by(self, names: Sequence[str]) -> "Dataset":
+    def split_by(self, names: Sequence[str]) -> Dataset:
         by = list(dict.fromkeys(further.column_named(self.runs, name) for name in names))
         runs = further.split(self.runs, by)
         unused = further.unused(runs, by)

@@ -158,7 +158,7 @@ class Run:
     def _source(self) -> Scenario:
         return changed(self.scenario, self.made_with(self.first_generation))
 
-    def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> "Run":
+    def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> Run:
         """A new run that goes on from one of this run's generations with other settings."""
         self.timeline.require_recomputable()
         number, scenario = frame.generation.number, changed(self.scenario, overrides, keep_cases=True)

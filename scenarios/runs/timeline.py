@@ -91,7 +91,7 @@ class Timeline:
     """The frames rebuilt last, so that stepping back or forward from one takes no time."""
 
     @classmethod
-    def of(cls, record: Record, monitor: Monitor) -> "Timeline":
+    def of(cls, record: Record, monitor: Monitor) -> Timeline:
         fork = record.manifest.get("fork")
         timeline = cls(record.scenario, monitor, record.series, record.folder, fork, None, record.cannot_recompute)
         if fork:

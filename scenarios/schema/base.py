@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ...engine.errors import InputError, excerpt, unknown
 from ..arguments import tidy_name
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Section(BaseModel):
@@ -84,7 +82,7 @@ Share = Annotated[float, Field(ge=0), BeforeValidator(_percentage), AfterValidat
 Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 
 
-def validate(model: type[Model], document: Any, *place: str) -> Model:
+def validate[Model: BaseModel](model: type[Model], document: Any, *place: str) -> Model:
     """The model, or an error that names the first bad key."""
     try:
         return model.model_validate(document)

@@ -51,7 +51,7 @@ class Shard(NamedTuple):
     of: int = 1
 
     @classmethod
-    def parse(cls, text: str) -> "Shard":
+    def parse(cls, text: str) -> Shard:
         match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
         if not match or int(match[1]) > int(match[2]) or not int(match[2]):
             raise InputError(f"--shard {excerpt(text)}: write I/N with I from 1 to N, such as 3/8")

@@ -129,7 +129,7 @@ def index_in(vector, number):
 def equal(first, second):
     """Python's own comparison of tuples would let a NaN equal itself."""
     if isinstance(first, tuple) and isinstance(second, tuple):
-        return len(first) == len(second) and all(map(operator.eq, first, second))
+        return len(first) == len(second) and all(map(operator.eq, first, second, strict=False))
     return first == second
 
 

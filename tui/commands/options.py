@@ -45,7 +45,7 @@ def overrides_from(seed: int | None, assignments: list[str] | None) -> dict[str,
     return parse_assignments(assignments or []) | ({} if seed is None else {"seed": seed})
 
 
-def scenario_from(source: str, seed: int | None, assignments: list[str] | None) -> "Scenario":
+def scenario_from(source: str, seed: int | None, assignments: list[str] | None) -> Scenario:
     from ...scenarios.loading import load
 
     return load(source, overrides_from(seed, assignments))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _PLAIN_LINE_SECONDS = 5
 _results: ContextVar[TextIO] = ContextVar("results")
-_bars: list["Progress"] = []
+_bars: list[Progress] = []
 
 
 def results() -> TextIO:

@@ -73,7 +73,7 @@ def resume(
         _finish(run, interruption, json)
 
 
-def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
+def _finish(run: Run, interruption: Interruption, json: bool) -> None:
     """Take a run to its end, or as far as a signal lets it go, and print the result."""
     assert run.out is not None
     stop, resuming = run.scenario.settings.stop, f"lexiscope resume {quote(str(run.out))}"
@@ -99,7 +99,7 @@ def _finish(run: "Run", interruption: Interruption, json: bool) -> None:
     raise typer.Exit(interruption.status)
 
 
-def _status(frame: "Frame") -> str:
+def _status(frame: Frame) -> str:
     figures = frame.figures
     best = (
         f"best error {figure(figures['best_error'])}"
@@ -109,7 +109,7 @@ def _status(frame: "Frame") -> str:
     return f"generation {frame.generation.number}, {best}, mean size {figures['mean_size']:.0f}"
 
 
-def _say_result(summary: dict[str, Any], language: "Language", json: bool) -> None:
+def _say_result(summary: dict[str, Any], language: Language, json: bool) -> None:
     from ...engine.explanation.listings import readable
 
     if json:

@@ -71,7 +71,7 @@ def study(
     pool = local_pool(jobs or all_cores()) if scheduler is None else dask_pool(scheduler)
     with pool as submit, deferred_signals() as interruption, progress() as update:
 
-        def go_on(state: "Progress") -> bool:
+        def go_on(state: Progress) -> bool:
             update(state.done / max(state.total, 1), _status(state, unit))
             return not interruption.status
 
@@ -81,7 +81,7 @@ def study(
     raise typer.Exit(interruption.status or int(bool(state.failures)))
 
 
-def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None:
+def _conclude(design: Study, state: Progress, out: Path, json: bool) -> None:
     from ...scenarios.records.study_folder import counts_of
 
     failures = sorted(state.failures)
@@ -111,7 +111,7 @@ def _conclude(design: "Study", state: "Progress", out: Path, json: bool) -> None
     return say(f"{len(state.rows):,} run(s) in {out}; for tests and figures: lexiscope report {quote(str(out))}")
 
 
-def _status(state: "Progress", unit: str) -> str:
+def _status(state: Progress, unit: str) -> str:
     status = f"{state.done:,} of {state.total:,} {unit}"
     if state.failures:
         status += f", {len(state.failures):,} failed"

@@ -1,7 +1,7 @@
 """The base of the boxes that open over a screen, and a menu."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -13,10 +13,8 @@ from textual.widgets import OptionList
 from ..text import printable, single_line
 from ..widgets.options import Options
 
-Answer = TypeVar("Answer")
 
-
-class Dialog(ModalScreen[Answer | None]):
+class Dialog[Answer](ModalScreen[Answer | None]):
     """Escape, or a click beside it, closes it with no answer."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "close")]
@@ -43,7 +41,7 @@ class Dialog(ModalScreen[Answer | None]):
             self.answer(None)
 
 
-class Menu(Dialog[Answer]):
+class Menu[Answer](Dialog[Answer]):
     def __init__(self, title: str, options: Sequence[tuple[Answer, str, str]]) -> None:
         """Each option is an answer, its name and a remark."""
         super().__init__()

@@ -80,7 +80,7 @@ def titled(overrides: Mapping[str, Any], name: str) -> dict[str, Any]:
 
 
 class Settled(NamedTuple):
-    scenario: "Scenario"
+    scenario: Scenario
     overrides: dict[str, Any]
 
 
@@ -120,9 +120,9 @@ class SettingsDialog(Dialog[Settled]):
 
     def __init__(
         self,
-        scenario: "Scenario",
+        scenario: Scenario,
         heading: str,
-        build: "Callable[[dict[str, Any]], Scenario]",
+        build: Callable[[dict[str, Any]], Scenario],
         wanted: Callable[[str], bool] = bool,
     ) -> None:
         super().__init__()
@@ -134,7 +134,7 @@ class SettingsDialog(Dialog[Settled]):
         self._advice = Static(id="advice", markup=False)
 
     @classmethod
-    def for_variation(cls, scenario: "Scenario", heading: str) -> Self:
+    def for_variation(cls, scenario: Scenario, heading: str) -> Self:
         """The problem and the language stay as they are."""
         from ...scenarios.idle import refuse_idle
         from ...scenarios.loading import changed
@@ -142,7 +142,7 @@ class SettingsDialog(Dialog[Settled]):
         def wanted(key: str) -> bool:
             return not key.startswith(("problem.", "program."))
 
-        def build(overrides: dict[str, Any]) -> "Scenario":
+        def build(overrides: dict[str, Any]) -> Scenario:
             refuse_idle([other := changed(scenario, overrides)], overrides)
             return other
 

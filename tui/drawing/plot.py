@@ -38,13 +38,13 @@ class Scale:
     """On a logarithmic scale, the value below which it turns linear, so that 0 has a place."""
 
     @classmethod
-    def linear(cls, top: float, most: int, smallest_step: float = 0) -> "Scale":
+    def linear(cls, top: float, most: int, smallest_step: float = 0) -> Scale:
         top = top or 1
         step = round_step(top, most, smallest_step)
         return cls([step * count for count in range(math.ceil(top / step - 1e-9) + 1)])
 
     @classmethod
-    def logarithmic(cls, least: float, top: float, with_zero: bool) -> "Scale":
+    def logarithmic(cls, least: float, top: float, with_zero: bool) -> Scale:
         """For positive values from `least` to `top`."""
         first, last = math.floor(math.log10(least)), math.ceil(math.log10(top))
         ticks = [10.0**power for power in range(first, last + 1)]
@@ -52,12 +52,12 @@ class Scale:
         return cls([0, *ticks] if with_zero else ticks, ticks[0])
 
     @classmethod
-    def fitting(cls, values: Floats, height: int, smallest_step: float = 0) -> "Scale":
+    def fitting(cls, values: Floats, height: int, smallest_step: float = 0) -> Scale:
         """Linear from 0, with as many ticks as a chart of that height can label."""
         return cls.linear(values[np.isfinite(values)].max(initial=0), max(2, min(height // 2, 8)), smallest_step)
 
     @classmethod
-    def for_errors(cls, values: Floats, height: int) -> "Scale":
+    def for_errors(cls, values: Floats, height: int) -> Scale:
         """Logarithmic where the errors differ widely."""
         values = values[np.isfinite(values)]
         top, least = values.max(initial=0), values[values > 0].min(initial=np.inf)

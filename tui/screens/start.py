@@ -155,7 +155,7 @@ class StartScreen(BaseScreen):
         if self._fold_or_unfold(item):
             return
 
-        def build(overrides: dict[str, Any]) -> "Scenario":
+        def build(overrides: dict[str, Any]) -> Scenario:
             from ...scenarios.loading import load
 
             return load(item.source, app.overrides | overrides, live=True)

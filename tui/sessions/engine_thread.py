@@ -5,20 +5,18 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from queue import Empty, Queue
 from threading import Thread, current_thread
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ...engine.kernels.jit import watch_compiling
 from ...scenarios.runs.timeline import Progress
 from ..text import explain
-
-Result = TypeVar("Result")
 
 
 class Cancelled(BaseException):
     """Breaks off work that the user no longer wants. No `except Exception` on the way may swallow it."""
 
 
-class Task(Generic[Result]):
+class Task[Result]:
     def __init__(self, label: str) -> None:
         self.label = label
         self.done = self.total = 0
@@ -97,7 +95,7 @@ class EngineThread(ABC):
     def busy(self) -> bool:
         return not self.ended and (self._seconds_to_tick() is not None or self._commands.unfinished_tasks > 0)
 
-    def ask(self, job: Callable[[], Result]) -> Future[Result]:
+    def ask[Result](self, job: Callable[[], Result]) -> Future[Result]:
         """Do a job on the thread, between two generations."""
         future: Future[Result] = Future()
 
@@ -111,7 +109,7 @@ class EngineThread(ABC):
         self._commands.put(work)
         return future
 
-    def work(self, label: str, job: Callable[[Progress], Result]) -> Task[Result]:
+    def work[Result](self, label: str, job: Callable[[Progress], Result]) -> Task[Result]:
         """Like `ask`, for a slow job: every screen shows its `label` and progress, and escape cancels it."""
         task: Task[Result] = Task(label)
 

@@ -3,19 +3,16 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Generic, TypeVar
 
 from ...scenarios.inspection.programs import Chosen, Inspection, inspect
 from ...scenarios.runs.run import Frame
 from ..text import explain, printable
 from .session import Session
 
-Result = TypeVar("Result")
-
 _SHARE_OF_A_RUN = 0.04
 
 
-class Follower(Generic[Result]):
+class Follower[Result]:
     """Redoes a job as the frame changes: at once while paused, and in a small share of the time while running."""
 
     def __init__(self, session: Session, job: Callable[[Frame], Result]) -> None:

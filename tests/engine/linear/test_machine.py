@@ -47,7 +47,7 @@ def assert_training_matches(problem, program, every=1):
     outputs = [reference.run(program, problem, inputs) for inputs in cases.inputs[::every].tolist()]
     error = list_error if problem == "for-loop-index" else lambda output, answer: output != answer
     assert results.outputs[0][::every] == outputs
-    assert results.errors[0][::every] == list(map(error, outputs, cases.answers[::every]))
+    assert results.errors[0][::every] == list(map(error, outputs, cases.answers[::every], strict=False))
     assert results.sizes == [len(program)]
 
 

@@ -26,7 +26,10 @@ def packed(programs, kinds):
     def pack(value, kind):
         return np.nan if value is None else LABELS.index(value) if kind == "label" else packer.pack(value, kind)
 
-    values = [[list(map(pack, case if kinds[1:] else [case], kinds)) for case in program] for program in programs]
+    values = [
+        [list(map(pack, case if kinds[1:] else [case], kinds, strict=False)) for case in program]
+        for program in programs
+    ]
     return Outcomes(np.array(values, np.float64), np.array(packer.items, np.float64))
 
 

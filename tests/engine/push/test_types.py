@@ -120,7 +120,7 @@ def test_the_typed_and_the_plain_kernel_agree(program, inputs, step_limit, prelo
 
 def close(value, expected):
     if isinstance(expected, list):
-        return len(value) == len(expected) and all(map(close, value, expected))
+        return len(value) == len(expected) and all(map(close, value, expected, strict=False))
     if isinstance(expected, float):
         return abs(value - expected) <= 1e-9 * abs(expected)
     return type(value) is type(expected) and value == expected

@@ -54,13 +54,13 @@ class Table(ScrollView, can_focus=True):
 
     @dataclass
     class Moved(Message):
-        table: "Table"
+        table: Table
 
     @dataclass
     class Chosen(Message):
         """Enter, or a click, on the row under the cursor."""
 
-        table: "Table"
+        table: Table
 
     @dataclass
     class HeadingClicked(Message):
@@ -117,7 +117,7 @@ class Table(ScrollView, can_focus=True):
         self._reveal_cursor()
         self.post_message(self.Moved(self))
 
-    def follow(self, other: "Table") -> None:
+    def follow(self, other: Table) -> None:
         self.cursor = other.cursor
         self._reveal_cursor()
 

@@ -28,7 +28,7 @@ class Page:
 class OpenLesson(Protocol):
     page: Page
     position: int
-    sessions: dict[str, "Session"]
+    sessions: dict[str, Session]
 
     @property
     def at_end(self) -> bool: ...

@@ -50,7 +50,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if _has(manifest, {"simplified": dict}) and "generalised" in manifest:
         # A record that lacks this key had no tolerance and no threshold either.
         passed = None if manifest["generalised"] is None else manifest["simplified"].get("validation_error") == 0
-        manifest.setdefault("simplified_generalised", passed)
+        manifest.setdefault("generalised_simplified", passed)
     return manifest
 
 

@@ -272,15 +272,15 @@ class Count(NamedTuple):
     """None where nothing evolves."""
     generalised: int | None
     """The solutions that pass every held-out case. None where no case is held out."""
-    simplified_generalised: int | None
+    generalised_simplified: int | None
     """The same for their simplified forms. None where they were not simplified."""
 
     def in_words(self, folder: Path, condition: str) -> str:
         if self.generalised is None:
             return f"{self.solved:,} of {self.runs:,} solved"
         words = f"{self.generalised:,} of {self.runs:,} generalise"
-        if self.simplified_generalised is not None:
-            words += f", and {self.simplified_generalised:,} once simplified"
+        if self.generalised_simplified is not None:
+            words += f", and {self.generalised_simplified:,} once simplified"
         if (
             solution_cases(folder, condition) == "validation"
         ):  # a program that only fits the training cases was not counted

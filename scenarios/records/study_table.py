@@ -20,7 +20,7 @@ DIVERSITY = (
 SURVIVAL = {"all": "survival_all", "down-sampled": "survival_down_sampled", "cohort": "survival_cohort"}
 """The specialist's survival under each scheme."""
 
-FLAGS = ("solved", "generalised", "simplified_generalised")
+FLAGS = ("solved", "generalised", "generalised_simplified")
 
 _PUBLISHED = ("experiment", "problem", "method", "sampling", "rate", "solved", "generation", "evaluations", *DIVERSITY)
 _IDENTITY = ("condition", "replicate", "seed")

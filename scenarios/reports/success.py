@@ -130,7 +130,7 @@ def _phase_bars(panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[s
 
 
 def _once_simplified(group: ConditionRuns) -> int | None:
-    passed = group.values("simplified_generalised", solved_only=True)
+    passed = group.values("generalised_simplified", solved_only=True)
     return int(passed.sum()) if len(passed) == group.solved else None
 
 
@@ -144,12 +144,12 @@ def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
     compared = [[group for group in panel if group in counts] for panel in panels if panel[0] in counts]
     common = has_common_budget(panels)
     tests, marks = _against_control(compared if common else [], counts, "generalised")
-    simplified = any(len(group.values("simplified_generalised")) for group in results)
+    simplified = any(len(group.values("generalised_simplified")) for group in results)
     overview = [
         group.key
         | {"generalised": counts.get(group), "solved": group.solved, "runs": len(group.runs)}
         | share_of(counts.get(group), len(group.runs))
-        | ({"simplified_generalised": _once_simplified(group)} if simplified else {})
+        | ({"generalised_simplified": _once_simplified(group)} if simplified else {})
         for group in results
     ]
     text = "A run counts here if its solution also passes the validation cases, which were held out. "

@@ -42,7 +42,7 @@ def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]
         yield "Median survival, over the pass rates", medians.unstack().reset_index()
         return
     if held_out := "generalisation" in tables:
-        columns = [*_WORDS, "generalised", "simplified_generalised", "runs", "share_low", "share_high"]
+        columns = [*_WORDS, "generalised", "generalised_simplified", "runs", "share_low", "share_high"]
         passed = tables["generalisation"].filter(columns)
         yield "Runs whose solution generalises", _with_p(passed, tables.get("generalisation-tests"))
     counts = tables["conditions"][[*_WORDS, "solved", "runs", "share_low", "share_high"]]

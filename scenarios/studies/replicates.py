@@ -145,7 +145,7 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         errors = scenario.evaluator.errors(best, scenario.problem.validation_cases)
         row["generalised"] = bool(scenario.evaluator.solves(errors)[0])
         if settings.simplification.final_steps is not None:
-            row["simplified_generalised"] = bool(solution and scenario.simplify(best[0]).simplified.generalises)
+            row["generalised_simplified"] = bool(solution and scenario.simplify(best[0]).simplified.generalises)
     unwritable = [name for name, value in row.items() if isinstance(value, float) and not math.isfinite(value)]
     return {name: value for name, value in row.items() if value is not None and name not in unwritable}
 

@@ -162,9 +162,9 @@ def test_a_study_counts_successes_before_and_after_simplification():
     assert counts_of(run.rows)["psb1-median"].in_words(Path("right"), "psb1-median") == (
         "2 of 2 generalise, and 2 once simplified; 2 fit the training cases"
     )
-    assert [row["simplified_generalised"] for row in rows_of(Path("right"))] == ["True"] * 2
+    assert [row["generalised_simplified"] for row in rows_of(Path("right"))] == ["True"] * 2
     report = make_report("right")
-    assert report.tables()["generalisation"]["simplified_generalised"].tolist() == [2]
+    assert report.tables()["generalisation"]["generalised_simplified"].tolist() == [2]
     assert "simplified generalised" in summary_text(report)
 
 

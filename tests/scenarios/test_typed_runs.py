@@ -125,7 +125,7 @@ def test_a_threshold_decides_whether_the_summary_says_that_each_form_generalises
         overrides = SMALL | {"stop.total_error": threshold, "stop.solution": "training"}
         return Run(load("psb1-number-io", overrides), threads=1).finish()
 
-    keys = "solved", "generalised", "simplified_generalised"
+    keys = "solved", "generalised", "generalised_simplified"
     # 25 training cases and 1000 others, on each of which a program is off by at most about 1000.
     assert [summary(1e7)[key] for key in keys] == [True, True, True]
     assert [summary(3e4)[key] for key in keys] == [True, False, False]

@@ -116,7 +116,7 @@ def _say_result(summary: dict[str, Any], language: Language, json: bool) -> None
         return say_json(summary)
     counts, outcome = summary["evaluations"], "Not solved"
     if verdict := recorded_verdict(summary):
-        spoilt = summary["generalised"] and not summary["simplified_generalised"]
+        spoilt = summary["generalised"] and not summary["generalised_simplified"]
         say(f"{verdict.sentence} {SIMPLIFIED_FAILS}" if spoilt else verdict.sentence)
         outcome = f"Found in generation {summary['solved_at']}"
     say(

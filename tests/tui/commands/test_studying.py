@@ -23,7 +23,7 @@ def test_a_study_and_its_report(lexiscope, tmp_path):
     rows = rows_of(tmp_path / "studies/small")
     solved = sum(row["solved"] == "True" for row in rows[4:])
     counts = {"runs": 4, "solved": solved, "generalised": solved}
-    assert study["conditions"][1] == {"condition": "down-sampled 25%", "simplified_generalised": None} | counts
+    assert study["conditions"][1] == {"condition": "down-sampled 25%", "generalised_simplified": None} | counts
     report = lexiscope("report", study["out"], "--json").json
     assert (report["success"][0]["solved"], report["success"][0]["control"]) == (solved, "standard")
     assert (tmp_path / "studies/small/report/report.html").exists()

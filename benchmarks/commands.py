@@ -17,7 +17,7 @@ _UNSTOPPED = "--seed", SEEDS[2], "--set", "stop.on_solution=false"
 def command_rows(scratch):
     run, programs, errors = scratch / "run", scratch / "programs.txt", scratch / "errors.csv"
     only_the_first = "--set", "stop.generations=0"
-    for name in ("change-simp-1", "median-down-sampled"):
+    for name in ("change-simp-1", "median-down-sampled", "psb1-replace-space-with-newline"):
         arguments = "run", name, *only_the_first, "--out"
         yield (
             f"`run {name}`, generation 0, compiling",

@@ -113,7 +113,7 @@ class Notice(Static):
             text = session.failure
         elif session.compiling:
             text = (
-                "Compiling for this machine. This happens once, and takes 10 to 25 seconds.\n"
+                "Compiling for this machine. This happens once, and takes 10 to 20 seconds.\n"
                 f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} {session.compiling}"
             )
         elif (task := session.task) and task.total:

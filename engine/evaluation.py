@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from .errors import InputError, excerpt
+from .fitting.features import output_power
+from .fitting.weights import fitted
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .kernels.bits import classes, hash_rows
 from .kernels.threads import Threads
@@ -22,6 +25,8 @@ from .problems.values import Outcomes
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
 _PROBES = 4
+_TERMS_AT_ONCE = 2**18
+PENALTY = [2.0]
 
 
 def totals(errors: Floats) -> Array:
@@ -41,6 +46,12 @@ def _checked(error: object) -> float:
     if not isinstance(error, Real | np.bool_) or float(error) < 0:
         raise InputError(f"problem.error gave {excerpt(error)}, but must give a number: 0 for a pass, or more")
     return np.inf if error != error else float(error) + 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted(Population):
+    losses: Floats
+    """About what each program's total training error comes to, as its fit found."""
 
 
 class Scores(NamedTuple):
@@ -67,6 +78,33 @@ class Evaluator:
     threads: Threads = field(default_factory=Threads)
     threshold: float = 0.0
     """The most that a solution's errors above the tolerance may add up to, on one set of cases."""
+    term_count: int = 1
+    """How many of a program's numbers a fit may weigh."""
+
+    def express(self, genomes: Population) -> Population:
+        """The programs that genomes stand for. For a regression or a classification, each has its fit written in."""
+        programs, problem = self.language.express(genomes), self.problem
+        if not problem.is_fitted:
+            return programs
+        cases, power = len(problem.training), 0
+        answers, labels = problem.numeric_answers[:cases], 2 if problem.kind == "boolean" else len(problem.labels)
+        if problem.task == "regression":
+            power = output_power(answers)
+        answers, at_once = answers / 10.0**power, max(_TERMS_AT_ONCE // (self.term_count * cases), 1)
+
+        def fit_piece(start: int, stop: int) -> list[tuple[Population, Floats]]:
+            parts, room = [], np.empty((at_once, self.term_count, cases))
+            for first in range(start, stop, at_once):
+                some = programs.take(np.arange(first, min(first + at_once, stop)))
+                self.language.terms(some, problem, terms := room[: len(some)])
+                fit = fitted(terms, answers, labels, PENALTY[0] * np.log(cases))
+                parts.append((self.language.with_fit(some, fit), fit.losses * 10.0**power))
+            return parts
+
+        pieces = self.threads.spread(fit_piece, len(programs), 50 * cases)
+        parts, losses = zip(*chain(*pieces), strict=True) if len(programs) else ([programs], [np.empty(0)])
+        joined = Population.join(parts)
+        return Fitted(joined.codes, joined.offsets, np.concatenate(losses))
 
     def on(self, cases: Cases) -> Evaluator:
         """The same, with other training cases."""

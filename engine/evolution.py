@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .errors import InputError
-from .evaluation import Evaluator, Known, Scores, find_solution
+from .evaluation import Evaluator, Fitted, Known, Scores, find_solution, totals
+from .fitting.front import Front
 from .generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
-from .kernels.arrays import Ints, Mask
+from .kernels.arrays import Floats, Ints, Mask
 from .kernels.rng import keys
 from .population import Population
 from .selection.methods import Method
@@ -41,7 +42,7 @@ class Evolution:
     def step(self, state: State, previous: Generation | None = None) -> Generation:
         """Make a generation. Giving the previous one saves some runs and changes nothing."""
         evaluator, genomes, key = self.evaluator, state.offspring.genomes, keys(self.seed, state.number)
-        programs = evaluator.language.express(genomes)
+        programs = evaluator.express(genomes)
         sample = self._sample(state)
         scores = evaluator.evaluate(programs, sample.groups, _known(previous))
         plan = self.variation.plan(sample.sizes, self.population, key.operators)
@@ -51,8 +52,9 @@ class Evolution:
         solution, checked = (state.solution, 0) if state.solution else self._find_solution(state, programs, groups)
         evaluations = state.evaluations.plus(self._cost(state, sample)._replace(solution_check=checked))
         fingerprint = _fingerprint(state.fingerprint, programs, scores)
-        following = State(state.number + 1, offspring, evaluations, fingerprint, solution, sample.probe)
         sizes, cases = evaluator.language.sizes(programs), len(evaluator.problem.training)
+        front = self._front(state, programs, sizes)
+        following = State(state.number + 1, offspring, evaluations, fingerprint, solution, sample.probe, front)
         return Generation(state.number, state.offspring, programs, sizes, groups, cases, following)
 
     def start(self) -> State:
@@ -86,7 +88,7 @@ class Evolution:
 
         def passes_of(rows: Ints) -> Mask:
             problem = evaluator.problem
-            return problem.passes(evaluator.errors(evaluator.language.express(genomes), problem.training_cases, rows))
+            return problem.passes(evaluator.errors(evaluator.express(genomes), problem.training_cases, rows))
 
         key, cases = keys(self.seed, 0 if self.sampling.is_fixed else state.number), len(evaluator.problem.training)
         return self.sampling.sample(len(genomes), cases, key.sampling, state.number, state.probe, passes_of)
@@ -110,12 +112,23 @@ class Evolution:
         index, spent = find_solution(evaluator, programs, np.sort(candidates), cases)
         return None if index is None else Solution(state.number, index, programs[index].copy()), spent
 
+    def _front(self, state: State, programs: Population, sizes: Ints) -> Front | None:
+        if not isinstance(programs, Fitted):
+            return None
+
+        def errors_of(rows: Ints) -> Floats:
+            return totals(self.evaluator.errors(programs, self.evaluator.problem.training_cases, rows))
+
+        return (state.front or Front.empty()).joined_by(programs, sizes, programs.losses, state.number, errors_of)
+
     def _cost(self, state: State, sample: Sample) -> Evaluations:
         """What a generation is charged. A simplified child is paid for in the generation that it lives in."""
         origins = np.bincount(state.offspring.origins, minlength=len(Origin)).tolist()
         population, cases = len(state.offspring.genomes), len(self.evaluator.problem.training)
         search = sum(len(members) * len(sampled) for members, sampled in sample.groups)
         steps = self.variation.simplification_steps
+        if self.evaluator.problem.is_fitted:  # a fit runs every training case
+            search = population * cases
         if search == population * cases:
             search -= (origins[Origin.SIMPLIFICATION] + origins[Origin.REPRODUCTION] + origins[Origin.OVERSIZE]) * cases
         else:

@@ -9,6 +9,7 @@ import numpy as np
 
 from .columns import columns_of_cases
 from .evaluation import totals
+from .fitting.front import Front
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .population import Population
 
@@ -103,6 +104,8 @@ class State:
     solution: Solution | None = None
     probe: Mask | None = None
     """Informed down-sampling: which cases each probed program passed."""
+    front: Front | None = None
+    """Of a regression or a classification, over all the generations before."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +138,11 @@ class Generation:
     def solution(self) -> Solution | None:
         """The run's first solution, from this generation or an earlier one."""
         return self.next.solution
+
+    @property
+    def front(self) -> Front | None:
+        """Of a regression or a classification, up to and with this generation."""
+        return self.next.front
 
     @property
     def width(self) -> int:

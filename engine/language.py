@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .fitting.weights import Fit
 from .kernels.arrays import Floats, Ints, Mask
 from .population import Population
 from .problems.problem import Output, Problem
@@ -51,6 +52,14 @@ class Language(ABC):
 
     def outcomes(self, programs: Population, rows: Ints, problem: Problem, cases: Ints) -> Iterator[Piece]:
         """For a problem that is not plain. Each piece holds only until the next is asked for."""
+        raise NotImplementedError
+
+    def terms(self, programs: Population, problem: Problem, terms: Floats) -> None:
+        """For a fitted problem: fill `terms[program, term, training case]`, with NaN where there is none."""
+        raise NotImplementedError
+
+    def with_fit(self, programs: Population, fit: Fit) -> Population:
+        """Programs that read raw inputs and give the output itself. They run as any others do."""
         raise NotImplementedError
 
     def list_output(self, items: Floats) -> Output:

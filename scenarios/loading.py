@@ -37,7 +37,7 @@ type Loadable = str | Path | Mapping[str, Any] | pd.DataFrame | Array
 LANGUAGES: dict[str, type[Settings]] = {"push": PushSettings, "linear": LinearSettings}
 _LIVE_MEASURES = {"every": 20, "diversity_every": 100}
 _STUDY = "this is a study, not a scenario; `lexiscope study` runs one"
-_OWN_SAMPLE = 20
+_OWN_SAMPLE, _FITTED_SAMPLE = 20, 40
 """Cases a generation, by default, for a user's own problem."""
 
 
@@ -156,8 +156,11 @@ def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Proble
     defaults: dict[str, Any] = {"measures": dict(_LIVE_MEASURES) if live else {}}
     if "every" in given.get("measures", {}):
         defaults["measures"]["diversity_every"] = given["measures"]["every"]
-    if section.name is None and len(problem.training) > 2 * _OWN_SAMPLE:
-        defaults["sampling"] = {"scheme": "down-sampled", "rate": round(_OWN_SAMPLE / len(problem.training), 6)}
+    sample = _FITTED_SAMPLE if problem.is_fitted else _OWN_SAMPLE
+    if (section.name is None or problem.is_fitted) and len(problem.training) > 2 * sample:
+        defaults["sampling"] = {"scheme": "down-sampled", "rate": round(sample / len(problem.training), 6)}
+    if problem.is_fitted:
+        defaults = layered(defaults, _presets()[problem.task]["all"], {"problem": {"task": problem.task}})
     return defaults
 
 

@@ -64,7 +64,9 @@ class Scenario:
         self.origin = origin
         """Kept where each run's seed draws its own cases."""
         self.language, weights = settings.build_language(problem)
-        self.evaluator = Evaluator(problem, self.language, threshold=settings.stop.total_error or 0.0)
+        self.evaluator = Evaluator(
+            problem, self.language, threshold=settings.stop.total_error or 0.0, term_count=settings.program.terms or 1
+        )
         self.sampling = settings.sampling.build()
         if settings.sampling.scheme == "all" and settings.measures.compared_rate:
             self.sampling = replace(self.sampling, rate=settings.measures.compared_rate)
@@ -147,7 +149,8 @@ class Scenario:
         """The program's simplified form: after `steps` random steps, or by default as `simplification` says."""
         steps = self.settings.simplification.final_steps if steps is None else as_whole("steps", steps)
         guard = self.settings.stop.solution == "validation"
-        return simplify(self.evaluator, self._program(program, 1), keys(self.settings.seed, 0).display, steps, guard)
+        key, tolerance = keys(self.settings.seed, 0).display, self.settings.simplification.tolerance or 0.0
+        return simplify(self.evaluator, self._program(program, 1), key, steps, guard, tolerance)
 
     def _program(self, program: str | Ints, number: int) -> Ints:
         with within(f"program {number}"):

@@ -17,6 +17,8 @@ Output = Value | tuple[Value | None, ...] | None
 """One case's answer, or what a program gave. With several outputs, it is a tuple of them."""
 OutputKind = ValueType | Literal["label", "list", "printed"]
 """`list` is the integers that a program prints, and `printed` all that it prints, as one string."""
+Task = Literal["exact", "regression", "classification"]
+"""A program must give every answer, or else it is fitted to the training rows and comes as near as it can."""
 ErrorFunction = Callable[[Output, Output], float]
 
 PLAIN_INPUTS, PLAIN_OUTPUTS = ("integer", "boolean"), ("integer", "boolean", "label", "list")
@@ -93,6 +95,11 @@ class Problem:
     """Of any outputs after the first."""
     tolerance: float = 0.0
     """The largest error that counts as a pass."""
+    task: Task = "exact"
+
+    @property
+    def is_fitted(self) -> bool:
+        return self.task != "exact"
 
     @property
     def input_types(self) -> tuple[ValueType, ...]:
@@ -105,11 +112,11 @@ class Problem:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it has integer and boolean inputs, one plain output, and one error for each case."""
+        """Whether it is exact, with integer and boolean inputs, one plain output, and one error for each case."""
         plain_values = (
             set(self.input_types) <= set(PLAIN_INPUTS) and self.kinds[1:] == () and self.kind in PLAIN_OUTPUTS
         )
-        return plain_values and not isinstance(self.error, tuple)
+        return plain_values and not isinstance(self.error, tuple) and not self.is_fitted
 
     @property
     def width(self) -> int:
@@ -155,6 +162,12 @@ class Problem:
     @cached_property
     def all_cases(self) -> Ints:
         return np.arange(len(self.cases))
+
+    @cached_property
+    def numeric_answers(self) -> Floats:
+        """A fitted problem's answers, with a label or a boolean as its place."""
+        places = {label: place for place, label in enumerate(self.labels)}
+        return np.array([places.get(it, it) if isinstance(it, str) else it for it in self.cases.answers], np.float64)
 
     @property
     def largest_number(self) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.jit import called, inline
+from ..problems.decimals import decimal_value
 from ..problems.values import TYPES
 from .exec_stack import ITEM, NEXT, POINTS, Exec, take
 from .heap import Heap
@@ -27,7 +28,7 @@ from .operations import Op, Stack
 from .printing import write_value
 from .sequences import same
 
-_row_of = inline(row_of)
+_row_of, _decimal_value = inline(row_of), inline(decimal_value)
 _CAPTURED_ROWS = np.array([CAPTURED_ROWS.get(name, 0) for name in TYPES])
 _SPACE, _OPEN, _CLOSE = map(ord, " ()")
 _NO_LITERAL = -1
@@ -61,6 +62,8 @@ def _literal(code: Any, heap: Heap, captured: Floats, slot: Any) -> tuple[Any, A
     numbers, value = NUMBERS[code & ROW_MASK], code >> ROW_BITS
     if numbers[OP] == Op.CAPTURED:
         return np.int64(numbers[GIVES_TO]), captured[value, slot]
+    if numbers[OP] == Op.DECIMAL:
+        return np.int64(numbers[GIVES_TO]), _decimal_value(value)
     if numbers[OP] == Op.LITERAL:
         return np.int64(numbers[GIVES_TO]), heap.literals[value]
     return np.int64(numbers[GIVES_TO]) if numbers[OP] == Op.CONSTANT else _NO_LITERAL, float(value)

@@ -223,6 +223,15 @@ _BY_NAME_ONLY = (
             _I(f"output_{{}}{slot + 1}", Op.OUTPUT, "T>T", f"makes the top {{}} output {slot + 1}", slot=slot),
         )
     ),
+    _F("float_pdiv", Op.PDIV, "ff>f", "divides by the top float, and gives 1 if that is 0"),
+    _F("float_exp", Op.EXP, "f>f", "raises e to the top float"),
+    _F("float_ln", Op.LN, "f>f", "the natural logarithm of the top float's magnitude, or 0 for 0"),
+    _F(
+        "float_times10",
+        Op.TIMES_TEN,
+        "fi>f",
+        "multiplies the top float by 10 to the top integer, beyond the usual limits",
+    ),
     # Records store rows by number, so a new instruction goes here, at the end.
 )
 
@@ -259,6 +268,7 @@ _rows = (
     *_plain_rows,
     _F("", Op.PRINT, "i>", "is `print_integer` where there is a printed text"),
     *_on("c", _CAPTURED._replace(op=Op.CONSTANT)),
+    *_on("f", _CAPTURED._replace(op=Op.DECIMAL)),
     *_on("fsIBFS", _CAPTURED._replace(op=Op.LITERAL)),
     *_on("sIBFS", _CAPTURED),
     *_on("fcs", _INPUT),
@@ -278,6 +288,8 @@ def _rows_by_type(*ops: Op) -> dict[str, int]:
 INPUT_ROWS = _rows_by_type(Op.INPUT, Op.VECTOR_INPUT)
 """What an input's token runs as, by the input's type."""
 LITERAL_ROWS = _rows_by_type(Op.CONSTANT, Op.LITERAL)
+DECIMAL = _rows_by_type(Op.DECIMAL)["float"]
+"""A float that is short enough to lie in its token."""
 CAPTURED_ROWS = _rows_by_type(Op.CAPTURED)
 
 

@@ -1,12 +1,15 @@
 """Push as a language for the loop, with programs as their own genomes."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from ..fitting.features import features_of, output_power
+from ..fitting.weights import Fit
 from ..generation import Origin
 from ..kernels.arrays import Floats, Ints, Mask
 from ..language import Language, Piece
@@ -14,6 +17,7 @@ from ..population import Population
 from ..problems.problem import Problem
 from ..problems.scoring import Answers, Outputs
 from ..variation.operators import OPERATORS, Children, Operator
+from .formulas import Formulas
 from .instructions import CLOSE, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_MASK, ROWS, token
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, NotPlainError, Rules, run_programs
 from .literals import Literals
@@ -47,6 +51,10 @@ class Push(Language):
         self.is_plain = problem.is_plain and bool((self.atoms.tokens & ROW_MASK < PLAIN_ROWS).all())
         """Whether its own programs can do without the heap, whose kernel is slower to compile."""
         self._sources = sources_of(problem)
+        self.formulas: Formulas | None = None
+        if problem.is_fitted:
+            power = output_power(problem.numeric_answers[problem.training_cases]) if problem.kind == "float" else 0
+            self.formulas = Formulas.of(problem, features_of(problem), power, literals)
         self.input_count, self.input_types = problem.input_count, problem.input_types
         self.max_size = max_size
         self.step_limit = step_limit
@@ -67,7 +75,8 @@ class Push(Language):
         return each_is_one_point and depths.min() >= 0 and self.are_atoms(codes[(codes != OPEN) & (codes != CLOSE)])
 
     def are_atoms(self, codes: Ints) -> bool:
-        known = {*map(token, ROWS.values()), *(token(INPUT, place) for place in range(self.input_count))}
+        inputs = len(self.formulas.feature_offsets) - 1 if self.formulas else self.input_count
+        known = {*map(token, ROWS.values()), *(token(INPUT, place) for place in range(inputs))}
         return all(code in known or code in self.literals for code in np.unique(codes).tolist())
 
     def run(
@@ -91,10 +100,22 @@ class Push(Language):
     def outcomes(self, programs: Population, rows: Ints, problem: Problem, cases: Ints) -> Iterator[Piece]:
         return self._typed(programs, len(problem.packed_inputs[1])).run(programs, rows, problem.packed_inputs, cases)
 
+    def terms(self, programs: Population, problem: Problem, terms: Floats) -> None:
+        unfitted = Fit(
+            np.empty((len(programs), 0, terms.shape[1]), np.int64), np.empty((len(programs), 0), np.int64), np.empty(0)
+        )
+        programs, inputs = self.with_fit(programs, unfitted), problem.packed_inputs
+        typed = self._typed(programs, len(inputs[1]))
+        deque(typed.run(programs, np.arange(len(programs)), inputs, problem.training_cases, terms), 0)
+
+    def with_fit(self, programs: Population, fit: Fit) -> Population:
+        assert self.formulas
+        return self.formulas.written(programs, fit)
+
     def _typed(self, programs: Population, input_items: int) -> TypedMachine:
         typed: TypedMachine | None = getattr(self._per_thread, "typed", None)
         if typed is None or not typed.has_room(self.literals, programs.longest, input_items):
-            tokens = max(programs.longest, 2 * self.max_size)
+            tokens = 2 * max(programs.longest, self.max_size)
             typed = self._per_thread.typed = TypedMachine(
                 self.rules, self.input_types, self._sources, self.literals, self.lanes, tokens, input_items
             )

@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any
 
 from ..errors import InputError, excerpt
+from ..problems.decimals import decimal_of, decimal_value, is_decimal
 from ..problems.values import ELEMENTS, LARGEST_INTEGER, TYPES, Packer, checked
-from .instructions import LITERAL_ROWS, ROW_BITS, ROW_MASK, ROWS, TABLE, token
+from .instructions import DECIMAL, LITERAL_ROWS, ROW_BITS, ROW_MASK, ROWS, TABLE, token
 
 _ESCAPES = dict(zip('"\\\n\t\r\f\b', '"\\ntrfb', strict=True))
 _CHAR_NAMES = dict(zip(" \n\t\r\f\b", ("space", "newline", "tab", "return", "formfeed", "backspace"), strict=True))
@@ -82,7 +83,7 @@ def instruction_names() -> tuple[list[float], list[float]]:
 
 
 class Literals:
-    """The floats, strings and vectors of one language. A token holds a place here.
+    """The strings, vectors and long floats of one language. A token holds a place here.
 
     A scenario's own constants come first, always in the same order, so that its stored genomes keep their sense.
     """
@@ -100,6 +101,8 @@ class Literals:
     def token(self, value: Any, kind: str) -> int:
         if kind in _IN_THE_TOKEN:
             return token(LITERAL_ROWS[kind], ord(value) if kind == "char" else int(value))
+        if kind == "float" and (decimal := decimal_of(value)) is not None:
+            return token(DECIMAL, decimal)
         if value == []:
             return token(ROWS["[]"])
         with self._lock:
@@ -110,12 +113,16 @@ class Literals:
 
     def value(self, code: int) -> tuple[Any, str] | None:
         """A token's value and type, if it is a literal's."""
+        if code & ROW_MASK == DECIMAL:
+            return float(decimal_value(code >> ROW_BITS)), "float"
         if (kind := _TYPES.get(code & ROW_MASK)) is None:
             return None
         return _IN_THE_TOKEN.get(kind, self._values.__getitem__)(code >> ROW_BITS), kind
 
     def __contains__(self, code: int) -> bool:
         kind, place = _TYPES.get(code & ROW_MASK), code >> ROW_BITS
+        if code & ROW_MASK == DECIMAL:
+            return is_decimal(place) and abs(decimal_value(place)) <= LARGEST_INTEGER
         if kind in _IN_THE_TOKEN:
             return abs(place) <= LARGEST_INTEGER if kind == "integer" else 0 <= place <= (127 if kind == "char" else 1)
         return 0 <= place < len(self) and self._tokens.get((kind or "", repr(self._values[place]))) == code

@@ -63,6 +63,7 @@ class Op(IntEnum):
     PRINT_INTEGER = auto()
     # In `typed_stacks.py`.
     LITERAL = auto()
+    DECIMAL = auto()
     EMPTY = auto()
     DEEPDUP = auto()
     OUTPUT = auto()
@@ -88,6 +89,10 @@ class Op(IntEnum):
     ARCSIN = auto()
     ARCCOS = auto()
     ARCTAN = auto()
+    PDIV = auto()
+    EXP = auto()
+    LN = auto()
+    TIMES_TEN = auto()
     LOG10 = auto()
     LOG2 = auto()
     # On chars, in `scalars.py`.

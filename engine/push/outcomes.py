@@ -29,6 +29,7 @@ _TEXT, _LIST = _PLACES.index("printed"), _PLACES.index("list")
 _VALUES_IN_A_PIECE, _ITEMS_IN_A_PIECE = 2**14, 2**16
 _MADE_IN_A_PIECE = 2**20
 """Programs with long sequences are slow, and Ctrl-C is seen only between pieces."""
+_NO_TERMS = np.empty((0, 0, 0))
 MOST_CHARACTERS = 4 * LONGEST
 """An output that is a vector of strings counts as missing beyond this, elements included."""
 
@@ -85,27 +86,22 @@ class TypedMachine:
         is_current = len(self.heap.literals) == len(literals)
         return is_current and tokens <= len(self.machine.pending) and input_items <= self._input_items
 
-    def run(self, programs: Population, rows: Ints, inputs: tuple[Floats, Floats], cases: Ints) -> Iterator[Piece]:
+    def run(
+        self, programs: Population, rows: Ints, inputs: tuple[Floats, Floats], cases: Ints, terms: Floats = _NO_TERMS
+    ) -> Iterator[Piece]:
+        """With `terms`, the top floats go there, in place of the outputs."""
+        sources = self._sources[: 0 if len(terms) else None]
         for first in range(0, len(cases), self._lanes):
             block, done = cases[first : first + self._lanes], 0
             while done < len(rows):
                 some = rows[done : done + _VALUES_IN_A_PIECE // len(block)]
-                values = np.empty((len(some), len(block), len(self._sources)))
+                outcomes = Outcomes(np.empty((len(some), len(block), len(sources))), self._items)
+                work = programs.codes, programs.offsets, some, *inputs, block
                 count = _run_programs(
-                    self.machine,
-                    self.heap,
-                    self._rules,
-                    self._sources,
-                    programs.codes,
-                    programs.offsets,
-                    some,
-                    *inputs,
-                    block,
-                    values,
-                    self._items,
+                    self.machine, self.heap, self._rules, sources, *work, *outcomes, terms[done:], first
                 )
                 columns = slice(first, first + len(block))
-                yield Piece(slice(done, done + count), columns, Outcomes(values[:count], self._items))
+                yield Piece(slice(done, done + count), columns, outcomes._replace(values=outcomes.values[:count]))
                 done += count
 
 
@@ -123,6 +119,8 @@ def _run_programs(
     cases: Ints,
     values: Floats,
     items: Floats,
+    terms: Floats,
+    first_case: int,
 ) -> int:
     """Returns how many programs ran before the piece was full. The last path to end stays in `machine.paths[0]`."""
     stacks, lanes, used = machine.stacks, len(cases), heap.marks[FIXED]
@@ -155,11 +153,25 @@ def _run_programs(
             )
             save(machine.paths, waiting, path, stacks)
             end, made = _copy_out(stacks, heap, path, sources, values[row], items, end), made + heap.marks[USED] - used
+            if len(terms):
+                _copy_terms(stacks, path, lanes, terms[row], first_case)
         if heap.marks[OVERFLOWED] and together > 1:
             together = 1
         else:
             row, together, filled = row + 1, lanes, end
     return row
+
+
+@inline
+def _copy_terms(stacks: Stacks, path: Path, lanes: int, terms: Floats, first: int) -> None:
+    for term in range(len(terms)):
+        is_there = term < depth_of(stacks, Stack.FLOAT.value)
+        floats = stacks.items[stacks.tops[Stack.FLOAT.value] - 1 - term if is_there else 0]
+        if is_there and path.stop - path.start == lanes:  # the lanes are still in order
+            copy_items(floats, 0, lanes, terms[term], first)
+        else:
+            for lane in unsigned_range(path.start, path.stop):
+                terms[term, np.uint64(first) + stacks.slots[lane]] = floats[lane] if is_there else np.nan
 
 
 @inline

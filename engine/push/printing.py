@@ -10,6 +10,7 @@ from ..kernels.jit import called, inline
 from ..problems.handles import span_of
 from ..problems.numerals import write_float, write_integer
 from ..problems.values import ELEMENTS, TYPES
+from .data_stacks import clamp
 from .heap import copy_items
 from .literals import spelled
 from .operations import Stack
@@ -44,7 +45,7 @@ def _write_atom(items: Floats, end: Any, stack: Any, value: Any, as_literal: Any
     if stack == Stack.INTEGER:
         return write_integer(items, end, np.int64(value))
     if stack == Stack.FLOAT:
-        return write_float(items, end, value)
+        return write_float(items, end, clamp(value))
     if stack == Stack.CHAR and not as_literal:
         items[end] = value
         return end + 1

@@ -11,7 +11,7 @@ from ..problems.values import LARGEST_INTEGER
 from .data_stacks import clamp
 from .operations import Op
 
-_SMALLEST = 1e-10
+_SMALLEST, _LARGEST_FLOAT = 1e-10, float(np.finfo(np.float64).max)
 _LARGEST_EXPONENT = 40
 _CAPITAL_A, _SMALL_A, _ZERO, _STRIKE, _SPARE, _MISS, _SPACE, _TAB, _NEWLINE = map(ord, "Aa0X/- \t\n")
 
@@ -39,6 +39,8 @@ def scalar_result(op: Any, a: Any, b: Any) -> Any:
         return _on_chars(op, a)
     if b == 0 and (op == Op.FLOAT_DIV or op == Op.FLOAT_MOD):
         return np.nan
+    if op == Op.TIMES_TEN:
+        return min(max(a * math.pow(10.0, min(max(b, -308.0), 308.0)), -_LARGEST_FLOAT), _LARGEST_FLOAT) + 0.0
     return tame(_on_numbers(op, a, b))
 
 
@@ -79,6 +81,12 @@ def _on_numbers(op: Any, a: Any, b: Any) -> Any:
         return math.acos(a)
     if op == Op.ARCTAN:
         return math.atan(a)
+    if op == Op.PDIV:
+        return a / b if b else 1.0
+    if op == Op.EXP:
+        return math.exp(a)
+    if op == Op.LN:
+        return math.log(abs(a)) if a else 0.0
     if op == Op.LOG10:
         return math.log10(a)
     if op == Op.LOG2:

@@ -11,6 +11,7 @@ import numpy as np
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import unsigned_range
 from ..kernels.jit import inline
+from ..problems.decimals import decimal_value
 from ..problems.handles import handle_of, length_of, span_of
 from ..problems.values import HANDLE_BITS, LONGEST
 from .data_stacks import Places, Stacks, depth_of
@@ -23,6 +24,7 @@ from .printing import write_value
 from .scalars import scalar_result
 from .sequences import look, make
 
+_decimal_value = inline(decimal_value)
 _NEWLINE = float(ord("\n"))
 
 
@@ -224,6 +226,8 @@ def apply_typed(
         for lane in lanes:
             heap.outputs[numbers[SLOT], slots[lane]] = items[at.a, lane]
             heap.output_stacks[numbers[SLOT], slots[lane]] = subject
+    elif op == Op.DECIMAL:
+        _fill(items[at.result], _decimal_value(item >> ROW_BITS), start, stop)
     elif op == Op.EXEC_FLUSH:
         code = Exec(0, 0, code.free, 0)
     elif op == Op.LITERAL or op == Op.EMPTY or op == Op.EXEC_EMPTY or op == Op.EXEC_STACKDEPTH:

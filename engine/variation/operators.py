@@ -120,7 +120,7 @@ def _training_errors(
     cases = evaluator.problem.training_cases
     if (len(groups[0].programs), len(groups[0].cases)) == (population, len(cases)):
         return groups[0].errors[parents]
-    return evaluator.errors(evaluator.language.express(copies), cases)
+    return evaluator.errors(evaluator.express(copies), cases)
 
 
 @kernel

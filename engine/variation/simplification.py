@@ -9,6 +9,7 @@ import numpy as np
 
 from ..columns import columns_of_cases
 from ..evaluation import Evaluator, as_number, totals
+from ..fitting.scores import Score, score_of
 from ..kernels.arrays import Floats, Ints, Mask
 from ..kernels.jit import kernel
 from ..kernels.rng import below, coin, new_stream, start, subkey, uniform
@@ -32,7 +33,7 @@ def simplify_genomes(evaluator: Evaluator, genomes: Population, errors: Floats, 
     """The genetic operator. `errors` are the genomes' own, on all the training cases."""
 
     def errors_of(candidates: Population) -> Floats:
-        return evaluator.errors(evaluator.language.express(candidates), evaluator.problem.training_cases)
+        return evaluator.errors(evaluator.express(candidates), evaluator.problem.training_cases)
 
     for step in range(steps):
         kept = evaluator.language.random_genome_cuts(genomes, subkey(key, step))
@@ -54,6 +55,8 @@ class Assessed:
     """Whether it is good enough for a solution on the training cases."""
     generalises: bool | None
     """The same, on the validation cases."""
+    score: Score | None = None
+    """For a regression or a classification."""
 
 
 def assess(evaluator: Evaluator, program: Ints) -> Assessed:
@@ -62,7 +65,8 @@ def assess(evaluator: Evaluator, program: Ints) -> Assessed:
     sets = np.hsplit(errors, [problem.width * len(problem.training)])
     (total, solves), validated = ((as_number(totals(part)[0]), bool(evaluator.solves(part)[0])) for part in sets)
     validation, generalises = validated if len(problem.validation) else (None, None)
-    return Assessed(program, language.text(program), language.size(program), total, validation, solves, generalises)
+    text, score = language.text(program), score_of(problem, errors[0]) if problem.is_fitted else None
+    return Assessed(program, text, language.size(program), total, validation, solves, generalises, score)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,15 +91,21 @@ class Simplification:
 
 
 def simplify(
-    evaluator: Evaluator, program: Ints, key: int, steps: int | None = None, guard_validation: bool = True
+    evaluator: Evaluator,
+    program: Ints,
+    key: int,
+    steps: int | None = None,
+    guard_validation: bool = True,
+    tolerance: float = 0.0,
 ) -> Simplification:
     """Simplify for display: `steps` random steps, or by default 1000 and then on until no single cut is accepted.
 
     With `guard_validation`, a program that solves both sets of cases is reported in a form that still does.
+    A fitted program's errors may change, so long as their total grows by no more than the share `tolerance`.
     """
     language, original = evaluator.language, assess(evaluator, program)
     guarded = guard_validation and original.solves and bool(original.generalises)
-    climber, total = _Climber(evaluator, program, guarded), DISPLAY_STEPS if steps is None else steps
+    climber, total = _Climber(evaluator, program, guarded, tolerance), DISPLAY_STEPS if steps is None else steps
     # Few proposals are accepted, so ever more are tried at once until one is.
     step, width, widest = 0, 1, max(1, min(_MOST_AT_ONCE, _ERRORS_AT_ONCE // len(evaluator.problem.training)))
     while step < total:
@@ -115,7 +125,7 @@ def simplify(
 class _Climber:
     """One program on its way down. Positions are those in the original."""
 
-    def __init__(self, evaluator: Evaluator, program: Ints, guarded: bool) -> None:
+    def __init__(self, evaluator: Evaluator, program: Ints, guarded: bool, tolerance: float) -> None:
         self.current = Population.of([program])
         self.reported = self._positions = np.arange(len(program))
         self.log: list[Step] = []
@@ -123,16 +133,18 @@ class _Climber:
         problem = evaluator.problem
         self._errors = self._errors_of(self.current, cases := problem.training_cases)
         # Typed runs are costly, and a few cases are enough to reject most proposals.
-        self._screen = cases if problem.is_plain else cases[:: -(-len(cases) // _SCREENING_CASES)].copy()
+        self._screen = (
+            cases if problem.is_plain or problem.is_fitted else cases[:: -(-len(cases) // _SCREENING_CASES)].copy()
+        )
         self._screen_errors = self._errors[:, columns_of_cases(self._screen, problem.width)]
+        self._most, self._solves = self._errors.sum() * (1 + tolerance), evaluator.solves(self._errors)[0]
         self._verdicts: dict[bytes, bool] = {}  # a small program meets the same few proposals again and again
 
     def take_first(self, proposals: list[Mask], phase: Phase) -> int | None:
         """Take the first proposal that leaves the errors as they are, and give its index. Later ones do not count."""
         if untried := {kept.tobytes(): kept for kept in proposals if kept.tobytes() not in self._verdicts}:
             copies = Population.of([self.current.codes] * len(untried))
-            screened = partial(self._errors_of, cases=self._screen)
-            accepted = _climb(copies, self._screen_errors, np.concatenate(list(untried.values())), screened)
+            accepted = self._screened(copies, np.concatenate(list(untried.values())))
             self._verdicts.update(zip(untried, accepted.tolist(), strict=True))
         for index, kept in enumerate(proposals):
             if len(removed := self._positions[~kept]):
@@ -142,6 +154,13 @@ class _Climber:
                     self._shrink(kept)
                     return index
         return None
+
+    def _screened(self, copies: Population, kept: Mask) -> Mask:
+        errors_of = partial(self._errors_of, cases=self._screen)
+        if not self._evaluator.problem.is_fitted:
+            return _climb(copies, self._screen_errors, kept, errors_of)
+        errors = errors_of(copies.keep(kept))
+        return self._evaluator.solves(errors) if self._solves else errors.sum(axis=1) <= self._most
 
     def _holds_beyond_screen(self, kept: Mask) -> bool:
         cases = self._evaluator.problem.training_cases

@@ -175,6 +175,6 @@ def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) 
     state = State(
         number + 1, offspring, evaluations._replace(measurement=0), str(facts["fingerprint"]), solution, probe
     )
-    programs = language.express(brood.genomes)
+    programs = scenario.evaluator.express(brood.genomes)
     generation = Generation(number, brood, programs, language.sizes(programs), groups, cases, state)
     return Frame(generation, tree=tree, errors=generation.errors, measurement=evaluations.measurement)

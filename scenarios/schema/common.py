@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -10,7 +10,7 @@ from ...engine.errors import InputError
 from ...engine.language import Language
 from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
-from ...engine.problems.problem import Metric, Problem
+from ...engine.problems.problem import Metric, Problem, Task
 from ...engine.problems.values import TYPES
 from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.sampling import Sampling
@@ -20,6 +20,7 @@ from .base import Listed, Number, Section, Share, Whole, one_of
 
 MAX_POPULATION = 100_000
 MAX_LABELS = 100
+MAX_TERMS = 100
 MAX_GENERATIONS = 10_000_000
 MAX_ERRORS = 25_000_000
 """Programs × the error columns of the training cases."""
@@ -69,6 +70,9 @@ class ProblemSection(Section):
     output_columns: Columns | None = Field(None, description="The outputs, named in the same way.")
     types: dict[str, Annotated[str, one_of("type", lambda: KINDS)]] | None = Field(
         None, description="A table from a column's name to its type. By default each is read from the cases."
+    )
+    task: Annotated[str | None, one_of("task", lambda: get_args(Task))] = Field(
+        None, description="exact, regression or classification. By default it follows from the cases."
     )
     holdout: Share = Field(
         0.2, lt=1, description="Own cases with no validation file: the share held out. 0 trains on every case."
@@ -129,6 +133,9 @@ class SimplificationSection(Section):
     final_steps: Whole | None = Field(
         None, ge=0, le=1_000_000, description="Steps for a run's result. By default, until nothing more can go."
     )
+    tolerance: Share | None = Field(
+        None, description="Regression and classification: the share by which a result's total error may grow."
+    )
 
 
 class StopSection(Section):
@@ -181,6 +188,9 @@ class ProgramSection(Section):
     max_size: int
     step_limit: int
     preloaded: int
+    terms: Whole | None = Field(
+        None, ge=1, le=MAX_TERMS, description="Regression and classification: the most numbers that a fit weighs."
+    )
 
 
 class SelectSettings(Section):

@@ -26,7 +26,7 @@ def constant_generator(constant: Any, literals: Literals) -> Generator:
         if kind == other == "integer":
             return range(low, high + 1)
         draws = np.random.RandomState(0).uniform(low, high, _DRAWS).tolist()
-        return [literals.token(float(f"{draw:.9g}"), "float") for draw in draws]
+        return [literals.token(float(f"{draw:.5g}"), "float") for draw in draws]
     if isinstance(constant, str) and constant.startswith("random "):
         return [literals.token(*literal) for literal in _drawn(constant.removeprefix("random "))]
     choices = constant if isinstance(constant, list | tuple) and constant else [constant]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ...engine.errors import InputError
+from ...engine.fitting.features import features_of
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
 from ...engine.problems.values import ELEMENTS, TYPES
@@ -31,6 +32,10 @@ _STACKS = ("exec", *TYPES, "print")
 _TAG_GENERATORS = 2
 """Clojush has these too, and counts them when it shares out inputs and constants."""
 _TYPED_DEFAULTS = {"input_share": 0.15, "constant_share": 0.05, "step_limit": 1000, "initial_genes": 100}
+_FUNCTIONS = [
+    f"float_{name}"
+    for name in (*["add", "sub", "mult", "mult"] * 2, "pdiv", "square", "sqrt", "sin", "cos", "exp", "ln", "min", "max")
+]
 _USUAL_CONSTANTS = {"float": ["0.0", "1.0", "-10.0..10.0"], "char": ["random printable char"], "string": ['""']}
 
 
@@ -61,7 +66,8 @@ class PushProgram(ProgramSection):
     constant_share: Share | None = Field(None, le=0.45, description="The same for the constants.")
 
     def generators(self, problem: Problem, literals: Literals) -> list[Generator]:
-        inputs = [f"in{number + 1}" for number in range(problem.input_count)]
+        count = len(features_of(problem)) if problem.is_fitted else problem.input_count
+        inputs = [f"in{number + 1}" for number in range(count)]
         names = [name for entry in self.instructions for name in (FAMILIES | {"inputs": inputs}).get(entry, [entry])]
         names += [it for it in (*instruction_set(self.types or ()), *slot_instructions(problem)) if it not in names]
         if "(" in names or ")" in names:
@@ -88,6 +94,14 @@ def _types_of(problem: Problem) -> list[str]:
     names |= {"print"} if names & {"printed", "list"} else set()
     names |= {"string"} if names & {"printed", "vector_string"} else set()
     return [name for name in _STACKS if name in names | {ELEMENTS.get(it) for it in names}]
+
+
+def _fitted_defaults(problem: Problem) -> dict[str, Any]:
+    """Formulas: only functions of floats, with about as many inputs and constants as they take."""
+    steps = 1000 + 70 * len(problem.labels)
+    shares = {"input_share": 0.4, "constant_share": 0.1}
+    sizes = {"terms": 10, "initial_genes": 60, "max_size": 100, "step_limit": steps}
+    return {"instructions": [*_FUNCTIONS, "inputs"], "constants": ["1.0", "-3.0..3.0"], **shares, **sizes}
 
 
 class PushVariation(Section):
@@ -130,7 +144,9 @@ class PushSettings(Settings):
         implied = "tree" if any(written.get(name) for name in GENOMES["tree"]) else "plushy"
         genome = str(tidy_name(given["program"].get("genome", implied)))
         program: dict[str, Any] = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}
-        if types := given["program"].get("types", None if problem.is_plain else _types_of(problem)):
+        if problem.is_fitted:
+            program |= _fitted_defaults(problem)
+        elif types := given["program"].get("types", None if problem.is_plain else _types_of(problem)):
             usual = [each for name, own in _USUAL_CONSTANTS.items() if name in _types_of(problem) for each in own]
             program |= {"types": types, "instructions": ["inputs"], "constants": [*program["constants"], *usual]}
             if problem.answer is None or problem.is_plain:  # the suites' problems have their own settings

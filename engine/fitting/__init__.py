@@ -1,0 +1,1 @@
+"""Regression and classification: what is fitted to the training rows, and written into each program."""

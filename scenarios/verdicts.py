@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+SCORE_KEYS = {"regression": ("r2", "validation_r2"), "classification": ("accuracy", "validation_accuracy")}
+"""What summaries and tables call a fitted program's scores on the training and the validation cases."""
+
 
 class Verdict(NamedTuple):
     mark: str

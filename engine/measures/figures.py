@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..evaluation import Evaluator, as_number
+from ..fitting.scores import score_of
 from ..generation import Generation
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import classes, hash_rows
@@ -30,6 +31,16 @@ def basic_figures(generation: Generation) -> Figures:
     if generation.errors is not None:
         figures["best_error"], figures["median_error"] = best_and_median(generation.groups[0].totals)
     return figures
+
+
+SCORE_COLUMNS = ("best_score", "best_validation_score")
+
+
+def score_figures(evaluator: Evaluator, program: Ints) -> Figures:
+    """The R² or accuracy of a fitted run's best program so far."""
+    errors = evaluator.errors(Population.of([program]), evaluator.problem.all_cases)[0]
+    scores = zip(SCORE_COLUMNS, score_of(evaluator.problem, errors), strict=True)
+    return {name: score for name, score in scores if score is not None}
 
 
 def pass_shares(problem: Problem, generation: Generation) -> Floats:

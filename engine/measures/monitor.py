@@ -11,7 +11,7 @@ from ..kernels.arrays import Floats, Mask
 from ..kernels.bits import classes, hash_rows
 from ..kernels.rng import keys
 from ..registry import Registry
-from .figures import Figures, basic_figures, best_and_median, phenotype_figures
+from .figures import Figures, basic_figures, best_and_median, phenotype_figures, score_figures
 from .phylogeny import TREE_COLUMNS, Tree
 from .specialists import SPECIALIST_COLUMNS, Loss, Specialists, lost_cases, survey_specialists
 
@@ -76,6 +76,8 @@ class Monitor:
     def follow(self, generation: Generation, before: Frame | None) -> Frame:
         """A generation with its family tree and its free figures, and nothing else measured."""
         figures, tree = basic_figures(generation), None
+        if generation.front:
+            figures |= score_figures(self.evolution.evaluator, generation.front.best)
         if self.schedule.phylogeny:
             tree = (before and before.tree) or Tree.founded(len(generation.programs), generation.number)
             tree = tree.after(generation)

@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...engine.errors import InputError
+from ...engine.fitting.front import Front
 from ...engine.generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
 from ...engine.kernels.arrays import Array
+from ...engine.language import Language
 from ...engine.measures.monitor import Frame
 from ...engine.measures.phylogeny import Tree
 from ...engine.population import Population
+from ...engine.push.plushy import Plushy
 from ..formats.files import replacing
 from ..scenario import Scenario
 
@@ -39,6 +42,9 @@ def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays["solution"], facts["solution"] = solution.program, [solution.generation, solution.index]
     if generation.next.probe is not None:
         arrays["probe"] = generation.next.probe
+    if front := generation.front:
+        arrays |= {"front_codes": front.programs.codes, "front_offsets": front.programs.offsets}
+        arrays |= {"front_errors": front.errors, "front_generations": front.generations}
     if tree:
         arrays |= {"tree_nodes": tree.nodes, "tree_programs": tree.programs, "tree_offspring": tree.offspring}
         facts["tree"] = [tree.taxa_founded, tree.changes, tree.mrca_id]
@@ -105,14 +111,25 @@ def _indices(array: Array, shape: tuple[int, ...], stop: int | None = None, leas
     return np.ascontiguousarray(array, np.int64)
 
 
+def _population(arrays: dict[str, Array], name: str, count: int) -> Population:
+    codes = arrays[f"{name}_codes"]
+    found = Population(_indices(codes, (len(codes),)), _indices(arrays[f"{name}_offsets"], (count + 1,)))
+    _require(count and found.offsets[0] == 0 and found.offsets[-1] == len(codes) and found.lengths.min() >= 0)
+    return found
+
+
+def _program(codes: Array, language: Language) -> Array:
+    """Whatever the parser gives is safe to run."""
+    return language.parse(language.text(_indices(codes, (len(codes),))))
+
+
 def _brood(
     arrays: dict[str, Array], name: str, scenario: Scenario, parents: int | None, events: int | None
 ) -> Offspring:
-    codes, count = arrays[f"{name}_codes"], len(arrays[f"{name}_origins"])
-    genomes = Population(_indices(codes, (len(codes),)), _indices(arrays[f"{name}_offsets"], (count + 1,)))
-    _require(count and genomes.offsets[0] == 0 and genomes.offsets[-1] == len(codes) and genomes.lengths.min() >= 0)
-    _require(scenario.language.are_genomes(genomes))
-    _require(scenario.language.sizes(genomes).max() <= scenario.settings.program.max_size)
+    language, count = scenario.language, len(arrays[f"{name}_origins"])
+    genomes, most_genes = _population(arrays, name, count), language.max_genes if isinstance(language, Plushy) else 0
+    _require(language.are_genomes(genomes))
+    _require(language.sizes(genomes).max() <= max(scenario.settings.program.max_size, most_genes))
     return Offspring(
         genomes,
         _indices(arrays[f"{name}_origins"], (count,), len(Origin)).astype(np.int8),
@@ -156,6 +173,17 @@ def _tree(arrays: dict[str, Array], facts: list[int], population: int, offspring
     return tree
 
 
+def _front(arrays: dict[str, Array], language: Language, number: int) -> Front:
+    errors = arrays["front_errors"]
+    _require(errors.dtype.kind == "f" and errors.ndim == 1 and errors.min() >= 0)
+    stored = _population(arrays, "front", len(errors))
+    programs = Population.of([_program(stored[place], language) for place in range(len(stored))])
+    sizes = language.sizes(programs)
+    _require((sizes[1:] > sizes[:-1]).all() and (errors[1:] < errors[:-1]).all())
+    generations = _indices(arrays["front_generations"], errors.shape, number + 1)
+    return Front(programs, sizes, errors.astype(np.float64), generations)
+
+
 def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) -> Frame:
     language, cases, number = scenario.language, len(scenario.problem.training), _whole(facts["generation"])
     brood = _brood(arrays, "brood", scenario, None, None)
@@ -163,17 +191,17 @@ def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) 
     offspring = _brood(arrays, "offspring", scenario, len(brood.genomes), len(arrays["group_selected"]))
     solution = probe = tree = None
     if "solution" in facts:
-        program = _indices(arrays["solution"], (len(arrays["solution"]),))
         found, index = map(_whole, facts["solution"])
         _require(index < (len(brood.genomes) if found == number else 2**31))
-        solution = Solution(found, index, language.parse(language.text(program)))
+        solution = Solution(found, index, _program(arrays["solution"], language))
     if "probe" in arrays:
         probe = np.ascontiguousarray(arrays["probe"].reshape(-1, cases), np.bool_)
     if "tree" in facts:
         tree = _tree(arrays, facts["tree"], len(brood.genomes), len(offspring.genomes))
     evaluations = Evaluations(*(_whole(facts["evaluations"][name]) for name in Evaluations._fields))
+    front = _front(arrays, language, number) if scenario.problem.is_fitted else None
     state = State(
-        number + 1, offspring, evaluations._replace(measurement=0), str(facts["fingerprint"]), solution, probe
+        number + 1, offspring, evaluations._replace(measurement=0), str(facts["fingerprint"]), solution, probe, front
     )
     programs = scenario.evaluator.express(brood.genomes)
     generation = Generation(number, brood, programs, language.sizes(programs), groups, cases, state)

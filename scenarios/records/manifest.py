@@ -51,6 +51,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         # A record that lacks this key had no tolerance and no threshold either.
         passed = None if manifest["generalised"] is None else manifest["simplified"].get("validation_error") == 0
         manifest.setdefault("generalised_simplified", passed)
+        manifest.setdefault("task", "exact")
     return manifest
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.evaluation import as_number
 from ...engine.kernels.arrays import Floats, Ints
-from ...engine.measures.figures import Figures
+from ...engine.measures.figures import SCORE_COLUMNS, Figures
 from ...engine.measures.monitor import MEASURES
 from ...engine.measures.specialists import Loss
 
@@ -19,6 +19,7 @@ COLUMNS = (
     *("generation", "evaluations", "best_error", "median_error", "sample_best_error", "sample_median_error"),
     *("mean_size", "unique_programs", "seconds", "top_parent_share"),
     *(column for measure in MEASURES.values() for column in measure.columns),
+    *SCORE_COLUMNS,
 )
 COUNTS = ("generation", "evaluations", "unique_programs")
 """Whole numbers, which every row has."""

@@ -19,7 +19,7 @@ from ..records.series import Series
 from ..scenario import Scenario
 from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of
 from .recorder import Recorder
-from .summary import SHAPE, is_summary, summarise
+from .summary import is_summary, shape_of, summarise
 from .timeline import Progress, Record, Timeline, read_record
 
 __all__ = ["Frame", "Run"]
@@ -194,7 +194,7 @@ class Run:
         assert self.latest is not None, "no generation has run yet"
         if self._summary.get("fingerprint") != self.latest.generation.fingerprint:
             self._summary = summarise(self.scenario, self.latest)
-        own = {key: self._summary[key] for key in SHAPE}
+        own = {key: self._summary[key] for key in shape_of(self._summary["task"])}
         return own | {"stopped": self.latest.stopped, "out": None if self.out is None else str(self.out)}
 
     def close(self) -> None:

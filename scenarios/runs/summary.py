@@ -4,15 +4,18 @@ import math
 from typing import Any
 
 from ...engine.evaluation import totals
+from ...engine.variation.finishing import finished
 from ...engine.generation import Evaluations, Generation
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.monitor import Frame
-from ...engine.variation.simplification import Assessed
+from ...engine.variation.simplification import Assessed, assess
 from ..scenario import Scenario
+from ..verdicts import SCORE_KEYS
 
 _PROGRAM = {"program": str, "size": int, "total_error": int | float | None, "validation_error": int | float | None}
-SHAPE = {
+_SHAPE = {
     "seed": int,
+    "task": str,
     "solved": bool,
     "solved_at": int | None,
     "generalised": bool | None,
@@ -26,18 +29,31 @@ SHAPE = {
 }
 
 
+def shape_of(task: Any) -> dict[str, Any]:
+    """A summary's keys, with the type of each."""
+    if not (isinstance(task, str) and task in SCORE_KEYS):
+        return _SHAPE
+    program = _PROGRAM | dict(zip(SCORE_KEYS[task], (int | float, int | float | None), strict=True))
+    return _SHAPE | {"best": program, "simplified": program, "front": [program]}
+
+
 def finite(error: float | None) -> float | None:
     """JSON has no infinity."""
     return error if error is not None and math.isfinite(error) else None
 
 
-def describe(program: Assessed) -> dict[str, Any]:
+def scores(program: Assessed, task: str) -> dict[str, float | None]:
+    """Its R² or accuracy on the training and the validation cases, by key. An exact task has neither."""
+    return dict(zip(SCORE_KEYS[task], program.score, strict=True)) if program.score else {}
+
+
+def describe(program: Assessed, task: str) -> dict[str, Any]:
     return {
         "program": program.text,
         "size": program.size,
         "total_error": finite(program.total_error),
         "validation_error": finite(program.validation_error),
-    }
+    } | scores(program, task)
 
 
 def all_errors(scenario: Scenario, generation: Generation, measured: Floats | None = None) -> Floats:
@@ -54,9 +70,19 @@ def best_index(scenario: Scenario, generation: Generation, errors: Floats | None
 
 
 def best_program(scenario: Scenario, frame: Frame) -> Ints:
-    """The run's solution, from whichever generation, or else this generation's best."""
-    generation, solution = frame.generation, frame.generation.solution
-    return solution.program if solution else generation.programs[best_index(scenario, generation, frame.errors)]
+    """The run's solution; else the best of a fitted run so far, or of an exact run's latest generation."""
+    generation = frame.generation
+    if generation.solution:
+        return generation.solution.program
+    if generation.front:
+        return finished(scenario.evaluator, generation.front.best)
+    return generation.programs[best_index(scenario, generation, frame.errors)]
+
+
+def assessed_front(scenario: Scenario, generation: Generation) -> list[Assessed]:
+    """The front of error against size so far, smallest first. An exact task has none."""
+    programs = generation.front.programs if generation.front else ()
+    return [assess(scenario.evaluator, programs[place]) for place in range(len(programs))]
 
 
 def is_summary(document: dict[str, Any]) -> bool:
@@ -65,24 +91,28 @@ def is_summary(document: dict[str, Any]) -> bool:
     def fits(value: Any, shape: Any) -> bool:
         if isinstance(shape, dict):
             return isinstance(value, dict) and all(key in value and fits(value[key], shape[key]) for key in shape)
+        if isinstance(shape, list):
+            return isinstance(value, list) and all(fits(each, shape[0]) for each in value)
         return isinstance(value, shape) and not (isinstance(value, float) and not math.isfinite(value))
 
-    return fits(document, SHAPE)
+    return fits(document, shape_of(document.get("task")))
 
 
 def summarise(scenario: Scenario, frame: Frame) -> dict[str, Any]:
     generation, solution = frame.generation, frame.generation.solution
-    result = scenario.simplify(best_program(scenario, frame))
+    result, task = scenario.simplify(best_program(scenario, frame)), scenario.problem.task
+    front = [describe(program, task) for program in assessed_front(scenario, generation)]
     return {
         "seed": scenario.settings.seed,
+        "task": task,
         "solved": solution is not None,
         "solved_at": solution.generation if solution else None,
         "generalised": result.original.generalises,
         "generalised_simplified": result.simplified.generalises,
         "generation": generation.number,
         "evaluations": frame.evaluations._asdict(),
-        "best": describe(result.original),
-        "simplified": describe(result.simplified),
+        "best": describe(result.original, task),
+        "simplified": describe(result.simplified, task),
         "mean_size": float(generation.sizes.mean()),
         "fingerprint": generation.fingerprint,
-    }
+    } | ({"front": front} if front else {})

@@ -80,7 +80,7 @@ def simplify(
     if json:
         say_json(
             [
-                describe(result.simplified)
+                describe(result.simplified, scenario.problem.task)
                 | {
                     "original_size": result.original.size,
                     "original_validation_error": finite(result.original.validation_error),

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from ...engine.evaluation import totals
-from ...engine.variation.finishing import finished
 from ...engine.generation import Evaluations, Generation
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.monitor import Frame
+from ...engine.variation.finishing import finished
 from ...engine.variation.simplification import Assessed, assess
 from ..scenario import Scenario
 from ..verdicts import SCORE_KEYS

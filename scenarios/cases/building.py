@@ -9,18 +9,20 @@ import numpy as np
 
 from ...engine.errors import InputError, unknown
 from ...engine.kernels.arrays import Ints
-from ...engine.problems.problem import Cases, Metric, Problem
-from ..schema.common import ProblemSection, check_errors_fit
+from ...engine.problems.problem import Cases, Metric, Problem, Task
+from ..schema.common import FITTED_TRAINING_SIZE, ProblemSection, check_errors_fit
 from .built_in import built_in
 from .errors import with_error
-from .kinds import Kinds, doubts_about, kinds_in, refuse_doubtful_lists, stated_kinds
-from .labels import labels_in
+from .kinds import Kinds, doubts_about, kinds_in, refuse_doubtful_lists, stated_kinds, usual_form
+from .labels import labels_in, number_labels
+from .numbers import real_from
 from .reading import Reading, Source
 from .roles import Roles, numbered_names
 from .sheets import frame_sheet, matched, read_sheet
 from .sources import SETS, suite_half
 from .splitting import MOST_HELD_OUT, Rows, shuffler
 from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_named_by, unescaped
+from .tasks import output_for, task_of
 from .values import TEXTS, array_of, cases_of, kind_to_read
 
 
@@ -43,8 +45,8 @@ def build_problem(
         sheets = _read(section, frames, population, kinds)
         _check_built_in(section, sheets.all, kinds)
     elif section.training:
-        sheets, kinds, name = _own(section, frames, population)
-        problem = _empty_problem(section, sheets.all, kinds)
+        sheets, kinds, name, task = _own(section, frames, population)
+        problem = _empty_problem(section, sheets.all, kinds, task)
     else:
         raise InputError("problem: give problem.training, or a problem.name; `lexiscope list` shows the built-in ones")
     reading = None
@@ -81,8 +83,10 @@ def _read(section: ProblemSection, frames: Mapping[str, Any], population: int, k
     return _Sheets(matched([*training, *validation]), len(training))
 
 
-def _own(section: ProblemSection, frames: Mapping[str, Any], population: int) -> tuple[_Sheets, Kinds, str | None]:
-    """The sheets, their types, and the name of the suite's problem if they are its files."""
+def _own(
+    section: ProblemSection, frames: Mapping[str, Any], population: int
+) -> tuple[_Sheets, Kinds, str | None, Task]:
+    """The sheets, their types, the name of the suite's problem if they are its files, and the task."""
     name = problem_named_by(section.training or ())
     assumed = file_kinds(name) if name else None
     sheets = _read(section, frames, population, assumed)
@@ -94,11 +98,15 @@ def _own(section: ProblemSection, frames: Mapping[str, Any], population: int) ->
     if section.output or section.labels:
         defaults[len(first.inputs) :] = [section.output or ""] * len(first.outputs)
     known = [stated or default for stated, default in zip(stated_kinds(section, sheets.all), defaults, strict=True)]
-    kinds = kinds_in(sheets.all, known, bool(section.labels))
-    if kinds.has_text and not all(sheet.table.is_verbatim for sheet in sheets.all):
+    by_task = [*known[:-1], known[-1] or output_for(section.task, sheets.all)]
+    task: Task = "exact"
+    kinds = kinds_in(sheets.all, by_task, bool(section.labels))
+    if section.task != "exact" and (section.task or not name):
+        task, kinds = task_of(section, sheets.all, kinds, known)
+    if task == "exact" and kinds.has_text and not all(sheet.table.is_verbatim for sheet in sheets.all):
         sheets = _read(section, frames, population, kinds)
         kinds = kinds_in(sheets.all, [*kinds.inputs, *known[len(kinds.inputs) :]], bool(section.labels))
-    return sheets, kinds, name
+    return sheets, kinds, name, task
 
 
 def _check_counts(sheets: Sequence[Roles], inputs: int, outputs: int) -> None:
@@ -117,14 +125,19 @@ def _check_built_in(section: ProblemSection, sheets: Sequence[Roles], kinds: Kin
             raise InputError(f"problem.types: {name} of {section.name} is {own}; leave out problem.name to change it")
 
 
-def _empty_problem(section: ProblemSection, sheets: Sequence[Roles], kinds: Kinds) -> Problem:
+def _empty_problem(section: ProblemSection, sheets: Sequence[Roles], kinds: Kinds, task: Task) -> Problem:
     """Still without its cases and its error function."""
     labelled = [
         it for sheet in sheets for it, kind in zip(sheet.outputs, kinds.outputs, strict=True) if kind == "label"
     ]
-    labels = (section.labels or labels_in(labelled)) if labelled else ()
+    labels = section.labels if labelled else ()
+    if labels is None:
+        are_numbers = task != "exact" and usual_form(labelled) == "number"
+        labels = number_labels(labelled, real_from) if are_numbers else labels_in(labelled)
     none, (types, outputs) = Cases.of([], [], kinds.inputs), cast(Any, kinds)
-    return Problem(none, none, outputs[0], Metric.MATCH, labels, stated_types=types, further_kinds=outputs[1:])
+    return Problem(
+        none, none, outputs[0], Metric.MATCH, labels, stated_types=types, further_kinds=outputs[1:], task=task
+    )
 
 
 def _with_cases(
@@ -159,6 +172,8 @@ def _with_cases(
         len(chosen[0]),
         len(chosen[1]),
         repeats=len(rows.groups) - len(rows.distinct) if is_split else 0,
+        task=problem.task,
+        is_task_assumed=not (section.task or name),
         conflicts=conflicts,
         conflict=" and ".join(_place(sheets.all, row) for row in pair),
         seen=int(np.isin(rows.groups[chosen[1]], rows.groups[chosen[0]]).sum()),
@@ -173,6 +188,9 @@ def _chosen(
     """The rows to train on and those to hold out, and whether repeats were left out."""
     lengths = [len(sheet.lines) for sheet in sheets.all]
     edges = np.repeat([suite_half(sheet.source)[1] == "edge" for sheet in sheets.all], lengths)
+    if _splits(section) and problem.is_fitted:
+        size = section.training_size if "training_size" in section.model_fields_set else FITTED_TRAINING_SIZE
+        return rows.split_evidence(section.holdout, size, seed, problem.task == "classification"), False
     if _splits(section):
         return rows.split(edges, section.holdout, section.training_size, seed), True
     is_pool = len(section.training or ()) > 1 or sum(lengths) > MOST_HELD_OUT

@@ -1,6 +1,9 @@
 """The error function that a `[problem]` table asks for, or that its outputs have by default."""
 
+import sys
 from dataclasses import replace
+
+import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.problems import error_functions
@@ -14,6 +17,8 @@ _TERMS = {"difference": ("abs", "float", "vec"), "match": ("match",), "levenshte
 
 def with_error(problem: Problem, section: ProblemSection) -> Problem:
     """For a problem that has its cases."""
+    if problem.is_fitted:
+        return _with_fitted_error(problem, section)
     missing = section.missing_error or _missing_error(problem)
     error = problem.error
     if section.error is not None and section.error not in METRICS:
@@ -31,6 +36,23 @@ def with_error(problem: Problem, section: ProblemSection) -> Problem:
         error = tuple(term._replace(missing=missing) for term in error)
     tolerance = problem.tolerance if section.tolerance is None else section.tolerance
     return replace(problem, error=error, missing_error=missing, tolerance=tolerance)
+
+
+def _with_fitted_error(problem: Problem, section: ProblemSection) -> Problem:
+    """Its defaults follow the scale of the training answers."""
+    usual = "difference" if problem.task == "regression" else "match"
+    if section.error not in (None, usual):
+        raise InputError(
+            f'problem.error: a {problem.task} is always scored by {usual}; {section.error} needs problem.task = "exact"'
+        )
+    if problem.task == "classification":
+        return replace(problem, error=(Term("match"),), tolerance=section.tolerance or 0.0)
+    answers = np.array(problem.training.answers, np.float64)
+    largest = float(np.abs(answers).max()) or 1.0
+    missing = section.missing_error or min(1e6 * largest, sys.float_info.max)
+    rounding = largest * max(1e-8 * float((answers / largest).std()), 1e-10)
+    tolerance = rounding if section.tolerance is None else section.tolerance
+    return replace(problem, error=(Term("abs", 0, missing),), missing_error=missing, tolerance=tolerance)
 
 
 def _missing_error(problem: Problem) -> float:

@@ -117,7 +117,7 @@ def _form(cell: str) -> str:
     return "boolean" if is_boolean(cell) else "vector" if cell[0] + cell[-1] in ("[]", "()") else "word"
 
 
-def _usual_form(columns: Sequence[Column]) -> str:
+def usual_form(columns: Sequence[Column]) -> str:
     """That of most of the first cells. Words must lead both by rows and by different cells, or they are strays."""
     cells = Counter(cell for column in columns for cell in column.start if cell and not is_missing(cell))
     rows, different = Counter[str](), Counter(map(_form, cells))
@@ -132,7 +132,7 @@ def _input_kind(columns: Sequence[Column], exact: bool) -> str:
         return "string"
     if all(column.plain_integers is not None for column in columns) and not exact:
         return "integer"
-    if (form := _usual_form(columns)) == "number":
+    if (form := usual_form(columns)) == "number":
         return _number_kind(columns, exact)
     return _vector_kind(columns) if form == "vector" else "string" if form == "word" else form
 
@@ -195,7 +195,7 @@ def _plain_output_kind(columns: Sequence[Column]) -> str:
         it.all_match(PLAIN_LIST.pattern) for it in columns
     ):
         return "list"
-    form = _usual_form(columns)
+    form = usual_form(columns)
     are_lists = form == "vector" and any(column.stated == {list} for column in columns)
     if are_lists and _vector_kind(columns) in ("vector_string", "vector_boolean"):
         return ""
@@ -254,12 +254,12 @@ def _output_kind(columns: Sequence[Column], is_textual: bool, has_labels: bool) 
     has_lines = any(_SURELY_LIST.search(cell) and cell[0] != "[" for column in columns for cell in column.start)
     if has_lines and not _are_strings(columns) and all(column.all_match(PLAIN_LIST.pattern) for column in columns):
         return "list"
-    if _usual_form(columns) == "word" and (has_labels or _are_labels(columns, is_textual)):
+    if usual_form(columns) == "word" and (has_labels or are_labels(columns, is_textual)):
         return "label"
     return _input_kind(columns, exact=True)
 
 
-def _are_labels(columns: Sequence[Column], is_textual: bool) -> bool:
+def are_labels(columns: Sequence[Column], is_textual: bool) -> bool:
     """Whether a few words recur. Beside text, they must also lose nothing by being labels."""
     cells = set(chain.from_iterable(column.verbatim.cells for column in columns))
     rows = sum(len(column.lines) for column in columns)

@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import partial
 from itertools import chain
 from unicodedata import normalize
 
 from ...engine.errors import InputError, excerpt, unknown
 from ..formats.columns import Column
+from ..formats.tables import Table
 from ..schema.common import MAX_LABELS
 
 _GRADE_SENTENCE = re.compile(r"student has an? (\w) grade\.?", re.IGNORECASE)
@@ -16,6 +19,7 @@ _UNTELLING = re.compile(r"(?<=\w)\.$|\x1b\[[\d;]*m|[\0\u200b\ufeff]")
 _MISSING = re.compile(
     r"(?i:n/a|#n/?[adv]|n\.a\.|<na>|-?nan|null|missing|#[a-z/0]+[!?]|err:\d+)|NA|na|NaT|None|\\N|[?.]|[-–—]+"
 )
+_NUMERAL = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,3})?")
 _LIST_THEM = "list the labels in problem.labels"
 
 
@@ -61,10 +65,27 @@ def labels_in(columns: Sequence[Column]) -> tuple[str, ...]:
     return tuple(sorted((counts.most_common(1)[0][0] for counts in spellings.values()), key=str.casefold))
 
 
+def number_labels(columns: Sequence[Column], parse: Callable[[Table, str], float]) -> tuple[str, ...]:
+    """For classes that are numbers: each as it is first written, in numeric order."""
+    labels: dict[float, str] = {}
+    for column in columns:
+        cells = list(dict.fromkeys(column.cells))
+        for cell, value in zip(cells, column.parsed(cells, partial(parse, column.table)), strict=True):
+            labels.setdefault(value, cell)
+            if len(labels) > MAX_LABELS:
+                cause = f'is over the limit of {MAX_LABELS} labels; for a quantity, set problem.task = "regression"'
+                raise column.fault(f"{excerpt(cell)} {cause}", cell)
+    return tuple(labels[value] for value in sorted(labels))
+
+
+def _as_number(text: str) -> Decimal | str:
+    return Decimal(text.replace(",", ".")) if _NUMERAL.fullmatch(text) else text
+
+
 def label_of(labels: Sequence[str], cell: str) -> int:
     """The place of the label that a cell spells. Labels may differ only as typing does, so the closest one wins."""
     typed = _spelling(cell)
-    for form in (str, str.casefold, typing_key):
+    for form in (str, str.casefold, typing_key, _as_number):
         places = [place for place, label in enumerate(labels) if form(label) == form(typed)]
         if len(places) == 1 or (places and form is str):
             return places[0]

@@ -1,6 +1,7 @@
 """One cell as an integer, a float or a boolean."""
 
 import re
+import sys
 
 from ...engine.errors import InputError, excerpt
 from ...engine.problems.values import LARGEST_INTEGER
@@ -40,7 +41,26 @@ def float_from(table: Table, cell: str) -> float:
     return _number(table, cell, "a number", False) + 0.0
 
 
+def real_from(table: Table, cell: str) -> float:
+    """A float of any size, as a regression or a classification has them."""
+    if not cell:
+        raise InputError(f"the cell is empty{' or NaN' * bool(table.stated)}; fill it in, or take the row out")
+    value = _any_number(table, cell, "a number", False)
+    if abs(value) > sys.float_info.max:
+        raise InputError(f"{excerpt(cell)} is too large for a float")
+    return value + 0.0
+
+
 def _number(table: Table, cell: str, wanted: str, whole: bool) -> int | float:
+    if abs(value := _any_number(table, cell, wanted, whole)) > LARGEST_INTEGER:
+        raise InputError(
+            f"{excerpt(cell)} is beyond the limit of ±10^12; {OTHER_TYPE}, and a regression or a classification "
+            "(problem.task) has no limit"
+        )
+    return value
+
+
+def _any_number(table: Table, cell: str, wanted: str, whole: bool) -> int | float:
     value = int(cell) if len(cell) < 20 and cell.removeprefix("-").isdecimal() else table.number(cell, whole)
     if value is None:
         if not cell:
@@ -51,6 +71,4 @@ def _number(table: Table, cell: str, wanted: str, whole: bool) -> int | float:
             f"{excerpt(cell)} is not {wanted}; {OTHER_TYPE}, and problem.input_columns and problem.output_columns "
             "choose other columns"
         )
-    if abs(value) > LARGEST_INTEGER:
-        raise InputError(f"{excerpt(cell)} is beyond the limit of ±10^12; {OTHER_TYPE}")
     return value

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...engine.problems.problem import PLAIN_INPUTS, PLAIN_OUTPUTS
+from ...engine.problems.problem import PLAIN_INPUTS, PLAIN_OUTPUTS, Task
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Reading:
     """Validation rows whose inputs are also trained on."""
     doubts: tuple[str, ...] = ()
     """Notes on what the writer of the cases may have meant otherwise."""
+    task: Task = "exact"
+    is_task_assumed: bool = False
 
     @property
     def unused(self) -> int:
@@ -46,7 +48,7 @@ class Reading:
         counts = ("rows", "training", "validation", "unused", "repeats", "conflicts")
         lists = {key: list(value) for key, value in (names | {"labels": self.labels}).items()}
         types = dict(zip((*first.inputs, *first.outputs), self.types, strict=True))
-        return lists | {"types": types} | {key: getattr(self, key) for key in counts}
+        return lists | {"types": types, "task": self.task} | {key: getattr(self, key) for key in counts}
 
     def notes(self) -> Iterator[str]:
         files: dict[str, list[str]] = {}
@@ -70,8 +72,10 @@ class Reading:
             f"{output}Of {self.rows:,} rows, {self.training:,} are for training, "
             f"{self.validation:,} for validation{left}."
         )
+        if self.is_task_assumed and self.task != "exact":
+            yield f"The task is taken to be {self.task}; problem.task sets another."
         yield from self.doubts
-        if self.conflicts:
+        if self.conflicts and self.task == "exact":
             yield (
                 f"Equal inputs have different answers, so no program can pass every row: {self.conflicts:,} time(s), "
                 f"first on {self.conflict}."

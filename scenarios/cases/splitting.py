@@ -64,3 +64,19 @@ class Rows:
         cut = int(np.searchsorted(ranks, ranks[max(wanted, 1) - 1], side="right"))
         most = max(training_size, int((ranks < 0).sum()))
         return [np.sort(rows[: min(cut, most)]), np.sort(rows[cut : cut + held_out])]
+
+    def split_evidence(self, holdout: float, training_size: int, seed: int | None, has_classes: bool) -> list[Ints]:
+        """The same for a fit, where a repeated row counts again. Every class has a row to train on."""
+        rng, sizes = shuffler(seed), np.bincount(self.groups)
+        order, rows = rng.permutation(len(sizes)), rng.permutation(len(self.groups))
+        trained = np.zeros(len(sizes), bool)
+        # Some inputs go to the side that has the middle of their rows.
+        trained[order] = np.cumsum(sizes[order]) - sizes[order] / 2 < len(rows) - int(holdout * len(rows) + 1e-9)
+        trained[order[0]] = True
+        if has_classes:
+            rows = rows[np.argsort(~trained[self.groups[rows]], kind="stable")]
+            firsts = np.unique(self._answers[0][rows], return_index=True)[1]
+            trained[self.groups[rows[firsts]]] = True
+            rows, training_size = np.r_[rows[firsts], np.delete(rows, firsts)], max(training_size, len(firsts))
+        is_trained = trained[self.groups[rows]]
+        return [np.sort(rows[is_trained][:training_size]), np.sort(rows[~is_trained][:MOST_HELD_OUT])]

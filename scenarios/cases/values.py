@@ -1,6 +1,7 @@
 """Reads a column of cases whose type is settled: all of it as an array, and the rows that are used as plain values."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 from weakref import WeakKeyDictionary
@@ -13,14 +14,18 @@ from ...engine.problems.problem import Cases, Problem
 from ..formats.columns import PLAIN_INTEGER, Column
 from ..formats.rows import END
 from .labels import label_of
-from .numbers import boolean_from, float_from, integer_from
+from .numbers import boolean_from, float_from, integer_from, real_from
 from .sequences import list_from, lists_of, strings_of, vector_from, vectors_of
 
 TEXTS = ("string", "char", "printed")
 """The types whose cells are taken as they are written."""
 
 _NOT_GROUPED = r"(?![1-9][0-9]{0,2}\.[0-9]{3}\b)"
-_FLOAT = r"[0-9]{1,12}+(?:\.[0-9]{1,30}+)?+(?:[eE]-[0-9]{1,3}+)?+"
+_FLOATS = {
+    "float": (r"[0-9]{1,12}+(?:\.[0-9]{1,30}+)?+(?:[eE]-[0-9]{1,3}+)?+", float_from),
+    "real": (r"[0-9]{1,30}+(?:\.[0-9]{1,30}+)?+(?:[eE](?:-[0-9]{1,3}+|\+?+[0-9]{1,2}+))?+", real_from),
+}
+"""The spellings that need no second look, and what reads the others. A `real` is a float of any size."""
 _integers: WeakKeyDictionary[Column, Ints] = WeakKeyDictionary()
 """Settling a column's type may take reading it, which is then not done again."""
 
@@ -32,21 +37,29 @@ def array_of(column: Column, kind: str, labels: Sequence[str] = (), stated: bool
             plain = column.respelled(PLAIN_INTEGER, partial(integer_from, column.table, whole=stated))
             _integers[column] = cast(Ints, plain.plain_integers)
         return _integers[column]
-    if kind == "float":
+    if kind in _FLOATS:
+        spelling, parse_float = _FLOATS[kind]
         # Beside semicolons or tabs, 1.234 could have thousands.
-        pattern = "-?" + _NOT_GROUPED * (column.table.separator not in ", ") + _FLOAT
-        text = column.respelled(pattern, partial(float_from, column.table)).text
+        pattern = "-?" + _NOT_GROUPED * (column.table.separator not in ", ") + spelling
+        text = column.respelled(pattern, partial(parse_float, column.table)).text
         return np.fromstring(text.replace(END, " "), np.float64, sep=" ") + 0.0
     if kind in ("boolean", "label"):
         parse = partial(boolean_from, stated=stated) if kind == "boolean" else partial(label_of, labels)
         return np.array(column.read(parse), np.int64)
+    if kind == "category":
+        return np.array(strings_of(replace(column, untrimmed=""), "string"), object)
     if kind == "list":
         return np.array(lists_of(column), object)
     return np.array((strings_of if kind in TEXTS else vectors_of)(column, kind), object)
 
 
 def kind_to_read(problem: Problem, kind: str, columns: Sequence[Column]) -> str:
-    """A printed float is read as a number, since its text is the one that Push prints, with at most ten decimals."""
+    """A fitted problem's floats have no limit, and its strings are trimmed.
+
+    A printed float is read as a number, since its text is the one that Push prints, with at most ten decimals.
+    """
+    if problem.is_fitted:
+        return {"float": "real", "string": "category"}.get(kind, kind)
     is_scored_as_number = isinstance(problem.error, tuple) and any(term.metric == "number" for term in problem.error)
     is_float = is_scored_as_number or all(column.stated == {float} for column in columns)
     return "float" if kind == "printed" and is_float else kind

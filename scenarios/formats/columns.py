@@ -72,9 +72,9 @@ class Column:
         return InputError(f"{self.source}: line {self.lines[self.cells.index(cell)]}, {self}: {cause}")
 
     def read[Value](self, parse: Callable[[str], Value]) -> list[Value]:
-        return self._parsed(self.cells, parse)
+        return self.parsed(self.cells, parse)
 
-    def _parsed[Value](self, cells: Sequence[str], parse: Callable[[str], Value]) -> list[Value]:
+    def parsed[Value](self, cells: Sequence[str], parse: Callable[[str], Value]) -> list[Value]:
         """Each distinct cell is parsed once."""
         values = {}
         for cell in dict.fromkeys(cells):
@@ -89,7 +89,7 @@ class Column:
         if self.all_match(pattern):
             return self
         odd = list(filterfalse(re.compile(pattern).fullmatch, self.cells))
-        texts = dict(zip(odd, map(str, self._parsed(odd, parse)), strict=True))
+        texts = dict(zip(odd, map(str, self.parsed(odd, parse)), strict=True))
         return replace(self, text=END.join(map(texts.get, self.cells, self.cells, strict=False)) + END)
 
     def all_match(self, pattern: str) -> bool:

@@ -189,7 +189,7 @@ def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tu
     keys |= {"input_columns": None, "output_columns": None, "types": None}
     if section.name is None:
         keys |= {"output": problem.kind if problem.is_plain else None, "labels": list(problem.labels) or None}
-        keys |= {"missing_error": float(problem.missing_error), "holdout": 0.0}
+        keys |= {"holdout": 0.0} | ({} if problem.is_fitted else {"missing_error": float(problem.missing_error)})
     document = assigned(scenario.document(), {"problem": keys})
     if section.name is None and not problem.is_plain:
         document["problem"]["types"] = dict(zip(_names(problem), (*problem.input_types, *problem.kinds), strict=True))

@@ -21,6 +21,7 @@ from .base import Listed, Number, Section, Share, Whole, one_of
 MAX_POPULATION = 100_000
 MAX_LABELS = 100
 MAX_TERMS = 100
+FITTED_TRAINING_SIZE = 1000
 MAX_GENERATIONS = 10_000_000
 MAX_ERRORS = 25_000_000
 """Programs × the error columns of the training cases."""
@@ -77,7 +78,9 @@ class ProblemSection(Section):
     holdout: Share = Field(
         0.2, lt=1, description="Own cases with no validation file: the share held out. 0 trains on every case."
     )
-    training_size: Whole = Field(500, ge=1, description="With `holdout`: the most cases to train on.")
+    training_size: Whole = Field(
+        500, ge=1, description="With `holdout`: the most cases to train on; 1000 for a regression or a classification."
+    )
     output: Annotated[str | None, one_of("kind of output", lambda: KINDS)] = Field(
         None, description="The type of each output that `types` does not name. By default it is read from the cases."
     )
@@ -90,7 +93,7 @@ class ProblemSection(Section):
     missing_error: Number | None = Field(
         None, gt=0, le=1e13, description="The difference given to a run with no output. By default 10⁶ or more."
     )
-    tolerance: Number | None = Field(None, ge=0, le=1e13, description="The largest error that counts as a pass.")
+    tolerance: Number | None = Field(None, ge=0, le=1e300, description="The largest error that counts as a pass.")
     case_seed: Whole | Literal["run"] | None = Field(
         None, description='A number fixes the cases that are drawn or split; "run" takes each run\'s own seed.'
     )

@@ -1,0 +1,101 @@
+"""Settles whether a user's cases are to be met exactly, regressed or classified, and the types that follow from it."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import cast
+
+import numpy as np
+
+from ...engine.errors import InputError, excerpt
+from ...engine.problems.problem import Task
+from ..formats.columns import Column
+from ..schema.common import ProblemSection
+from .kinds import Kinds, are_labels, usual_form
+from .labels import is_missing
+from .roles import INPUTS, Roles
+from .values import array_of
+
+MOST_CLASSES = 10
+"""An output of more different whole numbers than this is taken for a quantity."""
+MOST_CATEGORIES = 30
+
+_NUMBERS = ("integer", "float")
+_INPUTS = (*_NUMBERS, "boolean", "string")
+_OUTPUTS = {"regression": _NUMBERS, "classification": (*_NUMBERS, "boolean", "label")}
+
+
+def output_for(task: str | None, sheets: Sequence[Roles]) -> str:
+    """The type that a stated task gives to an output of numbers, or else an empty string."""
+    if task not in _OUTPUTS or usual_form([sheet.outputs[0] for sheet in sheets]) != "number":
+        return ""
+    return "float" if task == "regression" else "label"
+
+
+def task_of(
+    section: ProblemSection, sheets: Sequence[Roles], kinds: Kinds, stated: Sequence[str]
+) -> tuple[Task, Kinds]:
+    """`kinds` are the types that an exact problem would have, and `stated` those that the settings give."""
+    *inputs, output = zip(*(sheet.used for sheet in sheets), strict=True)
+    found = kinds
+    if kinds.outputs == ("string",) and not stated[-1] and usual_form(output) == "word" and are_labels(output, False):
+        found = kinds._replace(outputs=("label",))
+    strings = [(it, given) for it, kind, given in zip(inputs, kinds.inputs, stated, strict=False) if kind == "string"]
+    texts = [
+        (columns, given) for columns, given in strings if not _are_categories(columns, bool(section.task and given))
+    ]
+    task = cast(Task, section.task) or _assumed(found, output, stated[-1], [given for _, given in texts])
+    if task == "exact":
+        return task, kinds
+    _check_suits(task, sheets[0], found)
+    if texts:
+        raise texts[0][0][0].fault(
+            f"holds ids or free text, and not up to {MOST_CATEGORIES} categories that recur, so a {task} cannot use it; "
+            f'leave it out with {INPUTS}, or set problem.task = "exact"'
+        )
+    for column in chain.from_iterable(columns for columns, given in strings if not given):
+        _refuse_missing(column)
+    kind = "float" if task == "regression" else "boolean" if found.outputs == ("boolean",) else "label"
+    return task, Kinds(tuple("float" if it == "integer" else it for it in kinds.inputs), (kind,))
+
+
+def _assumed(kinds: Kinds, output: Sequence[Column], stated: str, texts: Sequence[str]) -> Task:
+    """`texts` has the stated type, or an empty string, of each input of free text."""
+    kind, has_reals = kinds.outputs[0], "float" in kinds.inputs
+    if kinds.outputs[1:] or kind not in _OUTPUTS["classification"] or not set(kinds.inputs) <= set(_INPUTS):
+        return "exact"
+    if not has_reals:
+        return "regression" if kind == "float" and not texts else "exact"
+    if any(texts):
+        return "exact"
+    return "regression" if kind in _NUMBERS and (stated == "float" or not _are_classes(output)) else "classification"
+
+
+def _are_classes(columns: Sequence[Column]) -> bool:
+    values = np.concatenate([array_of(column, "real") for column in columns])
+    return not (values % 1).any() and np.abs(values).max() < 2**53 and len(np.unique(values)) <= MOST_CLASSES
+
+
+def _are_categories(columns: Sequence[Column], need_not_recur: bool) -> bool:
+    different = len(set(chain.from_iterable(column.cells for column in columns)))
+    rows = sum(len(column.lines) for column in columns)
+    return different <= MOST_CATEGORIES and (need_not_recur or 2 * different <= rows)
+
+
+def _check_suits(task: Task, sheet: Roles, kinds: Kinds) -> None:
+    if kinds.outputs[1:]:
+        raise InputError(
+            f"problem.task: a {task} has one output, but {sheet.source} has {len(kinds.outputs)}; "
+            "choose one with problem.output_columns"
+        )
+    for column, kind in zip(sheet.used, kinds.all, strict=True):
+        role, suited = ("input", _INPUTS) if column in sheet.inputs else ("output", _OUTPUTS[task])
+        if kind not in suited:
+            raise InputError(f"problem.task: {task} does not suit the {kind} {role} in {column} of {column.source}")
+
+
+def _refuse_missing(column: Column) -> None:
+    for cell in dict.fromkeys(column.cells):
+        if not cell or is_missing(cell):
+            cause = f"{excerpt(cell)} stands for a missing value" if cell else "the cell is empty"
+            remedy = 'fill it in, take the row out, or make it a category with the type "string" in problem.types'
+            raise column.fault(f"{cause}; {remedy}", cell)

@@ -16,7 +16,7 @@ from . import library, plugins
 from .arguments import as_overrides, assigned, flattened, layered, tidy_name
 from .cases.building import build_problem
 from .cases.origin import CaseOrigin, case_seed
-from .cases.sources import SETS, anchored, for_training, is_case_file, is_stored, with_partner
+from .cases.sources import SETS, anchored, for_training, is_case_file, is_stored, names_copies, with_partner
 from .compiling import compile_units, other_units, units_of
 from .formats.files import read_toml, within
 from .formats.objects import is_in_memory
@@ -26,7 +26,14 @@ from .library.suites import benchmarks
 from .records.study_folder import study_row
 from .scenario import Scenario, all_cores
 from .schema.base import refuse_unknown_keys, validate
-from .schema.common import MAX_GENERATIONS, MAX_POPULATION, ProblemSection, SelectSettings, Settings
+from .schema.common import (
+    FITTED_TRAINING_SIZE,
+    MAX_GENERATIONS,
+    MAX_POPULATION,
+    ProblemSection,
+    SelectSettings,
+    Settings,
+)
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
 
@@ -110,6 +117,8 @@ def resolve(
     given = layered(preset.get("all", {}), preset.get(language, {}), given, {"program": {"language": language}})
 
     section = validate(ProblemSection, given.get("problem", {}), "problem")
+    if section.task is None and section.name is None and names_copies(section.training or ()):
+        section = section.model_copy(update={"task": "exact"})  # a record states any other task
     problem, reading = build_problem(section, frames, _population(given), case_seed(section, _seed(given)))
     origin = CaseOrigin.of(section, frames) if section.case_seed == "run" else None
     model = LANGUAGES[language]
@@ -160,7 +169,8 @@ def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Proble
     if (section.name is None or problem.is_fitted) and len(problem.training) > 2 * sample:
         defaults["sampling"] = {"scheme": "down-sampled", "rate": round(sample / len(problem.training), 6)}
     if problem.is_fitted:
-        defaults = layered(defaults, _presets()[problem.task]["all"], {"problem": {"task": problem.task}})
+        own = {"task": problem.task} | ({} if section.name else {"training_size": FITTED_TRAINING_SIZE})
+        defaults = layered(defaults, _presets()[problem.task]["all"], {"problem": own})
     return defaults
 
 

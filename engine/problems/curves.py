@@ -11,13 +11,15 @@ from itertools import product
 
 from .problem import Term
 from .recipe import Recipe, Stratum
+from .values import ValueType
 
+_REAL: tuple[ValueType] = ("float",)
 _ERROR = (Term("abs"),)
 
 
 def _curve(rule: Callable[..., float], low: float, high: float, points: int = 20, inputs: int = 1) -> Recipe:
     drawn = [Stratum(points, 200, lambda rng: tuple(rng.reals(inputs, low, high)))]
-    return Recipe(rule, "float", _ERROR, drawn=drawn, types=("float",) * inputs, task="regression")
+    return Recipe(rule, "float", _ERROR, drawn=drawn, types=_REAL * inputs, task="regression")
 
 
 def _powers(degree: int, x: float) -> float:

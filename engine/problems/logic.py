@@ -5,6 +5,9 @@ from itertools import product
 
 from .problem import Metric
 from .recipe import Recipe
+from .values import ValueType
+
+_BIT: tuple[ValueType] = ("boolean",)
 
 
 def multiplexer(*bits: bool) -> bool:
@@ -20,7 +23,7 @@ def even_parity(*bits: bool) -> bool:
 
 def _truth_table(rule: Callable[..., bool], inputs: int) -> Recipe:
     rows = list(product((False, True), repeat=inputs))
-    return Recipe(rule, "boolean", Metric.MATCH, fixed=rows, types=("boolean",) * inputs)
+    return Recipe(rule, "boolean", Metric.MATCH, fixed=rows, types=_BIT * inputs)
 
 
 RECIPES = {

@@ -54,15 +54,21 @@ class Cases:
     answers: Sequence[Output]
 
     @classmethod
-    def of(cls, inputs: Sequence[Sequence[Any]], answers: Sequence[Output], types: int | Sequence[str]) -> Cases:
-        """`types` are the inputs' types, or the number of inputs if all are integers."""
+    def of(
+        cls,
+        inputs: Sequence[Sequence[Any]],
+        answers: Sequence[Output],
+        types: int | Sequence[str],
+        fitted: bool = False,
+    ) -> Cases:
+        """`types` are the inputs' types, or the number of inputs if all are integers. See `checked` for `fitted`."""
         types = ["integer"] * types if isinstance(types, int) else types
         rows = np.empty((len(inputs), len(types)), np.int64 if set(types) <= set(PLAIN_INPUTS) else object)
         for case, row in enumerate(inputs):
             if isinstance(row, str) or not isinstance(row, Sized) or len(row) != len(types):
                 raise InputError(f"the inputs {excerpt(row)} should be {len(types)} value(s): {', '.join(types)}")
             for place, kind in enumerate(types):
-                rows[case, place] = checked(row[place], kind)
+                rows[case, place] = checked(row[place], kind, fitted)
         return cls(rows, list(answers))
 
     def __len__(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .draws import CaseRng
-from .problem import Cases, Metric, Output, OutputKind, Term
+from .problem import Cases, Metric, Output, OutputKind, Task, Term
 from .values import ValueType
 
 Inputs = tuple[Any, ...]
@@ -39,6 +39,7 @@ class Recipe:
     """Cases that are not drawn one by one."""
     distinct: bool = False
     """Whether a case is drawn again if it is already a training case. The suites allow repeats."""
+    task: Task = "exact"
 
     def cases(self, seed: int | None = None) -> tuple[Cases, Cases]:
         """The training cases and the validation cases."""

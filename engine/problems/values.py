@@ -4,7 +4,7 @@ Every value is one double. A boolean is 0 or 1, and a char is its code. A string
 elements start in an array of items, and how many there are.
 """
 
-import math
+import sys
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -63,8 +63,8 @@ def unpack(number: float, kind: str, items: Floats) -> Any:
     return "".join(elements) if ELEMENTS[kind] == "char" else elements
 
 
-def checked(value: Any, kind: str) -> Any:
-    """The value as plain Python, if it is of that type and within Push's limits."""
+def checked(value: Any, kind: str, fitted: bool = False) -> Any:
+    """The value as plain Python, if of that type and within Push's limits. A `fitted` problem's floats have none."""
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if ELEMENTS.get(kind) == "char" or kind == "char":
         fits = (
@@ -79,11 +79,18 @@ def checked(value: Any, kind: str) -> Any:
         fits = isinstance(value, int) and value in (0, 1)
         value = bool(value) if fits else value
     else:
+        largest = sys.float_info.max if fitted else LARGEST_INTEGER
         number = int | float if kind == "float" else int
-        fits = isinstance(value, number) and not math.isnan(min(value, 1)) and abs(value) <= LARGEST_INTEGER
+        fits = isinstance(value, number) and abs(value) <= largest
         value = (float(value) + 0.0 if kind == "float" else int(value)) if fits else value
     if not fits:
-        limit = f"ASCII, and at most {LONGEST:,} long" if kind in (*ELEMENTS, "char") else "within ±10^12"
+        limit = (
+            f"ASCII, and at most {LONGEST:,} long"
+            if kind in (*ELEMENTS, "char")
+            else "finite"
+            if fitted
+            else "within ±10^12"
+        )
         raise InputError(f"{excerpt(value)} should be of the type {kind}" + f" ({limit})" * (kind != "boolean"))
     return value
 

@@ -11,6 +11,8 @@ def built_in(section: ProblemSection, name: str, seed: int | None) -> Problem:
     recipe = RECIPES[name]
     if section.output not in (None, recipe.kind) or section.labels not in (None, recipe.labels):
         raise InputError(f"problem.output: {name} has its own kind of output; leave out problem.name to change it")
+    if section.task not in (None, recipe.task):
+        raise InputError(f"problem.task: the task of {name} is {recipe.task}, and cannot be {section.task}")
     return Problem(
         *recipe.cases(seed),
         recipe.kind,
@@ -19,4 +21,5 @@ def built_in(section: ProblemSection, name: str, seed: int | None) -> Problem:
         answer=recipe.answer,
         stated_types=recipe.types,
         further_kinds=recipe.further_kinds,
+        task=recipe.task,
     )

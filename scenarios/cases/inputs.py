@@ -17,7 +17,7 @@ from .values import array_of, cases_of, kind_to_read
 def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
     """The answers are a DataFrame's own if it has the outputs' columns, and else the problem's."""
     if not hasattr(given, "columns"):
-        return _answered(problem, Cases.of(_rows(problem, given), [], problem.input_types))
+        return _answered(problem, Cases.of(_rows(problem, given), [], problem.input_types, problem.is_fitted))
     count, columns = problem.input_count, columns_of("inputs", frame_table(given), headed=True)
     numbered = numbered_names(count, len(problem.kinds))
     headings = reading.sources[0].inputs if reading else numbered[:count]
@@ -43,7 +43,8 @@ def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
         if kind == "list":
             refuse_missing_lists(column)
         answers.append(array_of(column, kind_to_read(problem, kind, [column]), problem.labels, stated=True))
-    cases = cases_of(problem, list(map(array_of, inputs, problem.input_types, strict=False)), answers)
+    kinds = (kind_to_read(problem, kind, []) if problem.is_fitted else kind for kind in problem.input_types)
+    cases = cases_of(problem, list(map(array_of, inputs, kinds, strict=False)), answers)
     return cases if outputs else _answered(problem, cases)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,11 @@ def is_copy(path: Path) -> bool:
 def is_stored(problem: Mapping[str, Any]) -> bool:
     """Whether a `[problem]` table is that of a record or a study, which name only their own copies of cases."""
     return any(isinstance(problem.get(key), str) and is_copy(Path(problem[key])) for key in SETS)
+
+
+def names_copies(files: Sequence[str]) -> bool:
+    """Whether they are a record's or a study's, which keeps a whole file in a folder that is named as a copy is."""
+    return any(is_copy(Path(file)) or is_copy(Path(f"{Path(file).parent}.jsonl")) for file in files)
 
 
 def is_case_file(path: Path) -> bool:

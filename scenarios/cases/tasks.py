@@ -49,7 +49,7 @@ def task_of(
     _check_suits(task, sheets[0], found)
     if texts:
         raise texts[0][0][0].fault(
-            f"holds ids or free text, and not up to {MOST_CATEGORIES} categories that recur, so a {task} cannot use it; "
+            f"holds ids or free text, not up to {MOST_CATEGORIES} categories that recur, so it cannot be fitted; "
             f'leave it out with {INPUTS}, or set problem.task = "exact"'
         )
     for column in chain.from_iterable(columns for columns, given in strings if not given):

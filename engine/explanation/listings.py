@@ -64,7 +64,7 @@ def readable(language: Language, text: str) -> str:
     """A program's text with numbered lines, and names in place of tags, if it has an exact form."""
     if not (isinstance(language, Linear) and text):
         return text
-    lines = listing(language.parse(text), language.instructions)
+    lines = _listing(language, language.parse(text))
     return "\n".join(f"{line.position + 1:3} {'  ' * line.depth}{line.text}" for line in lines)
 
 
@@ -89,15 +89,19 @@ def _push_role(text: str) -> Role:
 _PIECE = re.compile(r"( ?)(\{[abc]\}|(?:\{\{|\}\}|[^ {}])+)")
 
 
+def _listing(language: Linear, codes: Ints) -> list[Listed]:
+    return listing(codes, language.instructions, language.rules.preloaded)
+
+
 def _linear_words(language: Linear, codes: Ints) -> Iterator[Word]:
     """A numbered line for each code."""
-    for line in listing(codes, language.instructions):
+    for line in _listing(language, codes):
         yield from _numbered([*_effect(line), *_note(line)], 2 * line.depth)
 
 
 def _linear_preview(language: Linear, codes: Ints) -> Iterator[Word]:
     """From the main module's first line on."""
-    lines = listing(codes, language.instructions)
+    lines = _listing(language, codes)
     mains = (at for at, line in enumerate(lines) if line.instruction.op == Op.MODULE and line.names["a"] == "main")
     main = next(mains, -1)
     for line in lines[main + 1 :] or lines[main:]:
@@ -107,8 +111,9 @@ def _linear_preview(language: Linear, codes: Ints) -> Iterator[Word]:
 def _exact_words(language: Linear, codes: Ints) -> Iterator[Word]:
     for position, line in enumerate(language.text(codes).split("\n")):
         name, *tags = line.split()
-        used = len(language.instructions.instructions[language.instructions.numbers[name]].tags)
-        tagged = (Word(tag, "name" if at < used else "aside", position) for at, tag in enumerate(tags))
+        instruction = language.instructions.instructions[language.instructions.numbers[name]]
+        roles: list[Role] = ["value"] if instruction.is_fit else ["name" if at < len(instruction.tags) else "aside" for at in range(3)]
+        tagged = (Word(tag, role, position) for tag, role in zip(tags, roles, strict=True))
         yield from _numbered([Word(name, "operation", position), *tagged], 0)
 
 
@@ -119,10 +124,13 @@ def _numbered(line: list[Word], indent: int) -> list[Word]:
 def _effect(line: Listed) -> Iterator[Word]:
     instruction = line.instruction
     role: Role = "control" if instruction.op >= Op.IF else "value" if instruction.target == SUBMISSION else "operation"
+    name_role: Role = "name"
+    if instruction.is_fit:
+        role, name_role = "aside", "value"
     for space, piece in _PIECE.findall(line.effect):
         is_name = piece in ("{a}", "{b}", "{c}")
         text = piece.format_map(line.names)
-        yield Word(text, "name" if is_name else role, line.position, bool(space))
+        yield Word(text, name_role if is_name else role, line.position, bool(space))
 
 
 def _note(line: Listed) -> list[Word]:

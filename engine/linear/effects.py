@@ -3,12 +3,13 @@
 A vector is a matrix, [index, lane], with at least one row to spare. As a number, it is its length.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 
 from ..kernels.arrays import Floats
-from ..kernels.jit import inline
+from ..kernels.jit import called, inline
 from .instructions import Op
 
 
@@ -26,6 +27,23 @@ def _has(length: Any, index: Any) -> Any:
 @inline
 def _remainder(a: Any, b: Any) -> Any:
     return a - b * np.trunc(a / b)
+
+
+@called
+def _real(op: Any, a: Any, b: Any) -> Any:
+    if op == Op.SQUARE:
+        return a * a
+    if op == Op.SQRT:
+        return math.sqrt(abs(a))
+    if op == Op.SIN:
+        return math.sin(a)
+    if op == Op.COS:
+        return math.cos(a)
+    if op == Op.LOG:
+        return math.log(abs(a)) if a else 0.0
+    if op == Op.EXP:
+        return math.exp(a)
+    return b if (b < a if op == Op.MIN else b > a) else a
 
 
 @inline
@@ -77,6 +95,9 @@ def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats, bound: f
     elif op == Op.DEC:
         for i in lanes:
             new[i] = a[i] - 1
+    elif Op.SQUARE <= op <= Op.MAX:
+        for i in lanes:
+            new[i] = _real(op, a[i], b[i])
     elif op == Op.DIVISOR:
         for i in lanes:
             new[i] = b[i]

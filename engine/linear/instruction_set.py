@@ -36,8 +36,10 @@ class Encoding:
 
 
 class InstructionSet:
-    def __init__(self, problem: Problem, chosen: Sequence[str], loads: Sequence[str], constants: Sequence[int]) -> None:
+    def __init__(self, problem: Problem, chosen: Sequence[str], loads: Sequence[str], constants: Sequence[float]) -> None:
         labels = ("false", "true") if problem.kind == "boolean" else problem.labels
+        fit_lines, labels = (_fit_lines(len(loads), labels), ()) if problem.is_fitted else ([], labels)
+        self.is_fitted = problem.is_fitted
         self.fixed_values = np.array([*constants, *range(len(labels))], np.float64)
         """The numbers that follow the inputs among the fixed registers."""
         values = [f"input {number + 1}" for number in range(len(loads))] + [str(value) for value in constants]
@@ -47,21 +49,22 @@ class InstructionSet:
         ]
         own += [
             Instruction(name, Op.MOVE, "", f"submit {_braces(label)}", source=FIXED + index, target=SUBMISSION)
-            for index, (name, label) in enumerate(zip(_submit_names(labels), labels, strict=True), len(own))
+            for index, (name, label) in enumerate(zip(_names("Submit", labels), labels, strict=True), len(own))
         ]
         if not labels:
-            op = Op.SUBMIT_ITEM if problem.kind == "list" else Op.MOVE
+            op = Op.SUBMIT_ITEM if problem.kind == "list" or problem.is_fitted else Op.MOVE
             own.append(Instruction("SubmitNum", op, "N", "submit {a}", target=SUBMISSION))
-        self.instructions = (*GENERAL[:FIRST_OWN], *own, *GENERAL[FIRST_OWN:])
+        self.instructions = (*GENERAL[:FIRST_OWN], *own, *fit_lines, *GENERAL[FIRST_OWN:])
 
-        named = {each.name: (each,) for each in GENERAL} | FAMILIES
+        named = {each.name: (each,) for each in (*GENERAL, *own)} | FAMILIES
         for name in chosen:
             if name not in named:
                 raise InputError(unknown("instruction", name, named))
         general = [self.instructions.index(each) for name in chosen for each in named[name]]
         self.drawn = np.array([*general, *range(FIRST_OWN, FIRST_OWN + len(own))])
-        """The instructions of random lines, which are also the only ones that parse."""
-        self.numbers = {self.instructions[number].name: int(number) for number in self.drawn}
+        """The instructions of random lines, which with any fit lines are the only ones that parse."""
+        parsed = [*self.drawn.tolist(), *(number for number, each in enumerate(self.instructions) if each.is_fit)]
+        self.numbers = {self.instructions[number].name: number for number in parsed}
         if len({each.name for each in self.instructions}) < len(self.instructions):
             raise InputError("two instructions have one name; check program.loads and program.constants")
         self.encodings = np.array([_encoding(each) for each in self.instructions], record(Encoding))
@@ -71,8 +74,27 @@ def _braces(label: str) -> str:
     return label.replace("{", "{{").replace("}", "}}")
 
 
-def _submit_names(labels: Sequence[str]) -> list[str]:
-    names = ["Submit_" + re.sub(r"\s+", "_", label) for label in labels]
+def _fit_lines(inputs: int, labels: Sequence[str]) -> list[Instruction]:
+    """The first label scores 0, and so has no weights."""
+    lines = [
+        Instruction(f"{name}{place + 1}", op, "", effect.format(place + 1), source=place)
+        for name, op, effect in (
+            ("Power", Op.POWER, "multiply input {} by 10^{{a}}"),
+            ("Centre", Op.CENTRE, "take {{a}} from input {}"),
+        )
+        for place in range(inputs)
+    ]
+    for name, op, effect in (("Weight", Op.WEIGHT, "add {a} × that to "), ("Offset", Op.OFFSET, "add {a} to ")):
+        scores = [(own, f"the score of {_braces(label)}") for own, label in zip(_names(name, labels), labels, strict=True)]
+        lines += [
+            Instruction(own, op, "", effect + score, source=place)
+            for place, (own, score) in enumerate(scores[1:] or [(name, "the output")])
+        ]
+    return lines if labels else [*lines, Instruction("OutputPower", Op.OUTPUT_POWER, "", "multiply the output by 10^{a}")]
+
+
+def _names(word: str, labels: Sequence[str]) -> list[str]:
+    names = [f"{word}_" + re.sub(r"\s+", "_", label) for label in labels]
     return [name if names.count(name) == 1 else f"{name}_{index}" for index, name in enumerate(names)]
 
 

@@ -30,6 +30,14 @@ class Op(IntEnum):
     NOT = auto()
     INC = auto()
     DEC = auto()
+    SQUARE = auto()
+    SQRT = auto()
+    SIN = auto()
+    COS = auto()
+    LOG = auto()
+    EXP = auto()
+    MIN = auto()
+    MAX = auto()
     DIVISOR = auto()
     WHOLE_DIVISOR = auto()
     LENGTH = auto()
@@ -72,6 +80,12 @@ class Op(IntEnum):
     MODULE = auto()
     # Not an instruction: the errors of a submission.
     ERRORS = auto()
+    # Fit lines, which the machine never sees.
+    POWER = auto()
+    CENTRE = auto()
+    WEIGHT = auto()
+    OFFSET = auto()
+    OUTPUT_POWER = auto()
 
 
 class Instruction(NamedTuple):
@@ -85,6 +99,11 @@ class Instruction(NamedTuple):
     """The tag whose register is written; with none, a move writes `target` itself."""
     source: int = WORKING
     target: int = WORKING
+
+    @property
+    def is_fit(self) -> bool:
+        """Whether its line holds a number, {a}, in place of tags. `source` is then its input or its score."""
+        return self.op >= Op.POWER
 
 
 def _binary(name: str, op: Op, symbol: str) -> Instruction:
@@ -143,11 +162,19 @@ GENERAL = (
     Instruction("VecGetBack", Op.BACK, "V*", "{b} = last of {a}", "b"),
     Instruction("IsNum", Op.IS_NUMBER, "**", "{b} = {a} is a number", "b"),
     Instruction("IsVec", Op.IS_VECTOR, "**", "{b} = {a} is a vector", "b"),
+    Instruction("Square", Op.SQUARE, "N*", "{b} = {a}²", "b"),
+    Instruction("Sqrt", Op.SQRT, "N*", "{b} = sqrt |{a}|", "b"),
+    Instruction("Sin", Op.SIN, "N*", "{b} = sin {a}", "b"),
+    Instruction("Cos", Op.COS, "N*", "{b} = cos {a}", "b"),
+    Instruction("Log", Op.LOG, "N*", "{b} = ln |{a}|", "b"),
+    Instruction("Exp", Op.EXP, "N*", "{b} = exp {a}", "b"),
+    Instruction("Min", Op.MIN, "NN*", "{c} = min({a}, {b})", "c"),
+    Instruction("Max", Op.MAX, "NN*", "{c} = max({a}, {b})", "c"),
 )
 MODULE_LINE, FIRST_OWN = 33, 50
 """The numbers of ModuleDef, and of a problem's first load. Any further general instructions follow its submits."""
-FAMILIES = {"core": GENERAL[: MODULE_LINE + 1], "vector": GENERAL[MODULE_LINE + 1 : FIRST_OWN]}
-"""The paper's two sets. They never grow, as that would change every run."""
+FAMILIES = {"core": GENERAL[: MODULE_LINE + 1], "vector": GENERAL[MODULE_LINE + 1 : FIRST_OWN], "real": GENERAL[FIRST_OWN : FIRST_OWN + 8]}
+"""The first two are the paper's. They never grow, as that would change every run."""
 
 _GUARDS = {Op.DIV: Op.DIVISOR, Op.MOD: Op.WHOLE_DIVISOR, Op.GET: Op.HAS_ELEMENT} | dict.fromkeys(
     (Op.FRONT, Op.BACK, Op.POP), Op.LENGTH
@@ -156,7 +183,7 @@ GUARDS = np.array([_GUARDS.get(op, 0) for op in Op], np.uint8)
 """For instructions that may do nothing: the operation that is not 0 when they act."""
 
 _OPERANDS = {
-    1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE),
+    1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE, *range(Op.SQUARE, Op.MIN)),
     3: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS),
 }
 _MASKS = {1: 2**32 - 1, 2: 2**48 - 1, 3: -1}

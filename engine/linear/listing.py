@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..kernels.arrays import Ints
+from .formulas import is_formula
 from .instruction_set import InstructionSet
 from .instructions import Instruction, Op
-from .tags import preferences, split_line
+from .tags import REGISTERS, preferences, split_line
+from .text import number_in
 
 _Line = tuple[Instruction, list[int]]
 _NO_VECTOR = "no vector"
+_STAGES = {Op.POWER: -2, Op.CENTRE: -1, Op.OFFSET: 1, Op.OUTPUT_POWER: 2}
+"""These fit lines act before or after the run, wherever they stand."""
 
 
 class Listed(NamedTuple):
@@ -27,8 +31,11 @@ class Listed(NamedTuple):
         return self.effect.format_map(self.names) + (f"  # {self.note}" if self.note else "")
 
 
-def listing(program: Ints, instructions: InstructionSet) -> list[Listed]:
-    """Every line, module by module. The lines above the first ModuleDef come last, as they do when it runs."""
+def listing(program: Ints, instructions: InstructionSet, preloaded: int = 0) -> list[Listed]:
+    """Every line, module by module. The lines above the first ModuleDef come last, as they do when it runs.
+
+    In a fitted formula, a register that still holds one of the `preloaded` inputs is named after it.
+    """
     lines = [(instructions.instructions[number], tags) for number, tags in map(split_line, program.tolist())]
     heads = [position for position, (instruction, _) in enumerate(lines) if instruction.op == Op.MODULE]
     vectors = _may_hold_vectors(lines)
@@ -37,17 +44,31 @@ def listing(program: Ints, instructions: InstructionSet) -> list[Listed]:
         return min(heads, key=lambda head: (lines[head][1][0] ^ tag).bit_count(), default=None)
 
     modules = {head: f"m{number}" for number, head in enumerate(heads, 1)} | {head_of(0): "main"}
+    run = [position for position, (instruction, _) in enumerate(lines) if not instruction.is_fit]
     first, outermost = (heads[0], 1) if heads else (0, 0)
+    order = sorted((*range(first, len(lines)), *range(first)), key=lambda at: _STAGES.get(lines[at][0].op, 0))
+    is_named = preloaded and instructions.is_fitted and is_formula(program, instructions)
+    inputs = {f"r{register}": f"in{register % preloaded + 1}" for register in range(REGISTERS if is_named else 0)}
     listed: list[Listed] = []
     blocks: list[int] = []
     stray_closes: list[int] = []
-    for position in (*range(first, len(lines)), *range(first)):
+    for position in order:
         instruction, tags = lines[position]
         effect, note = instruction.effect, ""
         names = {
             letter: modules[head_of(tag)] if kind == "M" else _register_name(tag, kind, vectors)
             for letter, kind, tag in zip("abc", instruction.tags, tags, strict=False)
         }
+        if instruction.is_fit:
+            depth = outermost + len(blocks) + 1 if instruction.op == Op.WEIGHT else 0
+            listed.append(Listed(position, instruction, depth, effect, {"a": number_in(int(program[position]))}))
+            continue
+        if inputs:
+            target = names.get(instruction.writes, "")
+            if instruction.tags == "N" and target in inputs:
+                note = f"it held {inputs[target]}"
+            names = {letter: name if letter == instruction.writes else inputs.get(name, name) for letter, name in names.items()}
+            inputs.pop(target, None)
         if instruction.op == Op.MODULE:
             listed.append(Listed(position, instruction, 0, "module {a}", {"a": modules[position]}))
             blocks = []
@@ -58,15 +79,16 @@ def listing(program: Ints, instructions: InstructionSet) -> list[Listed]:
             blocks, effect = blocks[:-1], "end"
         elif instruction.op == Op.CLOSE:
             stray_closes.append(position)
-        if _is_opener(instruction) and position == len(lines) - 1 and first:
+        if _is_opener(instruction) and position == run[-1] and first > run[0]:
             note = "the next lines run either way"
         listed.append(Listed(position, instruction, outermost + len(blocks), effect, names, note))
         if _is_opener(instruction):
             blocks.append(position)
     # With no ModuleDef, the search for a block's end wraps round to the top.
     for opener, close in zip(reversed(blocks), stray_closes, strict=False):
-        if not heads and opener < len(lines) - 1:
-            listed[opener] = listed[opener]._replace(note=f"else back to line {close + 2}")
+        if not heads and opener < run[-1]:
+            place, back = order.index(opener), run[run.index(close) + 1]
+            listed[place] = listed[place]._replace(note=f"else back to line {back + 1}")
     return listed
 
 

@@ -19,7 +19,7 @@ from .instructions import FIXED, GUARDS, INPUT, MAX_CALLS, OUTPUT, SUBMISSION, O
 from .memory import UNSET, WORDS, ZERO, Machine, Memory, Rules, define, is_vector
 from .registers import apply_data, is_in_doubt, run_plain_lines, select_registers, write
 from .structure import Shape, body, exit_of, lay_out
-from .submissions import score_path
+from .submissions import add_terms, score_path
 from .tags import TAG_MASK, tag_of
 from .values import load_cases, make_room, value_of
 
@@ -36,12 +36,14 @@ def run_programs(
     cases: Ints,
     answers: Answers,
     errors: Floats,
+    terms: Floats,
     first_column: int,
     afresh: bool,
 ) -> None:
     """Score programs on as many cases as the machine has lanes. For the debugger, the last path stays in memory.
 
     Unless `afresh`, the machine holds these cases already, and the values that it found on them.
+    With `terms`, what is submitted is added to `terms[row, term, column]`, and nothing is scored.
     """
     memory = machine.memory[0]
     if afresh:
@@ -52,7 +54,10 @@ def run_programs(
         while True:
             make_room(memory, machine.numbers, rules)
             waiting = _follow(machine, memory, rules, shape, flow, step, waiting)
-            score_path(memory, machine.numbers, machine.outputs, answers, cases, errors[row, first_column:])
+            if len(terms):
+                add_terms(memory, machine.numbers, terms[row], first_column)
+            else:
+                score_path(memory, machine.numbers, machine.outputs, answers, cases, errors[row, first_column:])
             if not waiting:
                 break
             waiting -= 1
@@ -63,8 +68,9 @@ def run_programs(
 def _begin(machine: Machine, memory: Memory, rules: Rules, shape: Shape) -> Flow:
     for register in range(FIXED):
         memory.registers[register] = UNSET if OUTPUT <= register < INPUT or register == SUBMISSION else ZERO
-    for register in range(rules.preloaded):
-        memory.registers[register] = memory.registers[FIXED + register]
+    for register in range(rules.filled):
+        source = FIXED + register if register < rules.preloaded else register - rules.preloaded
+        memory.registers[register] = memory.registers[source]
     for word in range(WORDS):
         count = max(machine.numbers.shape[1] - 64 * word, 0)
         memory.lanes[word] = ~np.uint64(0) if count >= 64 else bit(count) - ONE

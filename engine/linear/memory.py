@@ -88,14 +88,16 @@ class Rules(NamedTuple):
     """Steps are numbered on from the nodes of the inputs and constants."""
     last_step: int
     preloaded: int
+    filled: int
+    """The preloaded inputs are repeated until they fill this many registers."""
     first_shown: int
     """The registers from here to the submission are computed at the end: all of them, for the debugger."""
     integer_bound: float
 
 
-def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int, wide: bool) -> Rules:
+def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int, filled: int, wide: bool) -> Rules:
     first_step = 1 + inputs + len(instructions.fixed_values)
-    return Rules(first_step, first_step + step_limit, preloaded, SUBMISSION, WIDE if wide else NARROW)
+    return Rules(first_step, first_step + step_limit, preloaded, filled, SUBMISSION, WIDE if wide else NARROW)
 
 
 def _numbers_a_lane(instructions: InstructionSet, rules: Rules) -> int:

@@ -103,7 +103,8 @@ def apply_data(memory: Memory, line: Line, encoding: Encoding, vectors: Any, nod
     registers = memory.registers
     first, second = np.int64(registers[a]), np.int64(registers[b])
     if encoding.op == Op.SUBMIT_ITEM:
-        registers[SUBMISSION] = define(memory, node, encoding.op, first, registers[SUBMISSION], ZERO)
+        term = tag_of(line.code, 2)  # no operand, but kept for `add_terms`
+        registers[SUBMISSION] = define(memory, node, encoding.op, first, registers[SUBMISSION], term)
         return vectors
     if encoding.op == Op.SWAP:
         return write(memory, write(memory, vectors, a, second), b, first)

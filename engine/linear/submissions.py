@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..kernels.arrays import Floats, Ints
-from ..kernels.bits import ONE, lowest_bit
+from ..kernels.bits import ONE, count_bits, lowest_bit, unsigned_range
 from ..kernels.jit import called, inline, pasted
 from ..problems.scoring import Answers, Outputs, lane_error
+from ..problems.values import LARGEST_INTEGER
 from .effects import whole
 from .instructions import SUBMISSION, Op
 from .memory import UNSET, WORDS, Memory, pack
@@ -62,6 +63,35 @@ def _score(
             outputs.values[lane] = whole(numbers[memory.rows[output], lane], bound) if output else np.nan
         kept[lane] = lane_error(outputs, answers, lane, cases[lane])
         lanes &= lanes - ONE
+
+
+@called
+def add_terms(memory: Memory, numbers: Floats, terms: Floats, first: int) -> None:
+    """For a fitted problem: add each of the path's submissions to the term of the line that made it."""
+    node, count = np.int64(memory.registers[SUBMISSION]), 0
+    for word in range(WORDS):
+        count += count_bits(memory.lanes[word])
+    while node != UNSET:
+        submission = memory.nodes[node]
+        values, node = numbers[memory.rows[memory.known[tag_of(submission, 0)]]], tag_of(submission, 1)
+        if tag_of(submission, 2) >= len(terms):
+            continue
+        term = terms[tag_of(submission, 2), first:]
+        if count == len(values):
+            for lane in unsigned_range(0, count):
+                term[lane] += _bounded(values[lane])
+            continue
+        for word in range(WORDS):
+            lanes = memory.lanes[word]
+            while lanes:
+                lane = np.uint64(64 * word + lowest_bit(lanes))
+                term[lane] += _bounded(values[lane])
+                lanes &= lanes - ONE
+
+
+@inline
+def _bounded(value: Any) -> Any:
+    return min(max(value, -float(LARGEST_INTEGER)), float(LARGEST_INTEGER)) if value == value else 0.0
 
 
 @inline

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, PlainSerializer
 
 from ...engine.errors import InputError
 from ...engine.language import Language
@@ -14,12 +14,20 @@ from ...engine.linear.mutation import Rates
 from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
 from ...engine.problems.problem import LARGEST_INTEGER, PLAIN_INPUTS, PLAIN_OUTPUTS, Problem
+from ...engine.problems.values import NUMERIC
 from ...engine.variation.operators import Operator, operators_for
 from ..formats.files import within
-from .base import Listed, Section, Share, Whole
+from .base import Listed, Number, Section, Share, Whole
 from .common import ProgramSection, Settings
 
-Constant = Annotated[Whole, Field(ge=-LARGEST_INTEGER, le=LARGEST_INTEGER)]
+Constant = Annotated[
+    Number,
+    Field(ge=-LARGEST_INTEGER, le=LARGEST_INTEGER),
+    AfterValidator(lambda number: int(number) if number.is_integer() else number),
+    PlainSerializer(lambda number: number),
+]
+_FUNCTIONS = [*["Add", "Sub", "Mult"] * 2, "Mult", "Div", "real", *["SubmitNum"] * 4]
+_FITTED_RATES = {"slip": 0.1, "deletion": 0.03, "insertion": 0.03, "substitution": 0.02, "bit_flip": 0.002}
 
 
 class LinearProgram(ProgramSection):
@@ -28,13 +36,13 @@ class LinearProgram(ProgramSection):
     preloaded: Whole = Field(ge=0, le=REGISTERS, description="How many inputs start in the working registers.")
     instructions: Annotated[tuple[str, ...], Listed] = Field(
         ("core", "vector"),
-        description="Instruction names, or the families core and vector. Loads and submits are added.",
+        description="Instruction names, or the families core, vector and real. Loads and submits are added.",
     )
     loads: Annotated[tuple[Annotated[str, Field(pattern=r"^\w+$")], ...], Listed] = Field(
         description="The name of the instruction that loads each input."
     )
     constants: Annotated[tuple[Constant, ...], Listed] = Field(
-        (), max_length=256, description="Integers, each with an instruction such as `Load_25`."
+        (), max_length=256, description="Numbers, each with an instruction such as `Load_25`."
     )
     wide_integers: bool | None = Field(
         None,
@@ -76,15 +84,30 @@ def _refuse_typed(problem: Problem) -> None:
         )
 
 
+def _fitted_defaults(problem: Problem) -> dict[str, Any]:
+    """Formulas, with no branches or loops. However many inputs there are, their loads stay a small share of the lines."""
+    for number, kind in enumerate(problem.input_types, 1):
+        if kind not in NUMERIC:
+            raise InputError(
+                f"program.language: linear GP cannot hold this problem: input {number} is of the type {kind}. "
+                'It fits only numbers and booleans; use "push"'
+            )
+    instructions = _FUNCTIONS * (1 + problem.input_count // 8)
+    sizes = {"terms": 12, "max_size": 64, "step_limit": 256}
+    return {"instructions": instructions, "constants": [0.5, 1, 3], **sizes}
+
+
 class LinearSettings(Settings):
     program: LinearProgram
     variation: LinearVariation
 
     @classmethod
     def defaults(cls, problem: Problem, given: dict[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
-        _refuse_typed(problem)
         loads = [f"LoadNum{number + 1}" for number in range(problem.input_count)]
         program = {"loads": loads, "preloaded": min(len(loads), REGISTERS)}
+        if problem.is_fitted:
+            return {"program": program | _fitted_defaults(problem), "variation": dict(_FITTED_RATES)}
+        _refuse_typed(problem)
         if problem.largest_number >= NARROW:
             program["wide_integers"] = True
         return {"program": program, "variation": {}}

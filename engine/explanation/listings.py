@@ -112,7 +112,9 @@ def _exact_words(language: Linear, codes: Ints) -> Iterator[Word]:
     for position, line in enumerate(language.text(codes).split("\n")):
         name, *tags = line.split()
         instruction = language.instructions.instructions[language.instructions.numbers[name]]
-        roles: list[Role] = ["value"] if instruction.is_fit else ["name" if at < len(instruction.tags) else "aside" for at in range(3)]
+        roles: list[Role] = (
+            ["value"] if instruction.is_fit else ["name" if at < len(instruction.tags) else "aside" for at in range(3)]
+        )
         tagged = (Word(tag, role, position) for tag, role in zip(tags, roles, strict=True))
         yield from _numbered([Word(name, "operation", position), *tagged], 0)
 

@@ -154,7 +154,9 @@ def _find_needed(formulas: Formulas, lines: Ints, is_needed: Mask, is_read: Mask
 
 
 @kernel
-def _write(formulas: Formulas, genes: Ints, offsets: Ints, weights: Ints, constants: Ints, codes: Ints, ends: Ints) -> None:
+def _write(
+    formulas: Formulas, genes: Ints, offsets: Ints, weights: Ints, constants: Ints, codes: Ints, ends: Ints
+) -> None:
     is_needed, is_read = np.empty(len(genes), np.bool_), np.empty(len(formulas.scalings), np.bool_)
     scores, count, end = weights.shape[1], weights.shape[2], 0
     for program in range(len(offsets) - 1):

@@ -36,7 +36,9 @@ class Encoding:
 
 
 class InstructionSet:
-    def __init__(self, problem: Problem, chosen: Sequence[str], loads: Sequence[str], constants: Sequence[float]) -> None:
+    def __init__(
+        self, problem: Problem, chosen: Sequence[str], loads: Sequence[str], constants: Sequence[float]
+    ) -> None:
         labels = ("false", "true") if problem.kind == "boolean" else problem.labels
         fit_lines, labels = (_fit_lines(len(loads), labels), ()) if problem.is_fitted else ([], labels)
         self.is_fitted = problem.is_fitted
@@ -85,12 +87,16 @@ def _fit_lines(inputs: int, labels: Sequence[str]) -> list[Instruction]:
         for place in range(inputs)
     ]
     for name, op, effect in (("Weight", Op.WEIGHT, "add {a} × that to "), ("Offset", Op.OFFSET, "add {a} to ")):
-        scores = [(own, f"the score of {_braces(label)}") for own, label in zip(_names(name, labels), labels, strict=True)]
+        scores = [
+            (own, f"the score of {_braces(label)}") for own, label in zip(_names(name, labels), labels, strict=True)
+        ]
         lines += [
             Instruction(own, op, "", effect + score, source=place)
             for place, (own, score) in enumerate(scores[1:] or [(name, "the output")])
         ]
-    return lines if labels else [*lines, Instruction("OutputPower", Op.OUTPUT_POWER, "", "multiply the output by 10^{a}")]
+    return (
+        lines if labels else [*lines, Instruction("OutputPower", Op.OUTPUT_POWER, "", "multiply the output by 10^{a}")]
+    )
 
 
 def _names(word: str, labels: Sequence[str]) -> list[str]:

@@ -173,7 +173,11 @@ GENERAL = (
 )
 MODULE_LINE, FIRST_OWN = 33, 50
 """The numbers of ModuleDef, and of a problem's first load. Any further general instructions follow its submits."""
-FAMILIES = {"core": GENERAL[: MODULE_LINE + 1], "vector": GENERAL[MODULE_LINE + 1 : FIRST_OWN], "real": GENERAL[FIRST_OWN : FIRST_OWN + 8]}
+FAMILIES = {
+    "core": GENERAL[: MODULE_LINE + 1],
+    "vector": GENERAL[MODULE_LINE + 1 : FIRST_OWN],
+    "real": GENERAL[FIRST_OWN : FIRST_OWN + 8],
+}
 """The first two are the paper's. They never grow, as that would change every run."""
 
 _GUARDS = {Op.DIV: Op.DIVISOR, Op.MOD: Op.WHOLE_DIVISOR, Op.GET: Op.HAS_ELEMENT} | dict.fromkeys(

@@ -67,7 +67,10 @@ def listing(program: Ints, instructions: InstructionSet, preloaded: int = 0) -> 
             target = names.get(instruction.writes, "")
             if instruction.tags == "N" and target in inputs:
                 note = f"it held {inputs[target]}"
-            names = {letter: name if letter == instruction.writes else inputs.get(name, name) for letter, name in names.items()}
+            names = {
+                letter: name if letter == instruction.writes else inputs.get(name, name)
+                for letter, name in names.items()
+            }
             inputs.pop(target, None)
         if instruction.op == Op.MODULE:
             listed.append(Listed(position, instruction, 0, "module {a}", {"a": modules[position]}))

@@ -95,7 +95,9 @@ class Rules(NamedTuple):
     integer_bound: float
 
 
-def rules_for(instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int, filled: int, wide: bool) -> Rules:
+def rules_for(
+    instructions: InstructionSet, inputs: int, step_limit: int, preloaded: int, filled: int, wide: bool
+) -> Rules:
     first_step = 1 + inputs + len(instructions.fixed_values)
     return Rules(first_step, first_step + step_limit, preloaded, filled, SUBMISSION, WIDE if wide else NARROW)
 

@@ -78,7 +78,9 @@ def state_after(language: Linear, problem: Problem, program: Ints, inputs: Seque
     )
 
 
-def _run(language: Linear, problem: Problem, machine: Machine, rules: Rules, program: Ints, inputs: Sequence[float]) -> Output:
+def _run(
+    language: Linear, problem: Problem, machine: Machine, rules: Rules, program: Ints, inputs: Sequence[float]
+) -> Output:
     one = replace(problem, training=Cases.of([inputs], [None], len(inputs)), validation=Cases.of([], [], len(inputs)))
     first, answers = np.zeros(1, np.int64), Answers.of(one, Metric.OUTPUT)
     work = program, np.array([0, len(program)]), first, one.input_rows, language.instructions.fixed_values, first
@@ -87,7 +89,9 @@ def _run(language: Linear, problem: Problem, machine: Machine, rules: Rules, pro
     return language.list_output(machine.outputs.items[0, : int(result)]) if answers.is_list else one.decode(result)
 
 
-def _run_fitted(language: Linear, problem: Problem, machine: Machine, rules: Rules, program: Ints, inputs: Sequence[float]) -> Output:
+def _run_fitted(
+    language: Linear, problem: Problem, machine: Machine, rules: Rules, program: Ints, inputs: Sequence[float]
+) -> Output:
     formulas, programs = language.formulas, Population.of([program])
     assert formulas
     code, count = formulas.for_machine(programs)
@@ -103,7 +107,9 @@ def _value(memory: Memory, numbers: Floats, node: int) -> Value:
     return tuple(numbers[row + 1 :][: int(numbers[row])].tolist())
 
 
-def _stack(machine: Machine, flows: list[list[int]], flow: Flow, program: Ints, positions: list[int]) -> list[Activation]:
+def _stack(
+    machine: Machine, flows: list[list[int]], flow: Flow, program: Ints, positions: list[int]
+) -> list[Activation]:
     """`positions` are those of the lines that the machine runs."""
     heads = np.flatnonzero(program & TAG_MASK == MODULE_LINE).tolist()
     turn = positions.index(heads[0]) if heads else 0
@@ -116,7 +122,9 @@ def _stack(machine: Machine, flows: list[list[int]], flow: Flow, program: Ints, 
             blocks.append(Block(positions[(flows[block][CURSOR] + turn) % len(positions)], flows[block][PASSES]))
             block = flows[block][BLOCK]
         row = flows[activation]  # row 0 is never written, so beneath main there are no calls
-        stack.append(Activation(ending_at.get(end), row[CALLS] < calls, positions[(line + turn) % len(positions)], blocks[::-1]))
+        stack.append(
+            Activation(ending_at.get(end), row[CALLS] < calls, positions[(line + turn) % len(positions)], blocks[::-1])
+        )
         line, end, block, activation, calls = row[CURSOR] - 1, row[END], row[BLOCK], row[ACTIVATION], row[CALLS]
     return stack[::-1]
 

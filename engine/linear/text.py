@@ -43,7 +43,9 @@ def _decimal(instruction: Instruction, words: list[str], line: int) -> int:
     decimal = decimal_of(float(word)) if _NUMBER.fullmatch(word) else None
     if instruction.op in (Op.POWER, Op.OUTPUT_POWER):
         if decimal is None or float(word) % 1 or abs(float(word)) > _LARGEST_POWER:
-            raise TextError(line, f"{instruction.name} needs a whole number within ±{_LARGEST_POWER}, not {excerpt(word)}")
+            raise TextError(
+                line, f"{instruction.name} needs a whole number within ±{_LARGEST_POWER}, not {excerpt(word)}"
+            )
     elif decimal is None:
         wanted = f"one number of up to {DIGITS} digits, which end within 22 places of the point"
         raise TextError(line, f"{instruction.name} needs {wanted}, not {excerpt(word)}")

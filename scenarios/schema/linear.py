@@ -85,7 +85,7 @@ def _refuse_typed(problem: Problem) -> None:
 
 
 def _fitted_defaults(problem: Problem) -> dict[str, Any]:
-    """Formulas, with no branches or loops. However many inputs there are, their loads stay a small share of the lines."""
+    """Formulas, with no branches or loops. However many inputs there are, their loads stay a small share."""
     for number, kind in enumerate(problem.input_types, 1):
         if kind not in NUMERIC:
             raise InputError(

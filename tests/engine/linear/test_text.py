@@ -42,7 +42,7 @@ def test_a_further_instruction_leaves_the_numbers_that_records_store(monkeypatch
     monkeypatch.setattr(instruction_set, "GENERAL", (*instruction_set.GENERAL, twice))
     assert load("median-standard").language.instructions.numbers == before.numbers
     extended = load("median-standard", {"program.instructions": ["core", "vector", "AddToo"]})
-    assert extended.language.instructions.numbers == before.numbers | {"AddToo": 54}
+    assert extended.language.instructions.numbers == before.numbers | {"AddToo": 62}
     assert (before.numbers["ModuleDef"], before.numbers["LoadNum1"]) == (33, 50)
     assert extended.evaluate([written("AddToo 0 1 2; SubmitNum 2")], [(3, 4, 0)]).outputs == [[7]]
 

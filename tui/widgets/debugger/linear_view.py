@@ -70,7 +70,9 @@ class LinearView(MachineView):
         lines = {line.position: line for line in listing(program, self._language.instructions)}
         self.next.draw(partial(self._next, state, program, lines))
         self._registers.draw(partial(_registers, state, before))
-        self._registers.border_subtitle = Content(f"{'output so far' if self._problem.is_fitted else 'submitted'}: {shown(state.submitted)}")
+        self._registers.border_subtitle = Content(
+            f"{'output so far' if self._problem.is_fitted else 'submitted'}: {shown(state.submitted)}"
+        )
         self._calls.draw(partial(_calls, state, lines))
         self._calls.border_title = f"Call stack {len(state.stack):,}"
 

@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-SCORE_KEYS = {"regression": ("r2", "validation_r2"), "classification": ("accuracy", "validation_accuracy")}
-"""What summaries and tables call a fitted program's scores on the training and the validation cases."""
-
 
 class Verdict(NamedTuple):
     mark: str
@@ -37,11 +34,24 @@ UNTESTED = Verdict(
 UNCHECKED = Verdict(
     "?", "not checked", "passes the training cases, and its validation is not on record", "an unchecked solution"
 )
+EXACT = Verdict("✓", "exact fit", "passes the training and the held-out rows", "an exact fit")
+EXACT_ON_TRAINING = Verdict(
+    "?",
+    "exact on training",
+    "passes the training rows, but not every held-out row",
+    "an exact fit of the training rows",
+)
+"""Usual for noisy labels, so it is no failure."""
+EXACT_UNTESTED = Verdict(
+    "?", "exact on training", "passes the training rows, and none were held out", "an exact fit of the training rows"
+)
 SIMPLIFIED_FAILS = "Its simplified form fails validation cases that the original passes."
 
 
-def verdict_of(generalises: bool | None) -> Verdict:
+def verdict_of(generalises: bool | None, task: str = "exact") -> Verdict:
     """For a program that passes the training cases. `generalises` is None where there are no validation cases."""
+    if task != "exact":
+        return EXACT_UNTESTED if generalises is None else EXACT if generalises else EXACT_ON_TRAINING
     return UNTESTED if generalises is None else GENERALISES if generalises else OVERFITS
 
 
@@ -51,4 +61,4 @@ def recorded_verdict(summary: Mapping[str, Any]) -> Verdict | None:
         return None
     if "generalised" not in summary:
         return UNCHECKED
-    return verdict_of(summary["generalised"])
+    return verdict_of(summary["generalised"], summary.get("task", "exact"))

@@ -9,7 +9,7 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
-from ..scenarios.verdicts import GENERALISES, OVERFITS, Verdict
+from ..scenarios.verdicts import EXACT, GENERALISES, OVERFITS, Verdict
 
 DARK = Theme(
     "lexiscope-dark",
@@ -46,7 +46,7 @@ THEME_COLOURS: dict[Ink, str] = {"text": "foreground", "muted": "text-muted", "g
 
 
 def verdict_ink(verdict: Verdict) -> Ink:
-    return "good" if verdict is GENERALISES else "bad" if verdict is OVERFITS else "accent"
+    return "good" if verdict in (GENERALISES, EXACT) else "bad" if verdict is OVERFITS else "accent"
 
 
 def css(ink: Ink) -> str:

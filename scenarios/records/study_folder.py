@@ -14,6 +14,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field
@@ -26,7 +27,8 @@ from ..formats.matrices import Matrix
 from ..formats.tables import read_table
 from ..schema.base import validate
 from ..schema.study import Effort, SpecialistSettings
-from .study_table import FLAGS, row_of, run_cells
+from ..scores import SCORE_KEYS, recorded_scores, scores_text
+from .study_table import FLAGS, SCORES, row_of, run_cells
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
@@ -274,8 +276,14 @@ class Count(NamedTuple):
     """The solutions that pass every held-out case. None where no case is held out."""
     generalised_simplified: int | None
     """The same for their simplified forms. None where they were not simplified."""
+    median_scores: dict[str, float] | None = None
+    """Of a regression or a classification, by column."""
 
     def in_words(self, folder: Path, condition: str) -> str:
+        if scores := self.median_scores:
+            task = next(task for task, keys in SCORE_KEYS.items() if not scores.keys().isdisjoint(keys))
+            words = f"median {scores_text(task, *recorded_scores(task, scores))}, of {self.runs:,}"
+            return words + f"; {self.solved:,} fit exactly" * bool(self.solved)
         if self.generalised is None:
             return f"{self.solved:,} of {self.runs:,} solved"
         words = f"{self.generalised:,} of {self.runs:,} generalise"
@@ -292,8 +300,15 @@ def counts_of(rows: Sequence[Row]) -> dict[str, Count]:
     grouped: dict[str, list[Row]] = {}
     for row in rows:
         grouped.setdefault(row["condition"], []).append(row)
-    return {name: Count(len(its), *(_passing(its, flag) for flag in FLAGS)) for name, its in grouped.items()}
+    return {name: _count(its) for name, its in grouped.items()}
+
+
+def _count(rows: Sequence[Row]) -> Count:
+    solved, generalised, simplified = (_passing(rows, flag) for flag in FLAGS)
+    scores = {name: [row[name] for row in rows if isinstance(row.get(name), int | float)] for name in SCORES}
+    medians = {name: median(values) for name, values in scores.items() if values}
+    return Count(len(rows), solved, generalised, simplified, medians or None)
 
 
 def _passing(rows: Sequence[Row], column: str) -> int | None:
-    return sum(bool(row["solved"] and row.get(column)) for row in rows) if column in rows[0] else None
+    return sum(bool(row["solved"] and row.get(column)) for row in rows) if any(column in row for row in rows) else None

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...engine.errors import InputError, excerpt
 from ..formats.tables import Table, as_text
+from ..scores import SCORE_KEYS
 
 DIVERSITY = (
     "phenotypic_diversity",
@@ -21,6 +22,8 @@ SURVIVAL = {"all": "survival_all", "down-sampled": "survival_down_sampled", "coh
 """The specialist's survival under each scheme."""
 
 FLAGS = ("solved", "generalised", "generalised_simplified")
+SCORES = tuple(key for keys in SCORE_KEYS.values() for key in keys)
+"""A table has only those that some run has."""
 
 _PUBLISHED = ("experiment", "problem", "method", "sampling", "rate", "solved", "generation", "evaluations", *DIVERSITY)
 _IDENTITY = ("condition", "replicate", "seed")
@@ -28,7 +31,7 @@ COLUMNS = {
     "evolution": (
         *_PUBLISHED,
         *_IDENTITY,
-        *("mean_size", "best_error", "seconds", "last_generation", *FLAGS[1:], "budget", "fingerprint"),
+        *("mean_size", "best_error", "seconds", "last_generation", *FLAGS[1:], *SCORES, "budget", "fingerprint"),
     ),
     "specialists": (
         *("experiment", "population", "cases", "pass_rate", "rate"),
@@ -43,7 +46,8 @@ _TRUTHS = {"true": True, "false": False}
 
 def runs_cells(rows: Sequence[dict[str, Any]], kind: str) -> list[list[str]]:
     """A header and the rows: the kind's columns, and then the varied keys."""
-    names = list(dict.fromkeys([*COLUMNS[kind], *(name for row in rows for name in row)]))
+    filled = dict.fromkeys(name for row in rows for name in row)
+    names = [name for name in dict.fromkeys([*COLUMNS[kind], *filled]) if name in filled or name not in SCORES]
     return [list(map(as_text, names)), *([_cell(name, row.get(name, "")) for name in names] for row in rows)]
 
 

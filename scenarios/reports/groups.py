@@ -10,6 +10,7 @@ import pandas as pd
 from ...engine.errors import InputError, unknown
 from ...engine.kernels.arrays import Floats
 from ..arguments import tidy_name
+from ..records.study_table import SCORES
 
 _WHAT_DIFFERS = ["condition", "method", "sampling", "rate"]
 
@@ -105,6 +106,11 @@ def _is_standard(group: ConditionRuns) -> bool:
     if not group.method and not group.sampling:
         return group.family.casefold() in ("standard", "control", "baseline")
     return group.method in ("", "lexicase") and group.sampling in ("", "all")
+
+
+def are_fitted(runs: pd.DataFrame) -> bool:
+    """Whether they are all regressions or classifications."""
+    return bool(runs[list(SCORES)].notna().any(axis=1).all())
 
 
 class Validation(NamedTuple):

@@ -21,21 +21,21 @@ _DIVERSITY_CHARTS = {
     "mean_pairwise_distance": ("mean pairwise distance between living taxa", True),
 }
 _ENDING_CHARTS = {"mean_size": ("mean program size in the last generation", False)}
-_RANK_TESTS = (
+RANK_TESTS = (
     "Within each problem, a Kruskal–Wallis test is followed by Mann–Whitney tests with Holm's correction. "
     f"A difference is marked where both are significant at {LEVEL}."
 )
-_BOXES = "A box spans the quartiles, with the median marked, and its line spans all the values."
+BOXES = "A box spans the quartiles, with the median marked, and its line spans all the values."
 
 
 def diversity(panels: Sequence[Panel]) -> ReportSection | None:
-    text = f"Measured in the generation of the first solution, so only solved runs count. {_RANK_TESTS}"
+    text = f"Measured in the generation of the first solution, so only solved runs count. {RANK_TESTS}"
     marks = "* differs from the control; ‡ cohort differs from down-sampled at the same rate."
     return _section("Diversity", "diversity", text, marks, panels, DIVERSITY, _DIVERSITY_CHARTS, at_solution=True)
 
 
 def endings(panels: Sequence[Panel]) -> ReportSection | None:
-    text = f"Mean size and lowest total error in each run's last generation. {_RANK_TESTS} "
+    text = f"Mean size and lowest total error in each run's last generation. {RANK_TESTS} "
     text += "Welch's t-test compares the means."
     measures, marks = ("mean_size", "best_error"), "* differs from the control."
     return _section(
@@ -65,7 +65,7 @@ def _section(
             axis, logarithmic = drawn[measure]
             picture = measure.replace("_", "-")
             absent = "no solution measured" if at_solution else "not measured"
-            caption = f"{_BOXES} {legend}"
+            caption = f"{BOXES} {legend}"
             pictures.append(charts.boxes(picture, caption, axis, panels, samples, marks, logarithmic, absent))
     listings = [
         Listing.of(name, "Each measure, with a 95% interval for its median", summaries),
@@ -97,11 +97,11 @@ def effort(panels: Sequence[Panel], share: float) -> ReportSection | None:
     if not any(map(len, samples.values())):
         return None
     tests, marks = compare("evaluations", panels, samples)
-    caption = f"{_BOXES} * differs from the control."
+    caption = f"{BOXES} * differs from the control."
     axis = f"evaluations to {validation_of(panels).solution}"
     return ReportSection(
         "Effort",
-        f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {_RANK_TESTS}",
+        f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {RANK_TESTS}",
         [charts.boxes("effort", caption, axis, panels, samples, marks, logarithmic=True, absent="too few solved")],
         [
             Listing.of("effort", "Median of the cheapest runs", [_summary(group, share) for group in samples]),

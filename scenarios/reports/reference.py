@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...engine.kernels.arrays import Floats
-from ..records.study_table import DIVERSITY
+from ..records.study_table import DIVERSITY, SCORES
+from .fits import with_solutions
 from .groups import ConditionRuns, Panel
 from .measures import cheapest
 from .parts import Listing, ReportSection
@@ -26,10 +27,13 @@ def against(
         | {"p": fisher(group.solved, len(group.runs), other.solved, len(other.runs))}
         for group, candidates in matches.items()
         for other in candidates[:1]
-        if has_common_budget([*panels, [other]]) and (other.experiment == group.experiment or len(reference) == 1)
+        if with_solutions([[group, other]])
+        and has_common_budget([*panels, [other]])
+        and (other.experiment == group.experiment or len(reference) == 1)
     ]
     samplers: dict[str, Callable[[ConditionRuns], Floats]] = {"evaluations": partial(cheapest, share=share)}
     samplers |= {measure: partial(ConditionRuns.values, column=measure, solved_only=True) for measure in DIVERSITY}
+    samplers |= {score: partial(ConditionRuns.values, column=score) for score in SCORES}
     measures = [row for measure, sample in samplers.items() for row in _corrected(_medians(measure, sample, matches))]
     if not counts and not measures:
         return None
@@ -40,7 +44,7 @@ def against(
     )
     listings = [
         Listing.of("against-success", "Success", _corrected(counts)),
-        Listing.of("against-measures", "Effort and diversity", measures),
+        Listing.of("against-measures", "Effort, diversity and scores", measures),
     ]
     return ReportSection("Against the reference", text, [], listings)
 

@@ -13,7 +13,7 @@ from ..arguments import PathName, as_path
 from ..formats.files import read_text, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
-from .groups import Validation, experiments
+from .groups import Validation, are_fitted, experiments
 from .parts import ReportSection
 from .run_tables import is_specialist_study
 from .sources import Dataset, read_dataset
@@ -31,8 +31,11 @@ class Report:
 
     @property
     def verdict(self) -> str | None:
-        """Whether the solutions generalise."""
-        return None if is_specialist_study(self.source.runs) else Validation.of(self.source.runs).verdict
+        """Whether the solutions generalise. Noisy data has none to speak of."""
+        runs = self.source.runs
+        if is_specialist_study(runs) or (are_fitted(runs) and not runs["solved"].any()):
+            return None
+        return Validation.of(runs).verdict
 
     @property
     def headlines(self) -> list[str]:
@@ -112,7 +115,7 @@ def make_report(
 
 def _chapters(source: Dataset, control: str | None, other: Dataset | None) -> dict[str, list[ReportSection]]:
     """Each experiment's sections. SciPy and Matplotlib take a second to load, so bad input is refused first."""
-    from . import drawing, histories, measures, reference, success
+    from . import drawing, fits, histories, measures, reference, success
 
     with drawing.styled():
         if is_specialist_study(source.runs):
@@ -126,7 +129,9 @@ def _chapters(source: Dataset, control: str | None, other: Dataset | None) -> di
         for experiment, panels in experiments(source.runs, control).items():
             compared = reference.against(panels, theirs, other.title, source.cheapest) if other else None
             matched |= compared is not None
-            counts = success.generalisation(panels), success.success(panels), compared, success.phases(panels)
+            counted = fits.with_solutions(panels)
+            successes = (success.generalisation(counted), success.success(counted)) if counted else ()
+            counts = fits.fits(panels), *successes, compared, success.phases(panels)
             ranked = measures.effort(panels, source.cheapest), measures.diversity(panels), measures.endings(panels)
             chapters[experiment] = list(filter(None, (*counts, *ranked, histories.histories(panels))))
     if other and not matched:

@@ -15,7 +15,7 @@ from ..arguments import tidy_name
 from ..formats.files import within
 from ..formats.headings import counts_from, is_unnamed
 from ..formats.tables import Table, as_text, read_table
-from ..records.study_table import COLUMNS, DIVERSITY, FLAGS, SURVIVAL
+from ..records.study_table import COLUMNS, DIVERSITY, FLAGS, SCORES, SURVIVAL
 
 FURTHER = "+"
 """Starts the name of a column that a report does not know, so that no heading can clash with ours."""
@@ -35,7 +35,7 @@ _ALIASES = {
 NAMING = ("experiment", "problem", "method", "sampling", "condition")
 TEXTS = (*NAMING, "seed", "fingerprint")
 COUNTS = ("generation", "last_generation", "evaluations", "budget", "replicate", "population", "cases")
-NUMBERS = (*COUNTS, "rate", "pass_rate", "mean_size", "best_error", "seconds", *DIVERSITY, *SURVIVAL.values())
+NUMBERS = (*COUNTS, "rate", "pass_rate", "mean_size", "best_error", "seconds", *SCORES, *DIVERSITY, *SURVIVAL.values())
 SPECIALIST_COLUMNS = ("population", "cases", "rate", "pass_rate", *SURVIVAL.values())
 _SCHEMES = {"standard": "all", "full": "all", "downsampled": "down-sampled"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "–", "—"}

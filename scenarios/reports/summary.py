@@ -41,12 +41,16 @@ def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]
         medians = tables["specialists"].groupby(["population", "cases", "rate", "sampling"])["median"].median()
         yield "Median survival, over the pass rates", medians.unstack().reset_index()
         return
+    if "fit" in tables:
+        scores = tables["fit"][[*_WORDS, "measure", "runs", "median", "median_low", "median_high"]]
+        yield "Scores of the best programs", _with_p(scores, tables.get("fit-tests"), "measure")
     if held_out := "generalisation" in tables:
         columns = [*_WORDS, "generalised", "generalised_simplified", "runs", "share_low", "share_high"]
         passed = tables["generalisation"].filter(columns)
         yield "Runs whose solution generalises", _with_p(passed, tables.get("generalisation-tests"))
-    counts = tables["conditions"][[*_WORDS, "solved", "runs", "share_low", "share_high"]]
-    yield "Success on the training cases" if held_out else "Success", _with_p(counts, tables.get("success"))
+    if "conditions" in tables:
+        counts = tables["conditions"][[*_WORDS, "solved", "runs", "share_low", "share_high"]]
+        yield "Success on the training cases" if held_out else "Success", _with_p(counts, tables.get("success"))
     if "effort" in tables:
         costs = tables["effort"][[*_WORDS, "median"]]
         yield "Evaluations that the cheapest runs needed", _with_p(costs, tables.get("effort-tests"))
@@ -54,8 +58,9 @@ def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]
         yield "Success against the reference", tables["against-success"].drop(columns="p")
 
 
-def _with_p(table: pd.DataFrame, tests: pd.DataFrame | None) -> pd.DataFrame:
-    return table if tests is None else table.merge(tests[[*_WORDS, "p_holm"]], "left", list(_WORDS))
+def _with_p(table: pd.DataFrame, tests: pd.DataFrame | None, *further_keys: str) -> pd.DataFrame:
+    keys = [*_WORDS, *further_keys]
+    return table if tests is None else table.merge(tests[[*keys, "p_holm"]], "left", keys)
 
 
 def _aligned(cells: pd.DataFrame) -> str:

@@ -9,8 +9,9 @@ from ..formats.matrices import Matrix, matrix_text
 from ..formats.program_files import programs_text
 from ..loading import load
 from ..records.study_folder import study_row
+from ..scores import scores_text
 from .run import Frame, Run
-from .summary import all_errors
+from .summary import all_errors, assessed_front
 from .timeline import Progress
 
 
@@ -53,6 +54,15 @@ def _recorded_frame(run: Run, generation: int | None, progress: Progress | None)
 def exported_programs(run: Run, frame: Frame) -> str:
     programs = frame.generation.programs
     return programs_text((programs[index] for index in range(len(programs))), run.scenario.language)
+
+
+def exported_front(run: Run, frame: Frame) -> str:
+    """A program file, smallest first, with each one's size and scores in a comment."""
+    task, front = run.scenario.problem.task, assessed_front(run.scenario, frame.generation)
+    if not front:
+        raise InputError("--front: only a regression or a classification has a front, and this run's task is exact")
+    blocks = (f"# size {it.size}, {scores_text(task, *it.score)}\n{it.text}\n" for it in front if it.score)
+    return "\n".join(blocks)
 
 
 def exported_errors(run: Run, frame: Frame) -> str:

@@ -187,7 +187,8 @@ class Run:
             elif self.cannot_recompute:
                 self._verdict = UNCHECKED
             else:
-                self._verdict = verdict_of(assess(self.scenario.evaluator, solution.program).generalises)
+                generalises = assess(self.scenario.evaluator, solution.program).generalises
+                self._verdict = verdict_of(generalises, self.scenario.problem.task)
         return self._verdict
 
     def summary(self) -> dict[str, Any]:

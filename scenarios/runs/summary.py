@@ -10,7 +10,7 @@ from ...engine.measures.monitor import Frame
 from ...engine.variation.finishing import finished
 from ...engine.variation.simplification import Assessed, assess
 from ..scenario import Scenario
-from ..verdicts import SCORE_KEYS
+from ..scores import SCORE_KEYS
 
 _PROGRAM = {"program": str, "size": int, "total_error": int | float | None, "validation_error": int | float | None}
 _SHAPE = {

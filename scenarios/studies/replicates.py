@@ -19,6 +19,7 @@ from ...engine.generation import STREAM_VERSION
 from ...engine.population import Population
 from ...engine.selection.probabilities.specialist import exact_survival
 from ...engine.selection.sampling import Sampling
+from ...engine.variation.simplification import assess
 from ..arguments import assigned
 from ..cases.sources import with_partner
 from ..formats.tables import csv_text
@@ -28,7 +29,7 @@ from ..records.study_folder import Row
 from ..records.study_table import DIVERSITY, SURVIVAL
 from ..records.writer import self_contained
 from ..runs.run import Frame, Run
-from ..runs.summary import best_program
+from ..runs.summary import best_program, scores
 from ..scenario import Scenario
 from ..schema.study import SpecialistSettings
 
@@ -140,7 +141,9 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         then = {name: float(series.column(name)[solution.generation]) for name in COLUMNS}
         row |= {"generation": solution.generation, "evaluations": int(then["evaluations"])}
         row |= {name: then.get(name) for name in DIVERSITY}
-    if len(scenario.problem.validation):
+    if scenario.problem.is_fitted:
+        row |= scores(assess(scenario.evaluator, best_program(scenario, frame)), scenario.problem.task)
+    if len(scenario.problem.validation) and (solution or not scenario.problem.is_fitted):
         best = Population.of([best_program(scenario, frame)])
         errors = scenario.evaluator.errors(best, scenario.problem.validation_cases)
         row["generalised"] = bool(scenario.evaluator.solves(errors)[0])

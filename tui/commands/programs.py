@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...scenarios.inspection.numbers import figure
+from ...scenarios.scores import recorded_scores, scores_text
 from ..text import case_answer, case_inputs, shown_output
 from .options import Assignments, Json, Plugins, ScenarioOption, Seed, scenario_from
 from .output import compile_progress, note, say, say_json
@@ -26,27 +27,31 @@ def evaluate(
     """Run the programs in FILE on a scenario's training cases."""
     import numpy as np
 
+    from ...engine.variation.simplification import assess
     from ...scenarios.formats.program_files import read_programs
-    from ...scenarios.runs.summary import finite
+    from ...scenarios.runs.summary import finite, scores
 
     scenario = scenario_from(source, seed, assignments)
     programs = read_programs(file, scenario.language)
     with compile_progress():
-        results = scenario.evaluate(programs)
-    rows = list(zip(results.sizes, results.outputs, results.errors, results.total_errors, strict=True))
+        results, problem = scenario.evaluate(programs), scenario.problem
+        fits = [scores(assess(scenario.evaluator, it), problem.task) if problem.is_fitted else {} for it in programs]
+    rows = list(zip(results.sizes, results.outputs, results.errors, results.total_errors, fits, strict=True))
     if json:
         say_json(
             [
-                {"size": size, "outputs": outputs, "errors": [*map(finite, errors)], "total_error": finite(total)}
-                for size, outputs, errors, total in rows
+                {"size": size, "outputs": outputs, "errors": [*map(finite, errors)], "total_error": finite(total)} | fit
+                for size, outputs, errors, total, fit in rows
             ]
         )
         return
-    problem = scenario.problem
-    for number, (size, outputs, errors, total) in enumerate(rows, 1):
+    for number, (size, outputs, errors, total, fit) in enumerate(rows, 1):
         failed = np.flatnonzero(~problem.passes(np.array(errors, float))).tolist()
         passes = f"passes {len(outputs) - len(failed)} of {len(outputs)} cases"
-        say(f"Program {number}: size {size}, total error {figure(total)}, {passes}")
+        standing = scores_text(problem.task, *recorded_scores(problem.task, fit)) if fit else passes
+        say(f"Program {number}: size {size}, total error {figure(total)}, {standing}")
+        if problem.task == "regression":  # nearly every case is a little off, so the worst say most
+            failed.sort(key=errors.__getitem__, reverse=True)
         for case in failed[:_FAILURES_SHOWN]:
             inputs, expected = case_inputs(problem, case, _WIDEST, ", "), case_answer(problem, case, _WIDEST)
             got = shown_output(problem, outputs[case], _WIDEST)
@@ -54,7 +59,8 @@ def evaluate(
                 expected, got = f"({expected})", f"({got})"
             say(f"  case {case}: inputs [{inputs}], expected {expected}, got {got}")
         if len(failed) > _FAILURES_SHOWN:
-            say(f"  and {len(failed) - _FAILURES_SHOWN} more; --json lists every case")
+            rest = " with errors no larger" * (problem.task == "regression") + "; "
+            say(f"  and {len(failed) - _FAILURES_SHOWN} more{rest}--json lists every case")
 
 
 def simplify(
@@ -69,7 +75,7 @@ def simplify(
     plugins: Plugins = None,
     json: Json = False,
 ) -> None:
-    """Simplify the programs in FILE, keeping their errors on the training cases. The output is a program file."""
+    """Simplify the programs in FILE, as judged on the training cases. The output is a program file."""
     from ...scenarios.formats.program_files import read_programs
     from ...scenarios.runs.summary import describe, finite
 
@@ -92,7 +98,11 @@ def simplify(
     for number, result in enumerate(results, 1):
         before, after = result.original, result.simplified
         line = f"Program {number}: size {before.size} → {after.size}, total error {figure(after.total_error)}"
-        if before.validation_error is not None:
+        if before.score and after.score:
+            task = scenario.problem.task
+            line += f", {scores_text(task, *after.score)}"
+            line += f" (before: {scores_text(task, *before.score)})" * (before.score != after.score)
+        elif before.validation_error is not None:
             line += f", validation error {figure(before.validation_error)} → {figure(after.validation_error)}"
         note(line)
         say(after.text + "\n" * (number < len(results)))

@@ -36,6 +36,9 @@ def export(
     programs: Annotated[Path | None, typer.Option(metavar="FILE", help="Every program, as `eval` reads them.")] = None,
     errors: Annotated[Path | None, typer.Option(metavar="FILE", help="The error matrix, as `select` reads it.")] = None,
     phylogeny: Annotated[Path | None, typer.Option(metavar="FILE", help="The tree, in the ALife standard.")] = None,
+    front: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The programs on a fitted run's front of error against size.")
+    ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that hold something else.")] = False,
     threads: Threads = None,
     plugins: Plugins = None,
@@ -47,10 +50,12 @@ def export(
     from ...scenarios.records.places import is_run_folder
     from ...scenarios.runs import exports
 
-    wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny}
+    wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny, "front": front}
     files = {part: path for part, path in wanted.items() if path}
     if not files or len({path.resolve() for path in files.values()}) < len(files):
-        raise InputError("say what to write, each to a file of its own: --programs, --errors or --phylogeny FILE")
+        raise InputError(
+            "say what to write, each to a file of its own: --programs, --errors, --phylogeny or --front FILE"
+        )
     for path in files.values():
         if (path.name in (MANIFEST, ROWS, SCENARIO) or path.match("run-*.jsonl")) and is_run_folder(path.parent):
             raise InputError(f"{path}: this file is part of a run's record; choose another name")
@@ -62,6 +67,8 @@ def export(
         for part, path in files.items():
             if part == "phylogeny":
                 texts[path] = exports.exported_phylogeny(run, frame, progress)
+            elif part == "front":
+                texts[path] = exports.exported_front(run, frame)
             else:
                 texts[path] = (exports.exported_programs if part == "programs" else exports.exported_errors)(run, frame)
     generation = frame.generation.number

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...scenarios.inspection.numbers import compact, figure
+from ...scenarios.scores import SCORE_NAMES, recorded_scores, score_text, scores_text
 from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
 from ..text import single_line
 from .interruption import Interruption, deferred_signals
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ...scenarios.runs.run import Frame, Run
 
 _RUNS = Path("runs")
+_FRONT_ROWS = 8
 
 
 def run(
@@ -86,7 +88,8 @@ def _finish(run: Run, interruption: Interruption, json: bool) -> None:
                 if time.monotonic() - shown > 0.1:
                     shown, spent = time.monotonic(), frame.generation.evaluations.charged
                     done = frame.generation.number / max(stop.generations, 1)
-                    update(max(done, spent / stop.evaluations if stop.evaluations else 0), _status(frame))
+                    status = _status(frame, run.scenario.problem.task)
+                    update(max(done, spent / stop.evaluations if stop.evaluations else 0), status)
         if run.latest is None:
             note(f"Interrupted; {interruption.advice}")
             raise typer.Exit(interruption.status)
@@ -99,13 +102,14 @@ def _finish(run: Run, interruption: Interruption, json: bool) -> None:
     raise typer.Exit(interruption.status)
 
 
-def _status(frame: Frame) -> str:
+def _status(frame: Frame, task: str) -> str:
     figures = frame.figures
-    best = (
-        f"best error {figure(figures['best_error'])}"
-        if frame.generation.errors is not None
-        else f"best on the sample {figure(figures['sample_best_error'])}"
-    )
+    if task != "exact":
+        best = f"best training {SCORE_NAMES[task]} {score_text(task, figures['best_score'])}"
+    elif frame.generation.errors is not None:
+        best = f"best error {figure(figures['best_error'])}"
+    else:
+        best = f"best on the sample {figure(figures['sample_best_error'])}"
     return f"generation {frame.generation.number}, {best}, mean size {figures['mean_size']:.0f}"
 
 
@@ -114,20 +118,48 @@ def _say_result(summary: dict[str, Any], language: Language, json: bool) -> None
 
     if json:
         return say_json(summary)
-    counts, outcome = summary["evaluations"], "Not solved"
+    counts, task = summary["evaluations"], summary["task"]
+    outcome = "Not solved; " if task == "exact" else ""
+    if task != "exact":
+        say(_headline(task, *recorded_scores(task, summary["best"])))
     if verdict := recorded_verdict(summary):
         spoilt = summary["generalised"] and not summary["generalised_simplified"]
         say(f"{verdict.sentence} {SIMPLIFIED_FAILS}" if spoilt else verdict.sentence)
-        outcome = f"Found in generation {summary['solved_at']}"
+        outcome = f"Found in generation {summary['solved_at']}; "
     say(
-        f"{outcome}; {summary['generation'] + 1:,} generations and "
+        f"{outcome}{summary['generation'] + 1:,} generations and "
         f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."
     )
     for title, program in (("Best program", summary["best"]), ("Simplified", summary["simplified"])):
         text = readable(language, program["program"]) if title == "Simplified" else program["program"]
         unit = language.size_unit.removesuffix("s" * (program["size"] == 1))
         facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
-        if program["validation_error"] is not None:
+        if task != "exact":
+            facts = f"{program['size']} {unit}, {scores_text(task, *recorded_scores(task, program))}"
+        elif program["validation_error"] is not None:
             facts += f", validation error {figure(program['validation_error'])}"
         say(f"\n{title} ({facts}):\n{text}")
+    if task != "exact":
+        _say_front(summary["front"], task, language.size_unit)
     return say(f"\nFingerprint {summary['fingerprint']}, recorded in {summary['out']}")
+
+
+def _headline(task: str, training: float | None, validation: float | None) -> str:
+    name, trained = SCORE_NAMES[task], score_text(task, training)
+    if validation is None:
+        return f"Training {name} {trained}. No rows were held out, so it may do worse on new ones."
+    return f"Held-out {name} {score_text(task, validation)}, training {name} {trained}."
+
+
+def _say_front(front: list[dict[str, Any]], task: str, unit: str) -> None:
+    """Evenly spaced programs of it, with the smallest and the best among them."""
+    count, name = min(len(front), _FRONT_ROWS), SCORE_NAMES[task]
+    some = f"{count} of its {len(front)} programs; " * (count < len(front))
+    say(f"\nThe front of error against size ({some}`export --front` writes it):")
+    rows = [(unit, "total error", f"training {name}", f"held-out {name}")]
+    for place in range(count):
+        program = front[place * (len(front) - 1) // max(count - 1, 1)]
+        training, validation = (score_text(task, score) for score in recorded_scores(task, program))
+        rows.append((str(program["size"]), figure(program["total_error"]), training, validation))
+    for row in rows:
+        say("".join(cell.rjust(len(title) + 3) for cell, title in zip(row, rows[0], strict=True)))

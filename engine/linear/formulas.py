@@ -129,7 +129,7 @@ def _term_count(formulas: Formulas, lines: Ints) -> int:
 @inline
 def _find_needed(formulas: Formulas, lines: Ints, is_needed: Mask, is_read: Mask) -> None:
     """Mark the lines and the inputs that the submits marked in `is_needed` depend on; all, unless it is a formula."""
-    is_formula, steps, live = True, 0, 0
+    is_formula, steps, live = True, 0, np.int64(0)
     for line in lines:
         is_formula &= formulas.reads[line & TAG_MASK] >= 0
         steps += formulas.encodings[line & TAG_MASK].op < Op.POWER
@@ -143,7 +143,7 @@ def _find_needed(formulas: Formulas, lines: Ints, is_needed: Mask, is_read: Mask
             is_needed[place] = True
         elif encoding.op < Op.POWER:
             if encoding.op != Op.SUBMIT_ITEM:
-                target = 1 << np.int64(formulas.nearest[tag_of(line, np.int64(encoding.target_shift) >> 2)])
+                target = 1 << np.int64(formulas.nearest[tag_of(line, int(encoding.target_shift) >> 2)])
                 is_needed[place], live = live & target != 0, live & ~target
             for tag in range(3 if is_needed[place] else 0):
                 live |= (formulas.reads[line & TAG_MASK] >> tag & 1) << np.int64(formulas.nearest[tag_of(line, tag)])

@@ -84,7 +84,7 @@ def add_terms(memory: Memory, numbers: Floats, terms: Floats, first: int) -> Non
         for word in range(WORDS):
             lanes = memory.lanes[word]
             while lanes:
-                lane = np.uint64(64 * word + lowest_bit(lanes))
+                lane = 64 * word + lowest_bit(lanes)
                 term[lane] += _bounded(values[lane])
                 lanes &= lanes - ONE
 

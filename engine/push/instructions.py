@@ -213,6 +213,7 @@ _OF_THE_SUITES = (
     _I("print_exec", Op.EXEC_PRINT, ">", "prints the next item instead of running it", 1, _Q.DEFINED),
     _F("print_newline", Op.NEWLINE, ">", "prints a newline"),
 )
+_PRINT_INTEGER_TEXT = _F("", Op.PRINT, "i>", "is `print_integer` where there is a printed text")
 _BY_NAME_ONLY = (
     _F("string_bowling_atoi", Op.BOWLING, "c>i", "the pins that the top char stands for, if it is a score"),
     *(
@@ -232,6 +233,7 @@ _BY_NAME_ONLY = (
         "fi>f",
         "multiplies the top float by 10 to the top integer, beyond the usual limits",
     ),
+    _PRINT_INTEGER_TEXT,
     # Records store rows by number, so a new instruction goes here, at the end.
 )
 
@@ -263,12 +265,11 @@ _plain_rows = (
     *_on("b", _INPUT),
     *_by_name.values(),
 )
-PLAIN_ROWS = PRINT_INTEGER_TEXT = len(_plain_rows)
+PLAIN_ROWS = len(_plain_rows)
 _rows = (
     *_plain_rows,
-    _F("", Op.PRINT, "i>", "is `print_integer` where there is a printed text"),
-    *_on("c", _CAPTURED._replace(op=Op.CONSTANT)),
     *_on("f", _CAPTURED._replace(op=Op.DECIMAL)),
+    *_on("c", _CAPTURED._replace(op=Op.CONSTANT)),
     *_on("fsIBFS", _CAPTURED._replace(op=Op.LITERAL)),
     *_on("sIBFS", _CAPTURED),
     *_on("fcs", _INPUT),
@@ -279,6 +280,7 @@ _rows = (
 )
 TABLE = (*_rows[:FAR], _I("", Op.FAR, ">", ""), *_rows[FAR:])
 ROWS = {each.name: row for row, each in enumerate(TABLE) if each.name}
+PRINT_INTEGER_TEXT = TABLE.index(_PRINT_INTEGER_TEXT)
 
 
 def _rows_by_type(*ops: Op) -> dict[str, int]:

@@ -49,7 +49,7 @@ WHOLE_STACK = {
 }
 PRINTS = {f"print_{stack}": stack for stack in ["exec", *STACKS]}
 SLOTS = {f"output_{stack}{slot + 1}": (stack, slot) for stack in STACKS for slot in range(4)}
-OF_SINGLE_PROBLEMS = [*SLOTS, "string_bowling_atoi"]
+OF_SINGLE_PROBLEMS = [*SLOTS, "string_bowling_atoi", "float_pdiv", "float_exp", "float_ln", "float_times10"]
 NAMES = [*DATA, *CONTROL, *WHOLE_STACK, *PRINTS, "print_newline", *SLOTS]
 
 

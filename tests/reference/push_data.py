@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -74,6 +75,10 @@ def float_power(x, y):
         return 0.0
     except OverflowError:
         return single(-LARGEST if x < 0 and y % 2 else LARGEST)
+
+
+def times_ten(x, n):
+    return max(-sys.float_info.max, min(sys.float_info.max, x * 10.0 ** max(-308, min(308, n)))) + 0.0
 
 
 def logarithm(function):
@@ -159,6 +164,9 @@ add("float", "float", "float", tame, sin=math.sin, cos=math.cos, tan=math.tan, a
 add("float", "float", "float", tame, arcsin=lambda x: math.asin(x) if abs(x) <= 1 else math.nan)
 add("float", "float", "float", tame, arccos=lambda x: math.acos(x) if abs(x) <= 1 else math.nan)
 add("float", "float", "float", tame, log10=logarithm(math.log10), log2=logarithm(lambda x: math.log(x) / math.log(2)))
+add("float", "float float", "float", tame, pdiv=lambda x, y: x / y if y else 1.0)
+add("float", "float", "float", tame, exp=lambda x: math.exp(min(x, 100)), ln=lambda x: math.log(abs(x)) if x else 0.0)
+add("float", "float integer", "float", times10=times_ten)
 add("float", "integer", "float", frominteger=float)
 add("float", "string", "float", tame, fromstring=float_from)
 

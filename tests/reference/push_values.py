@@ -77,6 +77,7 @@ def _decimal_text(number):
 
 
 def rounded_text(x):
+    x = clamp(x)
     places = 10 if abs(x) < 10**5 else 15 - len(str(int(abs(x))))
     return _decimal_text(Decimal(math.floor(x * 10**places + 0.5)).scaleb(-places))
 

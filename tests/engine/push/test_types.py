@@ -52,8 +52,8 @@ def test_the_reference_knows_all_348_instructions_and_those_of_single_problems()
 
 def test_records_can_rely_on_every_row_of_the_table():
     """A new instruction goes after these."""
-    rows = "\n".join(each.name or each.signature for each in TABLE[:417])
-    assert sha256(rows.encode()).hexdigest()[:16] == "6bf6cd18146033dc"
+    rows = "\n".join(each.name or each.signature for each in TABLE[:422])
+    assert sha256(rows.encode()).hexdigest()[:16] == "093ddef394aa007a"
 
 
 @pytest.mark.parametrize("stack", ["exec", "print", *STACKS])

@@ -1,5 +1,6 @@
 """A checked scenario, ready to run."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,10 +22,13 @@ from ..engine.variation.simplification import Simplification, simplify
 from . import plugins
 from .arguments import as_whole, flattened
 from .cases.inputs import cases_for
+from .cases.new_inputs import new_inputs
 from .cases.origin import CaseOrigin, case_seed
 from .cases.reading import Reading
+from .cases.roles import numbered_names
 from .compiling import compile_units, units_of
 from .formats.files import within
+from .predicting import outputs_for
 from .schema.common import Settings, check_errors_fit
 
 
@@ -40,6 +44,15 @@ class Results:
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _column_names(settings: Settings, problem: Problem, reading: Reading | None) -> list[str]:
+    numbered = numbered_names(problem.input_count, len(problem.kinds))
+    if (stated := settings.problem.column_names) is None:
+        return [*reading.sources[0].inputs, *reading.sources[0].outputs] if reading else numbered
+    if len(stated) != len(numbered):
+        raise InputError(f"problem.column_names: give {len(numbered)} names, for {', '.join(numbered)}")
+    return list(stated)
 
 
 class Scenario:
@@ -63,6 +76,8 @@ class Scenario:
         """How the user's own cases were read, if there are any."""
         self.origin = origin
         """Kept where each run's seed draws its own cases."""
+        self.column_names = _column_names(settings, problem, reading)
+        """Of the inputs, and then of the outputs."""
         self.language, weights = settings.build_language(problem)
         self.evaluator = Evaluator(
             problem, self.language, threshold=settings.stop.total_error or 0.0, term_count=settings.program.terms or 1
@@ -144,6 +159,13 @@ class Scenario:
             [[as_number(error) for error in row] for row in errors.tolist()],
             [as_number(total) for total in totals(errors)],
         )
+
+    def predict(self, program: str | Ints, inputs: Any) -> list[Any]:
+        """Its output for each row of `inputs`, or None for none. They are rows, an array, a DataFrame or a file."""
+        codes, new = self._program(program, 1), new_inputs(self.problem, self.column_names, inputs)
+        for note in new.notes:
+            logging.getLogger(__name__).warning(note)
+        return outputs_for(self.evaluator, codes, new.blocks)
 
     def simplify(self, program: str | Ints, steps: int | None = None) -> Simplification:
         """The program's simplified form: after `steps` random steps, or by default as `simplification` says."""

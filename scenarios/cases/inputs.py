@@ -8,6 +8,7 @@ from ...engine.problems.problem import Cases, Output, Problem
 from ..formats.columns import columns_of
 from ..formats.headings import comparable
 from ..formats.objects import frame_table
+from .new_inputs import cases_in
 from .reading import Reading
 from .roles import Roles, numbered_names, roles_of
 from .sequences import refuse_missing_lists
@@ -17,7 +18,7 @@ from .values import array_of, cases_of, kind_to_read
 def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
     """The answers are a DataFrame's own if it has the outputs' columns, and else the problem's."""
     if not hasattr(given, "columns"):
-        return _answered(problem, Cases.of(_rows(problem, given), [], problem.input_types, problem.is_fitted))
+        return _answered(problem, cases_in(problem, given))
     count, columns = problem.input_count, columns_of("inputs", frame_table(given), headed=True)
     numbered = numbered_names(count, len(problem.kinds))
     headings = reading.sources[0].inputs if reading else numbered[:count]
@@ -46,15 +47,6 @@ def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
     kinds = (kind_to_read(problem, kind, []) if problem.is_fitted else kind for kind in problem.input_types)
     cases = cases_of(problem, list(map(array_of, inputs, kinds, strict=False)), answers)
     return cases if outputs else _answered(problem, cases)
-
-
-def _rows(problem: Problem, given: Any) -> Any:
-    """An array has one type, so beside floats its integers are floats too."""
-    if not hasattr(given, "tolist"):
-        return given
-    if given.dtype.kind != "f" or given.shape[1:] != (problem.input_count,):
-        return given.tolist()
-    return [[int(value) if value.is_integer() else value for value in row] for row in given.tolist()]
 
 
 def _answered(problem: Problem, cases: Cases) -> Cases:

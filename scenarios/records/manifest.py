@@ -64,8 +64,8 @@ def case_file(key: str) -> str:
 
 
 def settings_hash(document: dict[str, Any], cases: list[str]) -> str:
-    """Covers a record's settings and cases, so that a run never goes on under others. Its stop and title may change."""
-    fixed = assigned(document, dict.fromkeys([*RESUMABLE_KEYS, "title", "description"]))
+    """Covers a record's settings and cases, so that a run never goes on under others. Its stop and names may change."""
+    fixed = assigned(document, dict.fromkeys([*RESUMABLE_KEYS, "title", "description", "problem.column_names"]))
     return hashlib.sha256(json.dumps([fixed, cases], sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 

@@ -187,6 +187,7 @@ def self_contained(scenario: Scenario, path_of: Callable[[str, str], str]) -> tu
     keys: dict[str, Any] = {key: path_of(key, text) for key, text in texts.items()}
     copies = {keys[key]: text for key, text in texts.items()}
     keys |= {"input_columns": None, "output_columns": None, "types": None}
+    keys["column_names"] = None if scenario.column_names == _names(problem) else scenario.column_names
     if section.name is None:
         keys |= {"output": problem.kind if problem.is_plain else None, "labels": list(problem.labels) or None}
         keys |= {"holdout": 0.0} | ({} if problem.is_fitted else {"missing_error": float(problem.missing_error)})

@@ -69,6 +69,9 @@ class ProblemSection(Section):
         None, description="The inputs, in order: names, places counted from 1, or patterns with `*`."
     )
     output_columns: Columns | None = Field(None, description="The outputs, named in the same way.")
+    column_names: list[str] | None = Field(
+        None, description="What `predict` calls the inputs and then the outputs. By default, their headings."
+    )
     types: dict[str, Annotated[str, one_of("type", lambda: KINDS)]] | None = Field(
         None, description="A table from a column's name to its type. By default each is read from the cases."
     )

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import InputError
-from . import browsing, compiling, programs, records, running, selecting, studying
+from . import browsing, compiling, predicting, programs, records, running, selecting, studying
 from .interruption import watched_signals
 from .output import complain
 
@@ -25,6 +25,7 @@ cli.command()(running.run)
 cli.command()(running.resume)
 cli.command()(records.replay)
 cli.command()(records.export)
+cli.command()(predicting.predict)
 cli.command("eval")(programs.evaluate)
 cli.command()(programs.simplify)
 cli.command()(selecting.select)

@@ -11,7 +11,7 @@ from ..engine.kernels.arrays import Array, Ints
 from ..engine.problems.problem import Cases, Output, Problem
 from .formats.tables import as_text, csv_text
 
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:[.,]0+)?")
 
 
 def outputs_for(evaluator: Evaluator, program: Ints, blocks: Iterable[Array]) -> list[Output]:
@@ -25,9 +25,9 @@ def outputs_for(evaluator: Evaluator, program: Ints, blocks: Iterable[Array]) ->
 
 def _with_numbered_labels(problem: Problem, outputs: list[Any]) -> list[Output]:
     """Labels are text to the engine, but a file's classes 0, 1 and 2 should come back as they were."""
-    if not (problem.labels and all(map(_WHOLE.fullmatch, problem.labels))):
+    numbers = {label: int(match[1]) for label in problem.labels if (match := _WHOLE.fullmatch(label))}
+    if not numbers or len({*numbers.values()}) < len(problem.labels):
         return outputs
-    numbers = {label: int(label) for label in problem.labels}
     if not problem.further_kinds:
         return list(map(numbers.get, outputs))
     return [

@@ -69,7 +69,7 @@ class ProblemSection(Section):
         None, description="The inputs, in order: names, places counted from 1, or patterns with `*`."
     )
     output_columns: Columns | None = Field(None, description="The outputs, named in the same way.")
-    column_names: list[str] | None = Field(
+    column_names: Columns | None = Field(
         None, description="What `predict` calls the inputs and then the outputs. By default, their headings."
     )
     types: dict[str, Annotated[str, one_of("type", lambda: KINDS)]] | None = Field(

@@ -89,7 +89,9 @@ def peer_outputs(system, training, held_out, seed):
     words = [*uv, "--with", PEERS[system], "python", "-P", Path(__file__).with_name("regression_peers.py")]
     parts = {"inputs": training.drop(columns="target"), "answers": training["target"], "held_out": held_out}
     job = {key: part.to_numpy(float).tolist() for key, part in parts.items()} | {"system": system, "seed": seed}
-    return json.loads(subprocess.run(words, input=json.dumps(job), stdout=subprocess.PIPE, text=True, check=True).stdout)
+    return json.loads(
+        subprocess.run(words, input=json.dumps(job), stdout=subprocess.PIPE, text=True, check=True).stdout
+    )
 
 
 def held_out_fit(system, path, seed, task, settings):
@@ -145,7 +147,9 @@ def main(options):
         for name in (name for name in RECIPES if not name.startswith("psb")):
             if load({"problem.name": name}).problem.task == "regression":
                 own = [
-                    results.of(f"{labels['lexiscope']}/{name}/{seed}", curve_fit, {"problem.name": name}, seed, settings)
+                    results.of(
+                        f"{labels['lexiscope']}/{name}/{seed}", curve_fit, {"problem.name": name}, seed, settings
+                    )
                     for seed in range(SEEDS[0], SEEDS[0] + options.seeds)
                 ]
                 yield name, f"{sum(fit['score'] for fit in own)} of {len(own)}", cells(medians(own))[1]

@@ -30,6 +30,9 @@ except ModuleNotFoundError as error:
 
 __all__ = ["Classifier", "Regressor"]
 
+_NO_MEASURES = {"measures.every": 0, "measures.specialists": False, "measures.diversity": False, "measures.phylogeny": False}
+"""They would take time, and nobody sees them."""
+
 
 class _Estimator(BaseEstimator):
     _task: ClassVar[str]
@@ -62,7 +65,10 @@ class _Estimator(BaseEstimator):
         self.n_generations_: int = summary["generation"]
         # A program reads raw inputs, so running it takes only the problem's types, and none of its rows.
         problem = scenario.problem
-        self._settings, self._problem = scenario.settings, replace(problem, training=problem.training.take(np.arange(1)))
+        self._settings, self._problem = (
+            scenario.settings,
+            replace(problem, training=problem.training.take(np.arange(1))),
+        )
         return self
 
     def _overrides(self) -> dict[str, Any]:
@@ -79,7 +85,7 @@ class _Estimator(BaseEstimator):
         for key in given:
             if key in own or (key.startswith("problem.") and key != "problem.tolerance"):
                 raise InputError(f"settings: {key} follows from the estimator's other parameters and from its data")
-        return own | given
+        return _NO_MEASURES | own | given
 
     def _outputs(self, X: Any) -> list[Any]:
         check_is_fitted(self)

@@ -27,7 +27,7 @@ from .study import Study
 
 _SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")
 _NAME_COLUMNS = {"selection.method": "method", "sampling.scheme": "sampling"}
-_WORDING = ("title", "description")
+_WORDING = ("title", "description", "problem.column_names")
 
 
 class StudyWriter:

@@ -30,7 +30,12 @@ except ModuleNotFoundError as error:
 
 __all__ = ["Classifier", "Regressor"]
 
-_NO_MEASURES = {"measures.every": 0, "measures.specialists": False, "measures.diversity": False, "measures.phylogeny": False}
+_NO_MEASURES = {
+    "measures.every": 0,
+    "measures.specialists": False,
+    "measures.diversity": False,
+    "measures.phylogeny": False,
+}
 """They would take time, and nobody sees them."""
 
 

@@ -1,24 +1,27 @@
 """The inputs that a program is asked about, which need no answers: a file, a DataFrame, an array or rows."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...engine.errors import InputError, excerpt
 from ...engine.kernels.arrays import Array
 from ...engine.problems.problem import Cases, Problem
-from ...engine.problems.values import NUMERIC
 from ..formats.columns import Column, columns_of
 from ..formats.files import within
 from ..formats.headings import comparable, counts_from
 from ..formats.objects import frame_table, is_json, read_json_table
 from ..formats.tables import ANY_TABLE, Table, looks_numeric, table_in, table_text
 from ..formats.verbatim import verbatim_table
+from .labels import is_missing
 from .numbers import OTHER_TYPE, is_boolean
 from .roles import numbered_names
-from .values import TEXTS, array_of, cases_of
+from .values import TEXTS, array_of, cases_of, kind_to_read
 
 _NO_HEADING = re.compile(r"column \d+")
 _ROWS_AT_ONCE = 10_000
@@ -39,37 +42,54 @@ def new_inputs(problem: Problem, names: Sequence[str], given: Any) -> NewInputs:
         return _from_table(problem, names, str(given), *_read(problem, names, Path(given)))
     if not hasattr(given, "columns"):
         return NewInputs(_from_rows(problem, given))
+    if (numbers := _numbers_in(problem, names, given)) is not None:
+        return NewInputs(_from_rows(problem, numbers))
     with within("inputs"):
         table = frame_table(given)
     is_unnamed = counts_from(0, table.start[0]) and not {*table.start[0]} >= {*names[: problem.input_count]}
     return _from_table(problem, names, "inputs", table, True, is_unnamed)
 
 
+def _numbers_in(problem: Problem, names: Sequence[str], frame: Any) -> Array | None:
+    """The inputs, where they need no checks. That spares making text of them, which takes ten times as long."""
+    if hasattr(frame, "iloc") and frame.index.names == [None]:
+        with suppress(InputError):  # reading in earnest says why
+            columns = _by_name(problem, names, "", columns_of("", frame_table(frame.iloc[:0]), True))
+            if _are_reals(problem, numbers := frame.iloc[:, [column.place for column in columns]].to_numpy()):
+                return np.asarray(numbers)
+    return None
+
+
+def _are_reals(problem: Problem, rows: Any) -> bool:
+    """Whether it is an array of finite numbers, and the problem takes any."""
+    takes_any = problem.is_fitted and {*problem.input_types} == {"float"}
+    is_array = isinstance(rows, np.ndarray) and rows.dtype.kind in "fiu" and rows.shape[1:] == (problem.input_count,)
+    return takes_any and is_array and bool(np.isfinite(rows).all())
+
+
 def _from_rows(problem: Problem, rows: Any) -> Iterator[Array]:
     if not hasattr(rows, "__len__") or getattr(rows, "ndim", 2) != 2 or isinstance(rows, dict | set):
         raise InputError(f"inputs: give a list of rows, an array with two axes or a DataFrame, not {excerpt(rows)}")
     for first in range(0, len(rows), _ROWS_AT_ONCE):
-        block = plain_rows(problem, rows[first : first + _ROWS_AT_ONCE])
+        block = rows[first : first + _ROWS_AT_ONCE]
         try:
-            yield cases_from(problem, block).inputs
+            yield cases_in(problem, block).inputs
         except InputError:
-            for number, row in enumerate(block, first + 1):
-                with within(f"inputs: row {number}"):
-                    cases_from(problem, [row])
+            for place in range(len(block)):
+                with within(f"inputs: row {first + place + 1}"):
+                    cases_in(problem, block[place : place + 1])
             raise
 
 
-def cases_from(problem: Problem, rows: Any) -> Cases:
-    return Cases.of(rows, [], problem.input_types)
-
-
-def plain_rows(problem: Problem, given: Any) -> Any:
-    """An array has one type, so beside floats its integers are floats too."""
-    if not hasattr(given, "tolist"):
-        return given
-    if given.dtype.kind != "f" or given.shape[1:] != (problem.input_count,) or {*problem.input_types} == {"float"}:
-        return given.tolist()
-    return [[int(value) if value.is_integer() else value for value in row] for row in given.tolist()]
+def cases_in(problem: Problem, rows: Any) -> Cases:
+    """Rows or an array, as cases that have no answers yet."""
+    if _are_reals(problem, rows):
+        return Cases((rows.astype(np.float64) + 0.0).astype(object), [])
+    if hasattr(rows, "tolist"):
+        # An array has one type, so beside floats its integers are floats too.
+        has_floats, rows = rows.dtype.kind == "f" and rows.ndim == 2, rows.tolist()
+        rows = [[int(it) if it.is_integer() else it for it in row] for row in rows] if has_floats else rows
+    return Cases.of(rows, [], problem.input_types, problem.is_fitted)
 
 
 def _read(problem: Problem, names: Sequence[str], path: Path) -> tuple[Table, bool]:
@@ -82,7 +102,7 @@ def _read(problem: Problem, names: Sequence[str], path: Path) -> tuple[Table, bo
         heading = text.lstrip().partition("\n")[0].strip().strip('"')
         if _mentions(problem, names, [heading]) or (separator == " " and types[0].startswith("vector")):
             separator = ","
-    verbatim = not {*types}.isdisjoint(TEXTS)
+    verbatim = not (problem.is_fitted or {*types}.isdisjoint(TEXTS))
     table = table_in(path, text, separator, verbatim, ANY_TABLE)
     with within(path):
         headed = _is_header(problem, names, table.start[0])
@@ -130,8 +150,9 @@ def _from_table(
     if not (lines := inputs[0].lines):
         return NewInputs(iter(()))
     notes += _skipped_rows(inputs[0], len(columns))
+    kinds = [kind_to_read(problem, kind, []) for kind in problem.input_types]
     try:
-        arrays = [_array(problem, column, kind) for column, kind in zip(inputs, problem.input_types, strict=True)]
+        arrays = [array_of(column, kind, stated=True) for column, kind in zip(inputs, kinds, strict=True)]
     except InputError as error:  # no setting can help, as the program's types are settled
         raise InputError(str(error).partition(f"; {OTHER_TYPE}")[0]) from None
     if problem.is_fitted:
@@ -140,12 +161,8 @@ def _from_table(
     return NewInputs((cases_of(problem, [it[part] for it in arrays], []).inputs for part in parts), notes)
 
 
-def _array(problem: Problem, column: Column, kind: str) -> Array:
-    return array_of(column, kind, stated=True)
-
-
 def _by_name(problem: Problem, names: Sequence[str], source: str, columns: Sequence[Column]) -> list[Column]:
-    form: Callable[[str], str] = comparable(names, [column.name for column in columns])
+    form = comparable(names, [column.name for column in columns])
     keys, namings = [form(column.name) for column in columns], _namings(problem, names)
     wanted = max(namings, key=lambda naming: sum(form(name) in keys for name in naming))
     if missing := [name for name in wanted if form(name) not in keys]:
@@ -184,6 +201,10 @@ def _skipped_rows(column: Column, width: int) -> list[str]:
 
 def _unseen_categories(problem: Problem, inputs: Sequence[Column]) -> Iterator[str]:
     for column, kind, trained in zip(inputs, problem.input_types, problem.training.inputs.T, strict=True):
-        if kind not in NUMERIC and (unseen := {*column.verbatim.cells}.difference(trained)):
-            cell = next(cell for cell in column.verbatim.cells if cell in unseen)
-            yield f"{column.verbatim.fault(f'no training row has {excerpt(cell)}', cell)}, so its output is a guess."
+        known = {*trained} if kind == "string" else None
+        unseen = [] if known is None else [cell for cell in dict.fromkeys(column.cells) if cell not in known]
+        for cell in unseen:
+            if not cell or is_missing(cell):
+                raise column.fault("the value is missing; fill it in, or take the row out", cell)
+        if unseen:
+            yield f"{column.fault(f'no training row has {excerpt(unseen[0])}', unseen[0])}, so its output is a guess."

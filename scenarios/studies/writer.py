@@ -27,7 +27,7 @@ from .study import Study
 
 _SIGNS_OF_OTHER_WORK = (JOURNAL, TABLE, "run.json", "generations.csv")
 _NAME_COLUMNS = {"selection.method": "method", "sampling.scheme": "sampling"}
-_WORDING = ("title", "description", "problem.column_names")
+_WORDING = ("title", "description")
 
 
 class StudyWriter:
@@ -169,7 +169,7 @@ def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> StudyManifes
 
 
 def _telling(settings: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in flattened(settings).items() if key not in _WORDING}
+    return {key: value for key, value in flattened(settings).items() if key not in (*_WORDING, "problem.column_names")}
 
 
 def _hash(settings: dict[str, Any]) -> str:

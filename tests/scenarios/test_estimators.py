@@ -70,7 +70,7 @@ def test_finite_inputs_give_finite_outputs(language, scale):
 
 def test_settings_reach_the_run_unless_a_parameter_has_them():
     assert Regressor(population=10, settings={"stop.generations": 2}).fit(X, Y).n_generations_ == 2
-    for key in ("seed", "problem.holdout", "selection.methd"):
+    for key in ("seed", "problem.holdout", "speed"):
         with pytest.raises(InputError, match=key):
             Regressor(**SMALL, settings={key: 1}).fit(X, Y)
 

@@ -17,7 +17,7 @@ from lexiscope.scenarios.estimators import Classifier, Regressor
 SMALL = {"population": 40, "generations": 3, "random_state": 0}
 X = np.random.default_rng(0).uniform(-2, 2, (60, 2))
 Y = 3 * X[:, 0] - X[:, 1] + np.random.default_rng(1).normal(0, 0.1, 60)
-LANGUAGES = ["push"]
+LANGUAGES = ["push", "linear"]
 
 
 def test_a_regressor_fits_all_the_rows_and_writes_nothing(tmp_path, monkeypatch):

@@ -28,7 +28,7 @@ _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if
 _GRACE_SECONDS = 1.2
 
 
-def _screens() -> dict[str, type[BaseScreen]]:
+def _screens() -> dict[str, Callable[..., BaseScreen]]:
     """What `OpenScreen` can ask for. These import the engine, so the start screen does not wait for them."""
     from .screens import compare, debugger, family_tree, lab, phases, population, program, run, selection
 
@@ -40,7 +40,7 @@ def _screens() -> dict[str, type[BaseScreen]]:
         "phases": phases.PhasesScreen,
         "population": population.PopulationScreen,
         "program": program.ProgramScreen,
-        "run": run.RunScreen,
+        "run": run.dashboard,
         "selection": selection.SelectionScreen,
     }
 
@@ -99,8 +99,7 @@ class Lexiscope(Workspace):
             signal.signal(number, handler)
 
     def make_screen(self, name: str, *arguments: object) -> BaseScreen:
-        kind: Callable[..., BaseScreen] = _screens()[name]
-        return kind(*arguments)
+        return _screens()[name](*arguments)
 
     def on_open_screen(self, request: OpenScreen) -> None:
         screen, kinds = self.make_screen(request.name, *request.arguments), [*map(type, self.screen_stack)]

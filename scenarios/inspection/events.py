@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...engine.kernels.arrays import Ints
-from ..records.series import new_bests_in, sweeps_in
+from ..records.series import Series, new_bests_in, sweeps_in
 from ..runs.run import Frame, Run
+from ..scores import scores_text
 from ..verdicts import UNCHECKED, Verdict
 from .numbers import figure
 
@@ -53,6 +54,9 @@ def next_event(what: EventKind, run: Run, after: Frame) -> Goal:
         "lost case": lambda frame: figure("lost_cases", frame) > 0,
         "sweep": lambda frame: figure("mrca_changes", frame) > sweeps,
     }
+    if after.generation.front and what == "new best":
+        score = figure("best_score", after)
+        return Goal("to a new best", lambda frame: figure("best_score", frame) != score)
     return Goal(f"to a {what}", tests[what], what in ("new best", "lost case"))
 
 
@@ -70,6 +74,23 @@ def _sweeps_between(others: list[Event], sweeps: Ints) -> Iterator[Event]:
             yield Event(int(spell[-1]), f"▾ {what}: everybody has a newer common ancestor", "sweep")
 
 
+def _lower_errors(series: Series, through: int, count: int) -> Iterator[Event]:
+    bests, lowest = new_bests_in(series, through)
+    for when in bests[-count:].tolist():
+        now, before = figure(lowest[when]), figure(lowest[when - 1])
+        gain = f"from {before}" if now != before else f"by {figure(lowest[when - 1] - lowest[when])}"
+        yield Event(when, f"↓ new best: total error {now}, down {gain}", "new best")
+
+
+def _new_scores(series: Series, through: int, count: int, task: str) -> Iterator[Event]:
+    """The best is chosen by its total error, so its R² need not be higher than the last one's."""
+    changes = np.flatnonzero(np.abs(np.diff(series.column("best_score", through))) > 0) + 1
+    for when in changes[-count:].tolist():
+        figures = series.figures(when)
+        scores = scores_text(task, figures["best_score"], figures.get("best_validation_score"))
+        yield Event(when, f"★ new best: {scores}", "new best")
+
+
 def latest_events(
     run: Run, frame: Frame, count: int, brief: bool = False, verdict: Verdict | None = None
 ) -> list[Event]:
@@ -78,15 +99,12 @@ def latest_events(
     number = generation.number
     found = [Event(0, f"{len(generation.programs):,} random programs", "start")]
     recorded = bisect_right(series.losses, number - bool(frame.losses), key=lambda loss: loss.generation)
-    for loss in [*series.losses[max(recorded - count, 0) : recorded], *frame.losses]:
+    task = run.scenario.problem.task
+    # A regression passes a case only by chance, so losing one is no news.
+    for loss in [*series.losses[max(recorded - count, 0) : recorded], *frame.losses] * (task != "regression"):
         cause = _BRIEF_CAUSES[loss.cause] if brief else loss.explanation
         found.append(Event(loss.generation, f"× case {loss.case} lost: {cause}", "lost case"))
-    bests, lowest = new_bests_in(series, number)
-    for when in bests[-count:].tolist():
-        now, before = figure(lowest[when]), figure(lowest[when - 1])
-        gain = f"from {before}" if now != before else f"by {figure(lowest[when - 1] - lowest[when])}"
-        text = f"↓ new best: total error {now}, down {gain}"
-        found.append(Event(when, text, "new best"))
+    found += _lower_errors(series, number, count) if task == "exact" else _new_scores(series, number, count, task)
     if solution := generation.solution:
         verdict = verdict or run.verdict() or UNCHECKED
         text = f"{verdict.label}: program {solution.index} {'passes the training cases' if brief else verdict.reason}"

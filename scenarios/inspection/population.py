@@ -9,11 +9,12 @@ import numpy as np
 from ...engine.evaluation import totals
 from ...engine.explanation.listings import instruction_name, instructions_of
 from ...engine.generation import Generation, Origin
-from ...engine.kernels.arrays import Array, Ints, Mask
+from ...engine.kernels.arrays import Array, Floats, Ints, Mask
 from ...engine.language import Language
 from ...engine.population import count_marked
 from ...engine.problems.problem import Problem
 from ..runs.run import Frame
+from .numbers import short_error
 from .programs import operator_name
 
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
@@ -88,6 +89,29 @@ def cases_passed(problem: Problem, generation: Generation) -> Ints:
     return passed
 
 
+def far_off(problem: Problem) -> tuple[float, ...]:
+    """Three round errors that grade a regression's: about a tenth, a third and all of the answers' mean deviation."""
+    answers = problem.numeric_answers[problem.training_cases]
+    deviation = float((np.abs(answers / 2 - np.median(answers / 2)) / len(answers)).sum()) * 2 or 1
+    return tuple(float(f"{deviation * share:.1g}") for share in (0.1, 0.3, 1))
+
+
+def median_errors(generation: Generation) -> Floats:
+    """For each training case of a regression, among the programs that ran it; NaN where nobody did."""
+    medians = np.full(generation.training_size, np.nan)
+    for group in generation.groups:
+        medians[group.cases] = np.median(group.errors, axis=0)
+    return medians
+
+
+def error_bands(generation: Generation, most: int) -> tuple[list[str], Ints]:
+    """The programs, counted by their mean error on the cases that they ran. The last band takes the worst few."""
+    errors = generation.sample_errors
+    bounds = np.unique(np.linspace(errors.min(), np.quantile(errors, 0.95, method="lower"), most)[1:])
+    names = [*(f"≤ {short_error(bound)}" for bound in bounds.tolist()), "more"]
+    return names, np.bincount(np.searchsorted(bounds, errors), minlength=len(names))
+
+
 def copies_made(generation: Generation) -> int:
     """How many children are exactly like their first parent."""
     offspring = generation.offspring
@@ -95,10 +119,17 @@ def copies_made(generation: Generation) -> int:
 
 
 def offspring_sizes(language: Language, generation: Generation) -> Ints:
+    """In a regression or a classification, these lack the fit, which is written in later."""
     return language.sizes(language.express(generation.offspring.genomes))
+
+
+def parent_sizes(language: Language, generation: Generation) -> Ints:
+    """Of each child's first parent, counted in the same way."""
+    sizes = language.sizes(language.express(generation.brood.genomes)) if generation.front else generation.sizes
+    return sizes[generation.offspring.parents[:, 0]]
 
 
 def size_changes(language: Language, generation: Generation) -> dict[str, int]:
     """The children, counted by their size against their first parent's."""
-    signs = np.sign(offspring_sizes(language, generation) - generation.sizes[generation.offspring.parents[:, 0]])
+    signs = np.sign(offspring_sizes(language, generation) - parent_sizes(language, generation))
     return dict(zip(("smaller", "the same", "larger"), np.bincount(signs + 1, minlength=3).tolist(), strict=True))

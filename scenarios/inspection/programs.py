@@ -12,6 +12,7 @@ from ...engine.generation import Generation, Origin
 from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.population import Population
 from ...engine.problems.problem import Output
+from ...engine.variation.finishing import finished
 from ...engine.variation.simplification import Simplification
 from ..runs.ancestry import Ancestor, ancestors
 from ..runs.run import Frame, Run
@@ -19,9 +20,10 @@ from ..runs.summary import best_index
 from ..runs.timeline import Progress
 from ..scenario import Scenario
 from ..verdicts import GENERALISES, verdict_of
+from .fits import Fit, Found, best_so_far, fit_of, located
 
-Chosen = tuple[Generation, int]
-"""A program, by its place in a generation."""
+Chosen = tuple[Generation, int | Found]
+"""A program, by its place in a generation, or as one that a fitted run had kept by then."""
 
 
 def operator_name(origin: int) -> str:
@@ -31,7 +33,7 @@ def operator_name(origin: int) -> str:
 @dataclass(frozen=True, eq=False)
 class Inspection:
     generation: Generation
-    index: int
+    index: int | Found
     is_best: bool
     """Whether it was picked for that."""
     simplification: Simplification
@@ -45,9 +47,15 @@ class Inspection:
     """For each code of the original, the step that removed it; past the last step if none did."""
     sizes: list[int]
     """The program's size after each step."""
+    task: str
+    fit: Fit | None
+    """Of the original, in a regression or a classification."""
 
     @property
     def title(self) -> str:
+        if isinstance(self.index, Found):
+            which = "Best of the run" if self.is_best else "On the front"
+            return f"{which}, from generation {self.index.generation:,}"
         generation, solution = self.generation, self.generation.solution
         solves = solution and (solution.generation, solution.index) == (generation.number, self.index)
         rank = ", the solution" if solves else ", the best" if self.is_best else ""
@@ -59,16 +67,24 @@ class Inspection:
         original, simplified = self.simplification.original, self.simplification.simplified
         if not original.solves:
             return None
-        verdict = verdict_of(original.generalises)
+        verdict = verdict_of(original.generalises, self.task)
         spoilt = verdict is GENERALISES and not simplified.generalises
         return verdict.label + ", but not once simplified" * spoilt
 
 
-def inspect(scenario: Scenario, generation: Generation, index: int | None = None) -> Inspection:
-    """Look at a program; by default, the generation's best."""
-    is_best = index is None
-    index = best_index(scenario, generation) if index is None else index
-    program, evaluator, cases = generation.programs[index], scenario.evaluator, scenario.problem.all_cases
+def inspect(
+    scenario: Scenario, generation: Generation, index: int | Found | None = None, is_last: bool = False
+) -> Inspection:
+    """Look at a program; by default the generation's best, or a fitted run's best so far.
+
+    In a run's last generation, that one is given as the run's summary has it.
+    """
+    is_best, problem, evaluator = index is None, scenario.problem, scenario.evaluator
+    if index is None:
+        index = best_so_far(generation) if problem.is_fitted else best_index(scenario, generation)
+    program, cases = index.program if isinstance(index, Found) else generation.programs[index], problem.all_cases
+    if is_last and is_best and problem.is_fitted and not generation.solution:
+        program = finished(evaluator, program)
     result = scenario.simplify(program)
     removed_at = np.full(len(program), len(result.steps))
     size, sizes = result.original.size, []
@@ -79,8 +95,9 @@ def inspect(scenario: Scenario, generation: Generation, index: int | None = None
         sizes.append(size)
     outputs, simplified = (evaluator.outputs(form, cases) for form in (program, result.simplified.program))
     errors = evaluator.errors(Population.of([program]), cases)[0]
-    passes = scenario.problem.passes(errors)
-    return Inspection(generation, index, is_best, result, outputs, simplified, errors, passes, removed_at, sizes)
+    behaviour = outputs, simplified, errors, problem.passes(errors)
+    fit = fit_of(evaluator, program) if problem.is_fitted else None
+    return Inspection(generation, index, is_best, result, *behaviour, removed_at, sizes, problem.task, fit)
 
 
 _BATCH = 60
@@ -96,16 +113,23 @@ class Lineage:
     """A program's ancestors, found a few at a time."""
 
     def __init__(self, run: Run, inspection: Inspection) -> None:
-        generation, index, original = inspection.generation, inspection.index, inspection.simplification.original
-        itself = Ancestor(generation.number, index, original.program, Origin(generation.brood.origins[index]))
-        self.members = [Member(itself, original.size, original.total_error)]
-        """The program itself, and then its first parents."""
-        self.complete = not generation.number
-        self.run, self._generation = run, generation
+        self.members: list[Member] = []
+        """The program itself, and then its first parents. For a `Found` one, even the first takes a search."""
+        self.run, self._inspection, self.complete = run, inspection, False
         self._rest: Iterator[Ancestor] | None = None
+        if not isinstance(inspection.index, Found):
+            self._begin(inspection.generation, inspection.index)
+
+    def _begin(self, generation: Generation, index: int) -> None:
+        original = self._inspection.simplification.original
+        itself = Ancestor(generation.number, index, original.program, Origin(generation.brood.origins[index]))
+        self._generation, self.complete = generation, not generation.number
+        self.members.append(Member(itself, original.size, original.total_error))
 
     def search(self, progress: Progress = lambda done, total: None) -> None:
         """Find a few more. A search that was broken off cannot go on, so the next starts from the oldest member."""
+        if not self.members and isinstance(found := self._inspection.index, Found):
+            self._begin(*located(self.run, found, progress))
         run, scenario, oldest = self.run, self.run.scenario, self.members[-1].ancestor
         self._progress, rest, self._rest = progress, self._rest, None
         if rest is None:

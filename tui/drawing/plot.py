@@ -15,7 +15,7 @@ from ...scenarios.inspection.numbers import compact
 from ..themes import Inks
 from .lines import Line, ruler, runs
 
-_BLANK = 0x2800
+BLANK = 0x2800
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _LABEL_WIDTH = 5
 _SHORT_NAMES = {"generation": "gen", "evaluations": "evals"}
@@ -65,6 +65,15 @@ class Scale:
             return cls.logarithmic(least, top, with_zero=not values.all())
         return cls.fitting(values, height, 1 if top > 5 else 0)
 
+    @classmethod
+    def for_scores(cls, values: Floats, height: int) -> Scale:
+        """Round the values from 0 to 1. An R² below 0 is off the scale."""
+        values = values[np.isfinite(values)].clip(0, 1)
+        low, high = (min(values.min(), 0.99), max(values.max(), 0.01)) if len(values) else (0, 1)
+        step = round_step(high - low, max(2, min(height // 2 - 1, 6)), 0.01)
+        first = math.floor(low / step + 1e-9)
+        return cls([step * count for count in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)])
+
     def place(self, values: Floats) -> Floats:
         """From 0 at the first tick to 1 at the last."""
         low, high = self._stretch(np.array([self.ticks[0], self.ticks[-1]]))
@@ -112,7 +121,7 @@ def plot(
     for number, curve in reversed(list(enumerate(curves))):
         drawn = _cells(curve, scale, end, columns, rows)
         cells, owners = np.where(drawn, drawn, cells), np.where(drawn, number, owners)
-    cells = np.where(cells, cells + _BLANK, 0)
+    cells = np.where(cells, cells + BLANK, 0)
     marked = np.zeros(columns, np.bool_)
     if marks is not None:
         marked[(marks * ((columns - 0.5) / end)).astype(int)] = True
@@ -192,5 +201,10 @@ def _cells(curve: Curve, scale: Scale, end: float, columns: int, rows: int) -> A
         dots[:, filled[0] + 3 :: 4] = False
     elif curve.stroke == "┄":
         dots = np.stack([dots & ((heights - top.astype(int)) % 2 == 0), np.zeros_like(dots)], axis=2)
-    cells: Array = (dots.reshape(rows, 4, columns, 2) * _DOT_BITS[:, None]).sum(axis=(1, 3), dtype=np.uint32)
+    return braille(dots.reshape(4 * rows, 2 * columns))
+
+
+def braille(dots: Array) -> Array:
+    """Four rows and two columns of dots make a cell: its character, less BLANK."""
+    cells: Array = (dots.reshape(len(dots) // 4, 4, -1, 2) * _DOT_BITS[:, None]).sum(axis=(1, 3), dtype=np.uint32)
     return cells

@@ -16,7 +16,7 @@ from ..dialogs.settings import SettingsDialog
 from ..sessions.race import MOST_RUNS, Race
 from ..sessions.session import Session
 from ..text import printable
-from ..widgets.compare import LETTERS, MEASURES, RaceChart, RaceStatus, Standings
+from ..widgets.compare import LETTERS, MEASURES, SCORES, RaceChart, RaceStatus, Standings
 from ..workspace import OpenScreen
 from .base import PACE_KEYS, BaseScreen
 
@@ -33,11 +33,12 @@ class CompareScreen(BaseScreen):
         *PACE_KEYS,
     ]
 
-    def __init__(self, race: Race, measure: str = "median", add: bool = False) -> None:
+    def __init__(self, race: Race, measure: str | None = None, add: bool = False) -> None:
         """With `add`, it opens by asking for another run."""
         super().__init__()
         self.race, self._add = race, add
-        self._charts = [RaceChart(race, "best"), RaceChart(race, measure)]
+        self._measures = [*SCORES, *MEASURES] if race.sessions[0].scenario.problem.is_fitted else [*MEASURES]
+        self._charts = [RaceChart(race, self._measures[0]), RaceChart(race, measure or self._measures[1])]
         self._standings, self._status = Standings(race), RaceStatus(race)
         self._shown: object = None
 
@@ -89,7 +90,7 @@ class CompareScreen(BaseScreen):
         self.poll()
 
     def action_other_chart(self) -> None:
-        names, chart = list(MEASURES)[1:], self._charts[1]
+        names, chart = self._measures[1:], self._charts[1]
         chart.measure = names[(names.index(chart.measure) + 1) % len(names)]
         self.poll()
 

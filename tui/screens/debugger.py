@@ -107,6 +107,9 @@ class DebuggerScreen(SessionScreen):
     def subject(self) -> Chosen | None:
         return self._follower.chosen
 
+    def action_why(self) -> None:
+        self.replay_selection(self.subject() or self._follower.found)
+
     def show(self, frame: Frame) -> None:
         if inspection := self._follower.news(self.was_rewound(frame), self._heading.update):
             self.inspection = inspection

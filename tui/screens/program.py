@@ -10,12 +10,14 @@ from textual.widgets import Static
 
 from ...engine.explanation.listings import Mark
 from ...scenarios.formats.program_files import programs_text
+from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
 from ...scenarios.runs.run import Frame
 from ..sessions.follower import ProgramFollower
 from ..sessions.session import Session
 from ..widgets.ancestors import AncestorTable, Changes, LineageSearch
 from ..widgets.base.table import Deck, Table
+from ..widgets.fit import FitPanel
 from ..widgets.program import CaseTable, Form, StepTable
 from .session import SessionScreen
 
@@ -25,6 +27,7 @@ class ProgramScreen(SessionScreen):
     DEFAULT_CSS = """
     ProgramScreen #forms { height: 3fr; }
     ProgramScreen Deck { height: 2fr; }
+    ProgramScreen FitPanel { width: 1fr; height: 1fr; }
     ProgramScreen.-narrow .-behind { display: none; }
     ProgramScreen.-wide Deck { layout: grid; grid-size: 2; }
     ProgramScreen.-wide CaseTable { row-span: 2; }
@@ -49,18 +52,19 @@ class ProgramScreen(SessionScreen):
         self._follower = ProgramFollower(session, chosen)
         self._heading = Static("Simplifying…", id="heading", markup=False)
         self._language = language = session.scenario.language
-        self._exact = False
+        self._exact, task = False, session.scenario.problem.task
         self._lineage: LineageSearch | None = None
-        self._original, self._simplified = Form(language, "Original"), Form(language, "Simplified")
+        self._original, self._simplified = Form(language, "Original", task), Form(language, "Simplified", task)
         self._changes = Changes(language)
         self._changes.display = False
+        self._fit = FitPanel(session.scenario) if session.scenario.problem.is_fitted else None
         self._cases, self._steps = CaseTable(session.scenario.problem), StepTable(language)
         self._ancestors = AncestorTable()
         self._deck = Deck(self._cases, self._steps, self._ancestors)
 
     def body(self) -> ComposeResult:
         yield self._heading
-        yield Horizontal(self._original, self._simplified, self._changes, id="forms")
+        yield Horizontal(self._original, self._simplified, self._changes, *filter(None, [self._fit]), id="forms")
         yield self._deck
 
     def subject(self) -> Chosen | None:
@@ -75,8 +79,12 @@ class ProgramScreen(SessionScreen):
 
     def _show_inspection(self, inspection: Inspection) -> None:
         self.inspection, generation, index = inspection, inspection.generation, inspection.index
-        origin, children = operator_name(generation.brood.origins[index]), generation.children[index]
-        parts = inspection.verdict, inspection.title, origin, f"{children:,} child{'' if children == 1 else 'ren'}"
+        parts = [inspection.verdict, inspection.title]
+        if not isinstance(index, Found):
+            origin, children = operator_name(generation.brood.origins[index]), generation.children[index]
+            parts += [origin, f"{children:,} child{'' if children == 1 else 'ren'}"]
+        if self._fit and inspection.fit:
+            self._fit.show(inspection.fit, "of the original")
         self._heading.update(" · ".join(filter(None, parts)))
         self._cases.show(inspection)
         self._steps.show(inspection)
@@ -88,8 +96,11 @@ class ProgramScreen(SessionScreen):
         """The table in front decides what stands above it: the two forms, one step's cut, or an ancestor's changes."""
         if not self.inspection:
             return
-        self._changes.display = as_changes = self._deck.front is self._ancestors and self._lineage is not None
+        self._changes.display = as_changes = self._deck.front is self._ancestors and self._ancestors.row_count > 0
         self._original.display = self._simplified.display = not as_changes
+        if self._fit:  # where there is no room for three, it stands in for the simplified form
+            self._fit.display = self._deck.front is self._cases
+            self._simplified.set_class(self._fit.display, "-behind")
         if as_changes:
             self._changes.show_pair(*self._ancestors.pair(self._ancestors.cursor), self._exact)
             return
@@ -127,6 +138,9 @@ class ProgramScreen(SessionScreen):
     def action_inspect(self) -> None:
         """It is open already."""
 
+    def action_why(self) -> None:
+        self.replay_selection(self.subject() or self._follower.found)
+
     def action_debugger(self) -> None:
         self.hand_on("debugger", self.subject(), self._cases.cursor)
 
@@ -161,4 +175,10 @@ class ProgramScreen(SessionScreen):
         if self.inspection:
             result, generation = self.inspection.simplification, self.inspection.generation
             text = programs_text([result.original.program, result.simplified.program], self._language)
-            self.save_new(f"generation-{generation.number}-program-{self.inspection.index}", ".txt", text, "both forms")
+            index, size = self.inspection.index, result.original.size
+            name = (
+                f"{index.generation}-size-{size}"
+                if isinstance(index, Found)
+                else f"{generation.number}-program-{index}"
+            )
+            self.save_new(f"generation-{name}", ".txt", text, "both forms")

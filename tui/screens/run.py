@@ -1,12 +1,20 @@
 """The dashboard: how is it going?"""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
+from ...scenarios.inspection.fits import Fit, Found, FrontRow, best_so_far, fit_of, front_rows
+from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
+from ...scenarios.runs.summary import best_program
+from ..sessions.follower import Follower
 from ..sessions.session import Session
+from ..widgets.fit import FitPanel, FrontTable
 from ..widgets.run.cases import CasesPanel
-from ..widgets.run.charts import DiversityPanel, ErrorPanel, SizePanel
+from ..widgets.run.charts import DiversityPanel, ErrorPanel, ScorePanel, SizePanel
 from ..widgets.run.events import EventsPanel
 from ..widgets.run.specialists import SpecialistsPanel
 from .session import SessionScreen
@@ -39,3 +47,63 @@ class RunScreen(SessionScreen):
         if not self.session.task:
             self.session.pause()
         super().action_leave()
+
+
+class FittedRunScreen(RunScreen):
+    """For a regression or a classification. Its fit takes turns with the usual panels."""
+
+    AUTO_FOCUS = "FitPanel"
+    DEFAULT_CSS = """
+    FittedRunScreen #fitting { grid-size: 2 2; grid-columns: 3fr 2fr; height: 1fr; }
+    FittedRunScreen #fitting > * { width: 1fr; height: 1fr; }
+    FittedRunScreen FitPanel { row-span: 2; }
+    FittedRunScreen.-search #fitting, FittedRunScreen.-fit #charts, FittedRunScreen.-fit CasesPanel { display: none; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "other_view", "fit/search", tooltip="Switch between the fit and the panels on the search"),
+    ]
+
+    def __init__(self, session: Session, zoomed: str | None = None) -> None:
+        super().__init__(session, zoomed)
+        scenario = session.scenario
+        self._fit, self._score, self._front = FitPanel(scenario), ScorePanel(session), FrontTable(scenario)
+        self._follower = Follower(session, self._gather)
+        self.add_class("-search" if zoomed else "-fit")
+
+    def body(self) -> ComposeResult:
+        yield Grid(self._fit, self._score, self._front, id="fitting")
+        yield from super().body()
+
+    def _gather(self, frame: Frame) -> tuple[Found, Fit, list[FrontRow]]:
+        scenario, best = self.session.scenario, best_so_far(frame.generation)
+        program = best_program(scenario, frame) if frame.stopped else best.program
+        return best, fit_of(scenario.evaluator, program), front_rows(scenario, frame.generation)
+
+    def show(self, frame: Frame) -> None:
+        if self.has_class("-search"):
+            return super().show(frame)
+        if gathered := self._follower.latest():
+            best, fit, rows = gathered
+            self._fit.show(fit, f"the best so far, from gen {best.generation:,}")
+            self._front.show(rows)
+        if self._follower.failure:
+            self._fit.border_subtitle = "this program cannot be shown"
+        self._score.show(frame)
+        return self._panels[-1].show(frame)
+
+    def subject(self) -> Chosen | None:
+        front, frame = self._front, self.session.frame
+        return (frame.generation, front.rows[front.cursor].found) if frame and front.has_focus and front.rows else None
+
+    def on_table_chosen(self) -> None:
+        self.action_inspect()
+
+    def action_other_view(self) -> None:
+        self.minimize()
+        self.toggle_class("-fit", "-search")
+        (self._fit if self.has_class("-fit") else self._panels[0]).focus()
+        self.redraw()
+
+
+def dashboard(session: Session, zoomed: str | None = None) -> RunScreen:
+    return (FittedRunScreen if session.scenario.problem.is_fitted else RunScreen)(session, zoomed)

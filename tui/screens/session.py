@@ -8,28 +8,34 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.widgets import Input, Static
 
+from ...engine.errors import InputError
 from ...engine.explanation.listings import has_exact_form
 from ...scenarios.inspection.events import EventKind, next_event
+from ...scenarios.inspection.fits import Found, located
 from ...scenarios.inspection.programs import Chosen
 from ...scenarios.inspection.selections import selection_behind
 from ...scenarios.runs.run import Frame
+from ...scenarios.runs.timeline import Progress
 from ..dialogs.base import Dialog, Menu
 from ..dialogs.settings import SettingsDialog
 from ..sessions.race import Race
 from ..sessions.session import Session
+from ..text import printable
 from ..widgets.chrome.status import Notice, StatusLine
 from ..workspace import OpenScreen
 from .base import PACE_KEYS, BaseScreen
 
 
 def until_menu(session: Session) -> Menu[EventKind]:
+    problem = session.scenario.problem
     options: list[tuple[EventKind, str, str]] = [
-        ("solution", "a solution", "a program passes every case"),
+        ("solution", "an exact fit" if problem.is_fitted else "a solution", "a program passes every case"),
         ("new best", "a new best", "a total error below any so far"),
         ("lost case", "a lost case", "nobody passes a case that somebody just did"),
         ("sweep", "a sweep", "everybody alive gets a newer common ancestor"),
     ]
-    return Menu("Run until", options if session.scenario.settings.measures.phylogeny else options[:-1])
+    absent = {"sweep": not session.scenario.settings.measures.phylogeny, "lost case": problem.task == "regression"}
+    return Menu("Run until", [option for option in options if not absent.get(option[0])])
 
 
 class GenerationDialog(Dialog[int]):
@@ -161,7 +167,7 @@ class SessionScreen(BaseScreen):
         app = self.lexiscope
         if not (app.race and self.session in app.race.sessions):
             app.race = Race([self.session])
-        app.post_message(OpenScreen("compare", app.race, "median", len(app.race.sessions) == 1, place="afresh"))
+        app.post_message(OpenScreen("compare", app.race, None, len(app.race.sessions) == 1, place="afresh"))
 
     def action_phase(self) -> None:
         self.session.pause()
@@ -183,7 +189,27 @@ class SessionScreen(BaseScreen):
         self.hand_on("debugger", self.subject())
 
     def action_why(self) -> None:
-        self.hand_on("selection", *(selection_behind(*subject) if (subject := self.subject()) else ()))
+        self.replay_selection(self.subject())
+
+    def replay_selection(self, subject: Chosen | None) -> None:
+        """The one that chose a program's parent."""
+        if subject is None:
+            return self.hand_on("selection")
+        generation, index = subject
+        if not isinstance(index, Found):
+            return self.hand_on("selection", *selection_behind(generation, index))
+        app, session = self.app, self.session
+
+        def rebuild(progress: Progress) -> None:
+            try:
+                behind = selection_behind(*located(session.run, index, progress))
+            except InputError as error:
+                app.notify(printable(f"Its selection cannot be shown: {error}"), severity="warning", markup=False)
+            else:
+                app.post_message(OpenScreen("selection", session, *behind, place="afresh"))
+
+        session.work(f"Rebuilding generation {index.generation:,}", rebuild)
+        return None
 
     def hand_on(self, name: str, *arguments: object) -> None:
         """Open a screen on this one's subject."""

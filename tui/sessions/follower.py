@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection, inspect
 from ...scenarios.runs.run import Frame
 from ..text import explain, printable
@@ -62,6 +63,12 @@ class ProgramFollower:
     def choose(self, chosen: Chosen | None) -> None:
         self.chosen, self._follower = chosen, Follower(self._session, self._inspect)
 
+    @property
+    def found(self) -> Chosen | None:
+        """The program shown, if it is one that a fitted run has kept. Other screens could not tell which that is."""
+        last = self._last
+        return (last.generation, last.index) if last and isinstance(last.index, Found) else None
+
     def news(self, rewound: bool, complain: Callable[[str], object]) -> Inspection | None:
         """An inspection that has not been given before."""
         if rewound and self.chosen:
@@ -78,6 +85,6 @@ class ProgramFollower:
         generation, index = self.chosen or (frame.generation, None)
         if (last := self._last) and last.generation is generation and (index is not None or last.is_best):
             return last
-        inspection = inspect(self._session.scenario, generation, index)
+        inspection = inspect(self._session.scenario, generation, index, frame.stopped is not None)
         self._prepare(inspection)
         return inspection

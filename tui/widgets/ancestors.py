@@ -69,6 +69,7 @@ class AncestorTable(Table):
 
     def show(self, lineage: LineageSearch | None) -> None:
         self.lineage, note = lineage, ""
+        self.empty = "" if lineage else type(self).empty
         self.set_rows(len(lineage.members) if lineage else 0)
         if lineage and lineage.interruption:
             note = f"a tries again: {lineage.interruption}"
@@ -76,7 +77,7 @@ class AncestorTable(Table):
             if self.cursor + _LOOK_AHEAD >= self.row_count:
                 lineage.extend()
             note = "finding more…" if lineage.searching else "more are found as you scroll"
-        self.border_title = f"Ancestors · {self.row_count - 1:,}" if lineage else self.heading
+        self.border_title = f"Ancestors · {self.row_count - 1:,}" if self.row_count else self.heading
         self.border_subtitle = Content(printable(note))
 
     def pair(self, row: int) -> tuple[Member, Member | None]:

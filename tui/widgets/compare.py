@@ -6,6 +6,7 @@ import numpy as np
 from textual.content import Content
 
 from ...scenarios.inspection.numbers import compact, figure
+from ...scenarios.scores import SCORE_NAMES, score_text
 from ..drawing.lines import Line, paragraph
 from ..drawing.plot import Curve, Scale, plot
 from ..sessions.race import Race
@@ -35,6 +36,11 @@ MEASURES = {
     "distance": Measure("mean_pairwise_distance", "Family distance", "mean steps between two genotypes"),
     "behaviours": Measure("unique_phenotypes", "Behaviours", "different lists of outputs"),
 }
+SCORES = {
+    "training": Measure("best_score", "Training score", "of the best so far"),
+    "held-out": Measure("best_validation_score", "Held-out score", "of the best so far"),
+}
+"""Only for a regression or a classification."""
 
 
 class RaceChart(Drawing):
@@ -53,13 +59,13 @@ class RaceChart(Drawing):
         self._horizon = 0.0
 
     def show(self, horizon: float) -> None:
-        measure, self._horizon = MEASURES[self.measure], horizon
+        measure, self._horizon = (MEASURES | SCORES)[self.measure], horizon
         self.heading = measure.heading
         started = [(session, session.frame is not None) for session in self.race.sessions]
         self.present((measure, horizon, self.race.axis, started), Content(), Content(measure.note))
 
     def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
-        race, column, curves = self.race, MEASURES[self.measure].column, []
+        race, column, curves = self.race, (MEASURES | SCORES)[self.measure].column, []
         for session, letter, ink in zip(race.sessions, LETTERS, RUN_INKS, strict=False):
             if frame := session.frame:
                 through = race.generation_at(session, self._horizon)
@@ -70,6 +76,7 @@ class RaceChart(Drawing):
             why = "Infinite so far, in every run." if np.isinf(values).any() else "Not measured yet."
             return paragraph(why, width, inks.muted)
         scale = Scale.for_errors(values, height) if column.endswith("error") else Scale.fitting(values, height, 1)
+        scale = Scale.for_scores(values, height) if self.measure in SCORES else scale
         return plot(curves, scale, race.axis, width, height, inks)
 
 
@@ -77,7 +84,8 @@ class Standings(Table):
     heading = "Runs"
     help = (
         "Where each run stands at the point that all have reached. The best error is the last one measured on all the "
-        "training cases, and the next column says in which generation. Enter opens a run's dashboard."
+        "training cases, and the next column says in which generation. A regression or a classification has "
+        "the scores of its best program so far. Enter opens a run's dashboard."
     )
 
     def __init__(self, race: Race) -> None:
@@ -87,13 +95,17 @@ class Standings(Table):
     def show(self, horizon: float) -> None:
         self._horizon = horizon
         sessions = self.race.sessions
+        task = sessions[0].scenario.problem.task
+        best = [Column("best error", 10, True), Column("of gen", 6, True)]
+        if task != "exact":
+            best = [Column("training", 8, True), Column("held-out", 8, True)]
+            self.border_title = f"Runs · {SCORE_NAMES[task]} of the best so far"
         self.columns = [
             Column("", 1),
             Column("seed", 4, True),
             Column("gen", 6, True),
             Column("evals", 5, True),
-            Column("best error", 10, True),
-            Column("of gen", 6, True),
+            *best,
             Column("state", max(10, *(len(self._figures(session)[-1]) for session in sessions))),
             Column("run"),
         ]
@@ -118,12 +130,15 @@ class Standings(Table):
         errors, solution = values_of(session, frame, "best_error", number), latest.generation.solution
         measured = np.flatnonzero(~np.isnan(errors))
         best = [figure(errors[measured[-1]].item()), f"{measured[-1]:,}"] if len(measured) else [figure(None)] * 2
+        task, going = session.scenario.problem.task, "unsolved"
+        if task != "exact":
+            best, going = [score_text(task, series.column(it.column)[number]) for it in SCORES.values()], "under way"
         if solution and solution.generation <= number:
             state = session.verdict.label
         elif session.failure:
             state = "✗ failed"
         else:
-            state = "■ finished" if not session.can_extend and number == latest.generation.number else "unsolved"
+            state = "■ finished" if not session.can_extend and number == latest.generation.number else going
         return [f"{number:,}", compact(series.column("evaluations")[number]), *best, state]
 
 

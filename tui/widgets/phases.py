@@ -7,8 +7,15 @@ from rich.segment import Segment
 from textual.content import Content
 
 from ...engine.generation import Generation, Origin
-from ...scenarios.inspection.numbers import figure
-from ...scenarios.inspection.population import cases_passed, copies_made, offspring_sizes, size_changes
+from ...scenarios.inspection.numbers import figure, short_error
+from ...scenarios.inspection.population import (
+    cases_passed,
+    copies_made,
+    error_bands,
+    offspring_sizes,
+    parent_sizes,
+    size_changes,
+)
 from ...scenarios.runs.run import Frame
 from ..drawing.lines import Line, bar_rows, paragraph, runs
 from ..sessions.session import Session
@@ -101,6 +108,12 @@ class EvaluatePanel(PhasePanel):
 
     def story(self, generation: Generation) -> str:
         runs_made = sum(len(group.programs) * len(group.cases) for group in generation.groups)
+        each = runs_made / len(generation.programs)
+        ran = f"{len(generation.programs):,} programs each ran on {each:,.0f} cases."
+        if generation.front:
+            ran = f"Each program's weights were fitted to all the training cases. Then {ran}"
+        if self.session.scenario.problem.task == "regression":
+            return f"{ran} That gave {runs_made:,} errors, each the distance from an output to its answer."
         passes = int(cases_passed(self.session.scenario.problem, generation).sum())
         width, tolerance = generation.width, self.session.scenario.problem.tolerance
         passing = f"at most {figure(tolerance)}" if tolerance else "0"
@@ -110,19 +123,21 @@ class EvaluatePanel(PhasePanel):
             if width == 1
             else f"{runs_made:,} sets of {width} errors, of which {share} are all {passing}"
         )
-        each = runs_made / len(generation.programs)
-        return f"{len(generation.programs):,} programs each ran on {each:,.0f} cases. That gave {result}, a pass."
+        return f"{ran} That gave {result}, a pass."
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        passed = cases_passed(self.session.scenario.problem, generation)
-        step = int(passed.max()) // (height - 1) + 1
-        counts = np.bincount(passed // step)
-        names = [f"{low}" if step == 1 else f"{low}–{low + step - 1}" for low in range(0, len(counts) * step, step)]
+        if self.session.scenario.problem.task == "regression":
+            title, (names, counts) = "mean error", error_bands(generation, max(height - 1, 2))
+        else:
+            passed = cases_passed(self.session.scenario.problem, generation)
+            step = int(passed.max()) // (height - 1) + 1
+            title, counts = "cases passed", np.bincount(passed // step)
+            names = [f"{low}" if step == 1 else f"{low}–{low + step - 1}" for low in range(0, len(counts) * step, step)]
         rows = [
             (f"{name:>12}", count / counts.max(), f"{count:>9,}", inks.primary)
             for name, count in zip(names, counts.tolist(), strict=True)
         ]
-        return [[Segment(" cases passed  programs", inks.muted)], *bar_rows(rows, width, inks)]
+        return [[Segment(f" {title:>12}  programs", inks.muted)], *bar_rows(rows, width, inks)]
 
 
 class SelectPanel(PhasePanel):
@@ -141,13 +156,21 @@ class SelectPanel(PhasePanel):
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        children, passed = generation.children, cases_passed(self.session.scenario.problem, generation)
+        children, problem = generation.children, self.session.scenario.problem
+        is_regression = problem.task == "regression"
+        standing = generation.sample_errors if is_regression else cases_passed(problem, generation)
+        title = "mean error" if is_regression else "cases passed"
         rows = [
-            (f"{index:>7} {passed[index]:>13,}", children[index] / children.max(), f"{children[index]:>9,}", inks.good)
+            (
+                f"{index:>7} {short_error(standing[index].item()):>13}",
+                children[index] / children.max(),
+                f"{children[index]:>9,}",
+                inks.good,
+            )
             for index in np.argsort(-children, kind="stable")[: height - 1].tolist()
             if children[index]
         ]
-        return [[Segment(" program  cases passed  selected", inks.muted)], *bar_rows(rows, width, inks)]
+        return [[Segment(f" program  {title:>12}  selected", inks.muted)], *bar_rows(rows, width, inks)]
 
 
 class VaryPanel(PhasePanel):
@@ -159,12 +182,13 @@ class VaryPanel(PhasePanel):
     )
 
     def story(self, generation: Generation) -> str:
-        language, parents = self.session.scenario.language, generation.offspring.parents[:, 0]
+        language = self.session.scenario.language
+        parents, fit = parent_sizes(language, generation), ", without the fit," * bool(generation.front)
         size = float(offspring_sizes(language, generation).mean())
         return (
             f"The parents made {len(parents):,} children, which will be generation {generation.number + 1:,}. "
-            f"{copies_made(generation):,} came out exactly like their first parent. Mean size went from "
-            f"{figure(float(generation.sizes[parents].mean()))} {language.size_unit} in the parents to {figure(size)}."
+            f"{copies_made(generation):,} came out exactly like their first parent. Mean size{fit} went from "
+            f"{figure(float(parents.mean()))} {language.size_unit} in the parents to {figure(size)}."
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:

@@ -11,7 +11,7 @@ from ...engine.explanation.listings import preview_of
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
-from ...scenarios.inspection.population import PopulationTable
+from ...scenarios.inspection.population import PopulationTable, far_off
 from ...scenarios.inspection.programs import operator_name
 from ..drawing.lines import ruler, runs
 from ..themes import Inks
@@ -110,7 +110,10 @@ class HeatMap(Table):
             self._homes[group.programs, 0], self._homes[group.programs, 1] = number, np.arange(len(group.programs))
         # A few rows are enough to tell errors that are shares from errors that are distances.
         fractional = all(group.errors[:64].max(initial=0) <= 1 for group in groups)
+        bounds: tuple[float, ...]
         bounds, tolerance = (0.25, 0.5, 0.75) if fractional else (1, 10, 100), self._problem.tolerance
+        if self._problem.task == "regression":
+            bounds = far_off(self._problem)
         self._bounds = (tolerance, *(bounds if tolerance < bounds[0] else (tolerance * it for it in (2, 10, 100))))
 
         self.on_resize()
@@ -119,6 +122,8 @@ class HeatMap(Table):
             Content.assemble("  ", (glyph, "$error"), f" {limit}")
             for glyph, limit in zip(_SHADES[1:5], limits, strict=True)
         ]
+        if self._problem.task == "classification":
+            shades = [Content.assemble("  ", (_SHADES[4], "$error"), " wrong")]
         self.border_subtitle = Content.assemble(("·", "$success"), " passes", *shades)
         self.set_rows(len(table.order))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
+import numpy as np
 from rich.segment import Segment
 from textual.binding import Binding, BindingType
 
@@ -13,6 +14,7 @@ from ...engine.problems.values import ELEMENTS
 from ...engine.variation.simplification import Assessed
 from ...scenarios.inspection.numbers import ERROR_WIDTH, compact, figure, short_error
 from ...scenarios.inspection.programs import Inspection
+from ...scenarios.scores import scores_text
 from ..drawing.lines import Line
 from ..text import case_answer, case_inputs, case_name, shown_output
 from ..themes import Inks
@@ -24,20 +26,24 @@ LINEAR_HELP = (
     "register where the choice depends on which ones hold vectors at the time; the debugger shows the real one. Lines "
     "above the first module belong to the last, and are listed there (Ferguson et al., 2020)."
 )
+_FITTED_HELP = (
+    " In a regression or a classification, the weights fitted to the training rows are part of the program, and cuts "
+    "may raise its total error by the share simplification.tolerance."
+)
 _MEASURED_CASES = 300
 _BESIDE_ERROR = len("100 points · training error ")
 
 
 class Form(Code):
-    def __init__(self, language: Language, heading: str) -> None:
+    def __init__(self, language: Language, heading: str, task: str) -> None:
         super().__init__(
             heading,
             "A program, with its size and its total errors. Simplification removes code at random and keeps each cut "
             "that changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014)."
-            + LINEAR_HELP
-            * has_exact_form(language),
+            + _FITTED_HELP * (task != "exact")
+            + LINEAR_HELP * has_exact_form(language),
         )
-        self._language = language
+        self._language, self._task = language, task
         self._listing: tuple[Assessed, bool, list[Word]] | None = None
 
     def show_form(self, form: Assessed, exact: bool, marks: Mapping[int, Mark], reveal: Iterable[int] = ()) -> None:
@@ -59,6 +65,8 @@ class Form(Code):
             second = [Segment("no validation cases", inks.muted)]
         else:
             second = error("validation error ", form.validation_error, form.generalises)
+        if form.score:
+            first, second = first[:1], [Segment(scores_text(self._task, *form.score), inks.text)]
         if Segment.get_line_length(first + second) + 3 <= width:
             first, second = [*first, Segment(" · ", inks.muted), *second], []
         rule = " " * bool(second) + "─" * width
@@ -87,6 +95,10 @@ class CaseTable(Table):
         parts = {"training": passed[:training], "validation (v)": passed[training:]}
         counts = [f"{part.sum():,} of {len(part):,} {name}" for name, part in parts.items() if len(part)]
         self.border_title = f"Cases · passes {', '.join(counts)}"
+        if self._problem.task == "regression":
+            errors = zip(parts, np.split(inspection.errors, [training]), strict=True)
+            means = [f"{short_error(float(part.mean()))} {name}" for name, part in errors if len(part)]
+            self.border_title = f"Cases · mean error {', '.join(means)}"
         self.on_resize()
         self.set_rows(len(passed))
 
@@ -114,11 +126,14 @@ class CaseTable(Table):
         listed = "+".join(map(compact, errors))
         fits = len(errors) > 1 and len(listed) <= self._error_width
         inputs, room = (column.width for column in self.columns[1:3])
+        mark, ink = ("✓ ", inks.good) if passes else ("✗ ", inks.bad)
+        if problem.task == "regression" and not passes:  # being a little off is no failure
+            mark, ink = "≈ ", inks.text
         return [
             (case_name(problem, row), inks.muted),
             (case_inputs(problem, row, inputs), inks.text),
             (case_answer(problem, row, room), inks.text),
-            (f"{'✓' if passes else '✗'} {shown_output(problem, output, room)}", inks.good if passes else inks.bad),
+            (mark + shown_output(problem, output, room), ink),
             (listed if fits else short_error(sum(errors)), inks.muted if passes else inks.text),
             ("same", inks.muted)
             if simplified == output
@@ -133,7 +148,8 @@ class StepTable(Table):
     heading = "Simplification"
     help = (
         "Each cut that the simplifier tried, and the size after it. A cut is accepted only if every training error "
-        "stays the same. Random cuts come first, and then a sweep tries every single one that is left "
+        "stays the same, or a fitted program's total stays within the tolerance. "
+        "Random cuts come first, and then a sweep tries every single one that is left "
         "(Zhan, 2014)."
     )
     empty = "Nothing could be removed."

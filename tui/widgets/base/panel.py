@@ -91,10 +91,13 @@ class ChartPanel(Panel):
     def scale(self, values: Floats, height: int) -> Scale:
         return Scale.fitting(values, height, 1)
 
+    def shown(self, value: float | None) -> str:
+        return figure(value)
+
     def _legend(self, frame: Frame) -> tuple[list[tuple[Trace, str]], list[tuple[Trace, str]]]:
         """The entries that fit in the top border, and the rest."""
         readings = [(trace, self.reading(trace.column, frame)) for trace in self.traces(frame)]
-        entries = [(trace, f"{trace.label} {figure(reading and reading[1])}") for trace, reading in readings]
+        entries = [(trace, f"{trace.label} {self.shown(reading and reading[1])}") for trace, reading in readings]
         ends = np.cumsum([len(text) + 3 for _, text in entries])
         fitting = int((ends <= self.size.width - len(self.heading) - 4).sum())
         return entries[:fitting], entries[fitting:]

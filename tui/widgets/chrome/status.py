@@ -9,6 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ....scenarios.inspection.numbers import compact
+from ....scenarios.scores import SCORE_NAMES, score_text
 from ...sessions.session import Session
 from ...text import printable, single_line
 from ...themes import THEME_COLOURS, verdict_ink
@@ -72,6 +73,9 @@ class StatusLine(TopLine):
             f"gen {frame.generation.number:,}" + (f"/{last:,}" if last < _LONGEST_SHOWN_LIMIT else ""),
             f"{compact(frame.generation.evaluations.charged)} evals",
         ]
+        if (score := frame.figures.get("best_score")) is not None and self.size.width >= 100:
+            task = self._session.scenario.problem.task
+            figures.append(f"training {SCORE_NAMES[task]} {score_text(task, score)}")
         if len(self._marks) > 1 and not self._session.pace.per_second:
             (began, first), (now, latest) = self._marks[0], self._marks[-1]
             figures.append(f"{compact((latest - first) / (now - began))} gen/s")

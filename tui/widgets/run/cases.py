@@ -5,6 +5,8 @@ from rich.segment import Segment
 from textual.content import Content
 
 from ....engine.measures.figures import pass_shares
+from ....scenarios.inspection.numbers import compact
+from ....scenarios.inspection.population import far_off, median_errors
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, ruler, runs, spread
 from ...drawing.plot import Scale
@@ -22,19 +24,24 @@ class CasesPanel(Panel):
         "A bar for each training case: the share of the programs run on it that passed it. × marks a case "
         "that none passed. Under sampling, ▴ marks this generation's cases and · those that were not run. While the "
         "run is paused, those are measured on the side and drawn in grey; selection never sees them. Where there are "
-        "more cases than columns, a bar is the mean of its neighbours."
+        "more cases than columns, a bar is the mean of its neighbours. In a regression, a bar is the median "
+        "error on the case, up to the top of the scale."
     )
 
     def subject(self, frame: Frame) -> object:
         return frame, self._shows_all(frame)
 
     def _shows_all(self, frame: Frame) -> bool:
-        return frame.errors is not None and not self.session.running
+        return frame.errors is not None and not self.session.running and not self._is_regression
+
+    @property
+    def _is_regression(self) -> bool:
+        return self.session.scenario.problem.task == "regression"
 
     def captions(self, frame: Frame) -> tuple[Content, Content]:
         generation = frame.generation
         ran, cases = sum(len(group.cases) for group in generation.groups), generation.training_size
-        notes = ["× none passes"]
+        notes = [] if self._is_regression else ["× none passes"]
         if ran < cases:
             notes += [
                 f"▴ this generation's sample: {ran:,} of {cases:,}",
@@ -42,11 +49,17 @@ class CasesPanel(Panel):
             ]
         elif len(generation.groups) > 1:
             notes += [f"each case is run by one of {len(generation.groups)} cohorts"]
-        return Content(" share of programs that pass each"), Content("   ".join(notes))
+        what = "median error on each" if self._is_regression else "share of programs that pass each"
+        return Content(f" {what}"), Content("   ".join(notes))
 
     def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:
         problem = self.session.scenario.problem
-        shares = pass_shares(problem, frame.generation)
+        if self._is_regression:
+            most = 2 * far_off(problem)[-1]
+            shares = (median_errors(frame.generation) / most).clip(1e-9, 1)
+            top, bottom, ink = f"{compact(most)}┤", "0┤", inks.primary
+        else:
+            shares, top, bottom, ink = pass_shares(problem, frame.generation), "100%┤", "0%┤", inks.good
         ran, firsts = ~np.isnan(shares), spread(len(shares), width - _MARGIN)
         counts = np.add.reduceat(ran.astype(np.int64), firsts)
         means = np.add.reduceat(np.nan_to_num(shares), firsts) / np.maximum(counts, 1)
@@ -65,9 +78,9 @@ class CasesPanel(Panel):
             glyphs = np.clip(eighths - 8 * row, 0, 8)
             if row == 0:
                 glyphs = np.where(known, np.where(means == 0, _UNSOLVED, glyphs), _NOT_RUN)
-            label = "100%┤" if row == rows - 1 else "0%┤" if row == 0 else "│"
+            label = top if row == rows - 1 else bottom if row == 0 else "│"
             bars = "".join(_BARS[np.where(gaps, 0, glyphs)].tolist())
-            drawn = runs(bars, kinds, [inks.good, inks.bad, inks.faint])
+            drawn = runs(bars, kinds, [ink, inks.bad, inks.faint])
             lines.append([Segment(label.rjust(_MARGIN), inks.muted), *drawn])
         if not ran.all():
             marks = "".join(np.where((counts > 0) & ~gaps, "▴", " ").tolist())

@@ -4,6 +4,7 @@ from ....engine.kernels.arrays import Floats
 from ....scenarios.inspection.numbers import figure
 from ....scenarios.inspection.programs import inspect
 from ....scenarios.runs.run import Frame
+from ....scenarios.scores import SCORE_NAMES, score_text
 from ...drawing.plot import Scale
 from ...sessions.follower import Follower
 from ...sessions.session import Session
@@ -40,6 +41,28 @@ class ErrorPanel(ChartPanel):
         return Scale.for_errors(values, height)
 
 
+class ScorePanel(ChartPanel):
+    heading = "Score"
+    help = (
+        "The R² or the accuracy of the run's best program so far, which is the one with the lowest total error on the "
+        "training rows. The dotted line is its score on the held-out rows. Where that falls while the solid line "
+        "rises, the run is overfitting: it learns the noise in its training rows. An R² below 0 is not drawn."
+    )
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        held_out = [Trace("best_validation_score", "held-out", "accent", "┄")]
+        return [Trace("best_score", "training", "primary"), *held_out * bool(self.session.scenario.problem.validation)]
+
+    def note(self, frame: Frame) -> str:
+        return f"{SCORE_NAMES[self.session.scenario.problem.task]} of the best so far"
+
+    def scale(self, values: Floats, height: int) -> Scale:
+        return Scale.for_scores(values, height)
+
+    def shown(self, value: float | None) -> str:
+        return score_text(self.session.scenario.problem.task, value)
+
+
 class DiversityPanel(ChartPanel):
     heading = "Diversity"
     marks_sweeps = True
@@ -67,7 +90,7 @@ class SizePanel(ChartPanel):
     heading = "Size"
     help = (
         "The mean size of the programs. Growth with no gain in error is called bloat. Below is the best program's size "
-        "before and after simplification, which removes code that changes none of its errors (Zhan, 2014)."
+        "before and after simplification, which removes code that it can do without (Zhan, 2014)."
     )
 
     def __init__(self, session: Session) -> None:

@@ -1,0 +1,119 @@
+"""How a program fits the rows of a regression or a classification, and the front of error against size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine.evaluation import Evaluator
+from ...engine.fitting.scores import Score, score_of
+from ...engine.generation import Generation
+from ...engine.kernels.arrays import Floats, Ints, Mask
+from ...engine.population import Population
+from ...engine.problems.problem import Cases, Output, Problem
+from ..runs.run import Run
+from ..runs.timeline import Progress
+from ..scenario import Scenario
+
+_CURVE_POINTS = 480
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A program that a run has kept, though its generation may be long gone."""
+
+    program: Ints
+    generation: int
+    """When it was first seen."""
+
+
+def best_so_far(generation: Generation) -> Found:
+    """Of a fitted run: its exact fit, or else the last of its front."""
+    if solution := generation.solution:
+        return Found(solution.program, solution.generation)
+    assert generation.front is not None
+    return Found(generation.front.best, int(generation.front.generations[-1]))
+
+
+def located(run: Run, found: Found, progress: Progress | None = None) -> tuple[Generation, int]:
+    """Its generation, which may have to be rebuilt, and its place there."""
+    generation = run.frame_at(found.generation, progress).generation
+    programs = generation.programs
+    return generation, int(np.flatnonzero(programs.hashes == Population.of([found.program]).hashes[0])[0])
+
+
+class FrontRow(NamedTuple):
+    found: Found
+    size: int
+    score: Score
+
+
+def front_rows(scenario: Scenario, generation: Generation) -> list[FrontRow]:
+    """Smallest first."""
+    assert generation.front is not None
+    front, problem = generation.front, scenario.problem
+    errors = scenario.evaluator.errors(front.programs, problem.all_cases)
+    return [
+        FrontRow(Found(front.programs[place], first), size, score_of(problem, errors[place]))
+        for place, (first, size) in enumerate(zip(front.generations.tolist(), front.sizes.tolist(), strict=True))
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """A point for each row: its input and its answer if there is a `curve`, and else its answer and the prediction."""
+
+    x: Floats
+    y: Floats
+    """NaN where the program gave no output."""
+    held_out: Mask
+    curve: tuple[Floats, Floats] | None
+    """The program's outputs across the range of the one input."""
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """Counts of rows by [answer, prediction]. A last column has those for which the program gave no output."""
+
+    labels: tuple[str, ...]
+    training: Ints
+    held_out: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    score: Score
+    figure: Scatter | Confusion
+
+
+def fit_of(evaluator: Evaluator, program: Ints) -> Fit:
+    problem = evaluator.problem
+    score = score_of(problem, evaluator.errors(Population.of([program]), problem.all_cases)[0])
+    answers, held_out = problem.numeric_answers, problem.all_cases >= len(problem.training)
+    if problem.task == "regression" and problem.input_types == ("float",):
+        inputs = problem.input_rows[0]
+        return Fit(score, Scatter(inputs, answers, held_out, _curve(evaluator, program, inputs)))
+    outputs = evaluator.outputs(program, problem.all_cases)
+    if problem.task == "regression":
+        return Fit(score, Scatter(answers, np.array(outputs, np.float64), held_out, None))
+    return Fit(score, _confusion(problem, outputs))
+
+
+def _curve(evaluator: Evaluator, program: Ints, inputs: Floats) -> tuple[Floats, Floats]:
+    shares = np.linspace(0, 1, _CURVE_POINTS)
+    x = inputs.min() * (1 - shares) + inputs.max() * shares  # the range itself may overflow
+    across = evaluator.on(Cases(x.astype(object)[:, None], [0.0] * len(x)))
+    return x, np.array(across.outputs(program, across.problem.training_cases), np.float64)
+
+
+def _confusion(problem: Problem, outputs: Sequence[Output]) -> Confusion:
+    values = (False, True) if problem.kind == "boolean" else problem.labels
+    places: dict[object, int] = {value: place for place, value in enumerate(values)}
+    predictions = np.array([places.get(output, len(values)) for output in outputs])
+    cells, shape = problem.numeric_answers.astype(np.int64) * (len(values) + 1) + predictions, (len(values), -1)
+    training, held_out = (
+        np.bincount(cells[cases], minlength=len(values) * (len(values) + 1)).reshape(shape)
+        for cases in (problem.training_cases, problem.validation_cases)
+    )
+    return Confusion(problem.labels or ("false", "true"), training, held_out)

@@ -15,19 +15,22 @@ def score_text(task: str, score: float | None) -> str:
         return "–"
     is_share = task == "classification"
     if score >= 1 - _ROUNDING:
-        return "100%" if is_share else "1"
+        return "100%" if is_share else "1.000"
     if score <= -10:
         return f"{score:.3g}"
-    decimals = next((count for count in range(3, 7) if round(score, count) < 1), 0)
+    decimals = next((count for count in range(3, 6) if round(score, count) < 1), 0)
     if not decimals:
         return ">99.999%" if is_share else ">0.99999"
     return f"{score:.{decimals - 2}%}" if is_share else f"{score:z.{decimals}f}"
 
 
-def scores_text(task: str, training: float | None, validation: float | None) -> str:
-    """Such as "R² 0.733 held-out, 0.808 training"."""
+def scores_text(task: str, training: float | None, validation: float | None, width: int = 80) -> str:
+    """Such as "R² 0.733 held-out, 0.808 training"; briefer if that is wider than `width`."""
     held_out = f"{score_text(task, validation)} held-out, " * (validation is not None)
-    return f"{SCORE_NAMES[task]} {held_out}{score_text(task, training)} training"
+    text = f"{SCORE_NAMES[task]} {held_out}{score_text(task, training)} training"
+    if len(text) > width:
+        text = text.removeprefix("accuracy ")
+    return text if len(text) <= width else text.removesuffix("ing")
 
 
 def recorded_scores(task: str, program: Mapping[str, Any]) -> tuple[float | None, float | None]:

@@ -36,7 +36,7 @@ UNCHECKED = Verdict(
 )
 EXACT = Verdict("✓", "exact fit", "passes the training and the held-out rows", "an exact fit")
 EXACT_ON_TRAINING = Verdict(
-    "?",
+    "■",
     "exact on training",
     "passes the training rows, but not every held-out row",
     "an exact fit of the training rows",

@@ -77,7 +77,8 @@ class Monitor:
         """A generation with its family tree and its free figures, and nothing else measured."""
         figures, tree = basic_figures(generation), None
         if generation.front:
-            figures |= score_figures(self.evolution.evaluator, generation.front.best)
+            best = generation.solution.program if generation.solution else generation.front.best
+            figures |= score_figures(self.evolution.evaluator, best)
         if self.schedule.phylogeny:
             tree = (before and before.tree) or Tree.founded(len(generation.programs), generation.number)
             tree = tree.after(generation)

@@ -50,14 +50,14 @@ class FrontRow(NamedTuple):
 
 
 def front_rows(scenario: Scenario, generation: Generation) -> list[FrontRow]:
-    """Smallest first."""
+    """The best first, and so the smallest last."""
     assert generation.front is not None
     front, problem = generation.front, scenario.problem
     errors = scenario.evaluator.errors(front.programs, problem.all_cases)
     return [
         FrontRow(Found(front.programs[place], first), size, score_of(problem, errors[place]))
         for place, (first, size) in enumerate(zip(front.generations.tolist(), front.sizes.tolist(), strict=True))
-    ]
+    ][::-1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,12 +35,15 @@ def confusion_table(table: Confusion, width: int, height: int, inks: Inks) -> li
             Segment((f"+{held}" if held else "").ljust(right), inks.accent),
         ]
 
-    heads = (shortened(title, each - 1) for title in titles[:across])
+    def head(title: str) -> str:
+        """Over the training count if it is short."""
+        return fit(" " * max(each - right - cell_len(title), 1) + title, each)
+
     lines = [
         [Segment(" " * (margin + 2) + "predicted →", inks.muted)],
         [
             Segment(f" {fit(_CORNER, margin)}", inks.muted),
-            Segment("".join(" " * (each - cell_len(head)) + head for head in heads), inks.strong),
+            Segment("".join(map(head, titles[:across])), inks.strong),
         ],
     ]
     for row in range(down):

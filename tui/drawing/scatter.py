@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from rich.segment import Segment
 
-from ...engine.kernels.arrays import Array, Floats, Ints
+from ...engine.kernels.arrays import Array, Floats, Ints, Mask
 from ...scenarios.inspection.fits import Scatter
 from ..themes import Inks
 from .lines import Line, ruler, runs
@@ -15,7 +15,8 @@ from .plot import BLANK, braille, round_step
 TRAINING, HELD_OUT = "•", "○"
 _LINE, _TRAINING, _HELD_OUT = range(3)
 _MARGIN = 0.04
-_MOST_COVERED = 0.4
+_FEW = 16
+_MOST_COVERED = 0.3
 """Of the cells. Further points would only make a blot."""
 
 
@@ -37,7 +38,8 @@ class Axis(NamedTuple):
         """From 0 to `count` - 1 for values on the axis, and a little beyond for all others."""
         with np.errstate(over="ignore"):
             shares = ((values / self.unit - self.low) / (self.high - self.low)).clip(-1, 2)
-        return np.round(shares * (count - 1))
+        dots: Floats = np.round(shares * (count - 1))
+        return dots
 
     def ticks(self, most: int, count: int) -> list[tuple[int, str]]:
         """Round values, each with its dot, in as few digits as tell them apart."""
@@ -63,32 +65,37 @@ def scatter(points: Scatter, x_name: str, width: int, height: int, inks: Inks) -
     line = braille(_line(across.dots(x, 2 * columns), up.dots(y, 4 * rows), 2 * columns, 4 * rows))
     cells, owners = np.where(line, line + BLANK, ord(" ")).astype(np.uint32), np.full(line.shape, _LINE)
 
-    shown = np.flatnonzero(~np.isnan(points.y))
-    shown = shown[:: len(shown) // max(int(_MOST_COVERED * rows * columns), 50) + 1]
-    left, above = across.dots(points.x[shown], 2 * columns).astype(int), up.dots(points.y[shown], 4 * rows).astype(int)
-    below, held_out = (4 * rows - 1 - above).clip(0, 4 * rows - 1), points.held_out[shown]
-    glyphs = np.where(held_out, ord(HELD_OUT), ord(TRAINING))
-    is_crowded = len(shown) > columns
-    if is_crowded:
-        glyphs = np.where(held_out, glyphs, _specks(left, below, line.shape))
-    glyphs = np.select([above < 0, above >= 4 * rows], [ord("▾"), ord("▴")], glyphs)
-    # A crowd would hide the curve that runs through it.
-    free = line[below // 4, left // 2] == 0 if is_crowded and points.curve else np.ones_like(held_out)
-    for owner, chosen in ((_TRAINING, free & ~held_out), (_HELD_OUT, free & held_out)):
-        places = below[chosen] // 4, left[chosen] // 2
-        cells[places], owners[places] = glyphs[chosen], owner
+    given = ~np.isnan(points.y)
+    training = _thinned(given & ~points.held_out, max(int(_MOST_COVERED * rows * columns), _FEW))
+    held_out = _thinned(given & points.held_out, max(len(training) // 2, _FEW))
+    is_crowded = len(training) > 1.5 * columns
+    for owner, shown, mark in ((_TRAINING, training, TRAINING), (_HELD_OUT, held_out, HELD_OUT)):
+        left = across.dots(points.x[shown], 2 * columns).astype(int)
+        above = up.dots(points.y[shown], 4 * rows).astype(int)
+        below = (4 * rows - 1 - above).clip(0, 4 * rows - 1)
+        glyphs = _specks(left, below, line.shape) if is_crowded and owner == _TRAINING else ord(mark)
+        glyphs = np.where(above < 0, ord("▾"), np.where(above >= 4 * rows, ord("▴"), glyphs))
+        row, column = below // 4, left // 2
+        # A crowd would hide the curve that runs through it, so most of the curve stays on top.
+        seen = (line[row, column] == 0) | (column % 3 == 0) | (not (is_crowded and points.curve))
+        cells[row[seen], column[seen]], owners[row[seen], column[seen]] = glyphs[seen], owner
 
     styles = [inks.primary if points.curve else inks.faint, inks.text, inks.accent]
     lines = [
         [
-            Segment(labels.get(row, "").rjust(margin) + ("┤" if row in labels else "│"), inks.muted),
-            *runs(text, owners[row], styles),
+            Segment(labels.get(place, "").rjust(margin) + ("┤" if place in labels else "│"), inks.muted),
+            *runs(text, owners[place], styles),
         ]
-        for row, text in enumerate(cells.view(f"U{columns}")[:, 0].tolist())
+        for place, text in enumerate(cells.view(f"U{columns}")[:, 0].tolist())
     ]
     ticks = [(max(dot // 2 - len(text) // 2, 0), text) for dot, text in across.ticks(columns // 7, 2 * columns)]
     axis = ruler(ticks, max(columns - len(x_name) - 1, 0), "─")
     return [*lines, [Segment(f"{'╰':>{margin + 1}}{axis} {x_name}", inks.muted)]]
+
+
+def _thinned(chosen: Mask, most: int) -> Ints:
+    places = np.flatnonzero(chosen)
+    return places[:: max(-(-len(places) // most), 1)]
 
 
 def _specks(left: Ints, below: Ints, shape: tuple[int, ...]) -> Array:

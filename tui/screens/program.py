@@ -27,6 +27,7 @@ class ProgramScreen(SessionScreen):
     DEFAULT_CSS = """
     ProgramScreen #forms { height: 3fr; }
     ProgramScreen Deck { height: 2fr; }
+    ProgramScreen .-away { display: none; }
     ProgramScreen FitPanel { width: 1fr; height: 1fr; }
     ProgramScreen.-narrow .-behind { display: none; }
     ProgramScreen.-wide Deck { layout: grid; grid-size: 2; }
@@ -97,7 +98,8 @@ class ProgramScreen(SessionScreen):
         if not self.inspection:
             return
         self._changes.display = as_changes = self._deck.front is self._ancestors and self._ancestors.row_count > 0
-        self._original.display = self._simplified.display = not as_changes
+        for form in (self._original, self._simplified):
+            form.set_class(as_changes, "-away")
         if self._fit:  # where there is no room for three, it stands in for the simplified form
             self._fit.display = self._deck.front is self._cases
             self._simplified.set_class(self._fit.display, "-behind")

@@ -1,17 +1,20 @@
 """The dashboard: how is it going?"""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
+from textual.content import Content
 
-from ...scenarios.inspection.fits import Fit, Found, FrontRow, best_so_far, fit_of, front_rows
+from ...scenarios.inspection.fits import Fit, FrontRow, best_so_far, fit_of, front_rows
 from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
 from ...scenarios.runs.summary import best_program
 from ..sessions.follower import Follower
 from ..sessions.session import Session
+from ..text import printable
 from ..widgets.fit import FitPanel, FrontTable
 from ..widgets.run.cases import CasesPanel
 from ..widgets.run.charts import DiversityPanel, ErrorPanel, ScorePanel, SizePanel
@@ -67,33 +70,47 @@ class FittedRunScreen(RunScreen):
         super().__init__(session, zoomed)
         scenario = session.scenario
         self._fit, self._score, self._front = FitPanel(scenario), ScorePanel(session), FrontTable(scenario)
-        self._follower = Follower(session, self._gather)
+        self._place: int | None = None
+        self._follower = Follower(session, partial(self._gather, None))
         self.add_class("-search" if zoomed else "-fit")
 
     def body(self) -> ComposeResult:
         yield Grid(self._fit, self._score, self._front, id="fitting")
         yield from super().body()
 
-    def _gather(self, frame: Frame) -> tuple[Found, Fit, list[FrontRow]]:
+    def _gather(self, place: int | None, frame: Frame) -> tuple[list[FrontRow], Fit, str]:
+        """The front, and the fit of the program at a place on it, or else of the best."""
         scenario, best = self.session.scenario, best_so_far(frame.generation)
-        program = best_program(scenario, frame) if frame.stopped else best.program
-        return best, fit_of(scenario.evaluator, program), front_rows(scenario, frame.generation)
+        rows, whose = front_rows(scenario, frame.generation), f"the best so far, from gen {best.generation:,}"
+        if place is not None:
+            found, size, _ = rows[min(place, len(rows) - 1)]
+            return rows, fit_of(scenario.evaluator, found.program), f"size {size} on the front"
+        return rows, fit_of(scenario.evaluator, best_program(scenario, frame) if frame.stopped else best.program), whose
 
     def show(self, frame: Frame) -> None:
         if self.has_class("-search"):
             return super().show(frame)
+        if (place := self._front.cursor if self.focused is self._front else None) != self._place:
+            self._follower.cancel()
+            self._place, self._follower = place, Follower(self.session, partial(self._gather, place))
         if gathered := self._follower.latest():
-            best, fit, rows = gathered
-            self._fit.show(fit, f"the best so far, from gen {best.generation:,}")
-            self._front.show(rows)
+            self._front.show(gathered[0])
+            self._fit.show(*gathered[1:])
         if self._follower.failure:
-            self._fit.border_subtitle = "this program cannot be shown"
+            self._fit.border_subtitle = Content(printable(self._follower.failure))
         self._score.show(frame)
         return self._panels[-1].show(frame)
 
     def subject(self) -> Chosen | None:
         front, frame = self._front, self.session.frame
-        return (frame.generation, front.rows[front.cursor].found) if frame and front.has_focus and front.rows else None
+        is_picked = self.focused is front and front.rows
+        return (frame.generation, front.rows[front.cursor].found) if frame and is_picked else None
+
+    def on_descendant_focus(self) -> None:
+        self.redraw()
+
+    def on_table_moved(self) -> None:
+        self.redraw()
 
     def on_table_chosen(self) -> None:
         self.action_inspect()

@@ -37,9 +37,7 @@ class FitPanel(Drawing):
 
     def show(self, fit: Fit, whose: str = "") -> None:
         self.fit, self._whose = fit, whose
-        scores = scores_text(self._problem.task, *fit.score)
-        if len(scores) + len(self.heading) + 5 > self.size.width:
-            scores = scores.replace(" training", " train").replace("accuracy ", "")
+        scores = scores_text(self._problem.task, *fit.score, self.size.width - len(self.heading) - 5)
         self.present(fit, Content(f" {scores}"), Content(whose))
 
     def on_resize(self) -> None:
@@ -70,32 +68,33 @@ class FrontTable(Table):
     help = (
         "The front of error against size: every program of the run so far that no other beats on both its size and "
         "its total training error. The best comes first, and each one below is smaller. Where the held-out score "
-        "hardly falls, the smaller program is as good. Enter opens one."
+        "hardly falls, the smaller program is as good. The Fit panel shows the one under the cursor, and Enter "
+        "opens it."
     )
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
         self.rows: list[FrontRow] = []
-        self._language, self._task = scenario.language, scenario.problem.task
+        self._language, self._problem_task = scenario.language, scenario.problem.task
         self.columns = [
             Column("size", 4, True),
             Column("training", 8, True),
             Column("held-out", 8, True),
             Column("gen", 5, True, needs=36),
-            Column("program", needs=46),
+            Column("program", needs=60),
         ]
-        self.border_title, self.border_subtitle = f"Front · {SCORE_NAMES[self._task]} by size", "enter opens"
+        self.border_title, self.border_subtitle = f"Front · {SCORE_NAMES[self._problem_task]} by size", "enter opens"
 
     def show(self, rows: list[FrontRow]) -> None:
-        self.rows = rows[::-1]
+        self.rows = rows
         self.set_rows(len(rows))
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         found, size, score = self.rows[row]
         return [
             (str(size), inks.primary),
-            (score_text(self._task, score.training), inks.text),
-            (score_text(self._task, score.validation), inks.accent),
+            (score_text(self._problem_task, score.training), inks.text),
+            (score_text(self._problem_task, score.validation), inks.accent),
             (f"{found.generation:,}", inks.muted),
             one_line(preview_of(self._language, found.program), self.rest, inks),
         ]

@@ -43,7 +43,7 @@ class Form(Code):
             + _FITTED_HELP * (task != "exact")
             + LINEAR_HELP * has_exact_form(language),
         )
-        self._language, self._task = language, task
+        self._language, self._problem_task = language, task
         self._listing: tuple[Assessed, bool, list[Word]] | None = None
 
     def show_form(self, form: Assessed, exact: bool, marks: Mapping[int, Mark], reveal: Iterable[int] = ()) -> None:
@@ -66,7 +66,7 @@ class Form(Code):
         else:
             second = error("validation error ", form.validation_error, form.generalises)
         if form.score:
-            first, second = first[:1], [Segment(scores_text(self._task, *form.score), inks.text)]
+            first, second = first[:1], [Segment(scores_text(self._problem_task, *form.score, width), inks.text)]
         if Segment.get_line_length(first + second) + 3 <= width:
             first, second = [*first, Segment(" · ", inks.muted), *second], []
         rule = " " * bool(second) + "─" * width

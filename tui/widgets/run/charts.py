@@ -54,7 +54,7 @@ class ScorePanel(ChartPanel):
         return [Trace("best_score", "training", "primary"), *held_out * bool(self.session.scenario.problem.validation)]
 
     def note(self, frame: Frame) -> str:
-        return f"{SCORE_NAMES[self.session.scenario.problem.task]} of the best so far"
+        return f"{SCORE_NAMES[self.session.scenario.problem.task]}, best so far"
 
     def scale(self, values: Floats, height: int) -> Scale:
         return Scale.for_scores(values, height)

@@ -43,8 +43,10 @@ class EventsPanel(Panel):
 
     def captions(self, frame: Frame) -> tuple[Content, Content]:
         out, every = self.session.run.out, self.session.scenario.settings.measures.every
-        sampled = frame.generation.errors is None and every != 1
-        coverage = f" bests and lost cases: checked {f'every {every:,} generations' if every else 'when stepping'}"
+        task = self.session.scenario.problem.task
+        sampled = frame.generation.errors is None and every != 1 and task != "regression"
+        what = "bests and lost cases" if task == "exact" else "lost cases"
+        coverage = f" {what}: checked {f'every {every:,} generations' if every else 'when stepping'}"
         return Content(coverage * sampled), Content(printable(f"recorded as {out.name}") if out else "not recorded")
 
     def draw(self, frame: Frame, width: int, height: int, inks: Inks) -> list[Line]:

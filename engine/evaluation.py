@@ -26,7 +26,6 @@ _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
 _PROBES = 4
 _TERMS_AT_ONCE = 2**18
-PENALTY = [2.0]
 
 
 def totals(errors: Floats) -> Array:
@@ -96,8 +95,8 @@ class Evaluator:
             parts, room = [], np.empty((at_once, self.term_count, cases))
             for first in range(start, stop, at_once):
                 some = programs.take(np.arange(first, min(first + at_once, stop)))
-                self.language.terms(some, problem, terms := room[: len(some)])
-                fit = fitted(terms, answers, labels, PENALTY[0] * np.log(cases))
+                sizes = self.language.terms(some, problem, terms := room[: len(some)])
+                fit = fitted(terms, sizes, answers, labels)
                 parts.append((self.language.with_fit(some, fit), fit.losses * 10.0**power))
             return parts
 

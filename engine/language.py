@@ -54,8 +54,11 @@ class Language(ABC):
         """For a problem that is not plain. Each piece holds only until the next is asked for."""
         raise NotImplementedError
 
-    def terms(self, programs: Population, problem: Problem, terms: Floats) -> None:
-        """For a fitted problem: fill `terms[program, term, training case]`, with NaN where there is none."""
+    def terms(self, programs: Population, problem: Problem, terms: Floats) -> Ints | None:
+        """For a fitted problem: fill `terms[program, term, training case]`, with NaN where there is none.
+
+        Returns the length of each term's code, if that can be told.
+        """
         raise NotImplementedError
 
     def with_fit(self, programs: Population, fit: Fit) -> Population:

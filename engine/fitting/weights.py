@@ -19,6 +19,8 @@ _decimal_near, _decimal_value = inline(decimal_near), inline(decimal_value)
 _INDEPENDENT = 1e-7
 """The least share of a term's variance that the chosen terms must leave unexplained."""
 _EXACT = 1e-13
+_USUAL_SIZE = 4
+TUNE = [4.0, 2.0, 5.0]
 _RIDGE = 1e-3
 """Keeps a discriminant finite where a term parts the classes perfectly."""
 _ROUNDING = 2e-3
@@ -54,10 +56,10 @@ class _Room(NamedTuple):
     scores: Floats
 
 
-def fitted(terms: Floats, answers: Floats, labels: int, penalty: float) -> Fit:
+def fitted(terms: Floats, sizes: Ints | None, answers: Floats, labels: int) -> Fit:
     """`terms` is [program, term, case], and is overwritten. With `labels`, each answer is a label's place.
 
-    A term is taken if it raises twice the log likelihood by `penalty`.
+    `sizes` has the length of each term's code, where a language can tell.
     """
     (programs, count, cases), scores = terms.shape, max(labels - 1, 1)
     fit = Fit(np.zeros((programs, scores, count), np.int64), np.zeros((programs, scores), np.int64), np.empty(programs))
@@ -72,26 +74,39 @@ def fitted(terms: Floats, answers: Floats, labels: int, penalty: float) -> Fit:
         solved=np.empty(count),
         scores=np.empty((3, cases)),
     )
-    mean, sizes = 0.0 if labels else float(answers.mean()), np.zeros(0)
-    if labels:
-        sizes = np.bincount(answers.astype(np.int64), minlength=labels).astype(np.float64)
-    _fit(terms, answers - mean, mean, sizes, penalty, room, fit)
+    mean = 0.0 if labels else float(answers.mean())
+    classes = np.bincount(answers.astype(np.int64), minlength=labels).astype(np.float64) if labels else np.empty(0)
+    # A longer term was picked from more candidates, so it must raise twice the log likelihood by more.
+    costs = TUNE[0] + TUNE[1] * (np.full((programs, count), _USUAL_SIZE) if sizes is None else sizes)
+    hurdles = 1 + costs * max(labels - 1, 1) ** 0.5 / cases
+    squares = (answers - mean) ** 2
+    rows = min(TUNE[2], cases / 10, np.inf if labels else 0.7 * squares.sum() ** 2 / max(squares @ squares, 1e-300))
+    _fit(terms, answers - mean, mean, classes, hurdles, rows, room, fit)
     return fit
 
 
 @kernel
-def _fit(terms: Floats, answers: Floats, mean: float, sizes: Floats, penalty: float, room: _Room, fit: Fit) -> None:
+def _fit(
+    terms: Floats,
+    answers: Floats,
+    mean: float,
+    classes: Floats,
+    hurdles: Floats,
+    least_rows: float,
+    room: _Room,
+    fit: Fit,
+) -> None:
     variation = _dot(answers, answers)
     for program in range(len(terms)):
         own, weights, offsets = terms[program], fit.weights[program], fit.offsets[program]
-        _centre(own, room)
-        _within(own, answers, variation, sizes, room)
-        count, unexplained = _choose(room, len(answers), penalty)
-        if len(sizes):
-            _discriminate(room, count, sizes, weights, offsets)
+        _centre(own, least_rows, room)
+        _within(own, answers, variation, classes, room)
+        count, unexplained = _choose(room, len(answers), hurdles[program])
+        if len(classes):
+            _discriminate(room, count, classes, weights, offsets)
         else:
             _regress(room, count, mean, variation / len(answers), unexplained, weights[0], offsets)
-        fit.losses[program] = _loss(own, answers, mean, len(sizes) > 0, room, weights, offsets)
+        fit.losses[program] = _loss(own, answers, mean, len(classes) > 0, room, weights, offsets)
 
 
 @inline
@@ -109,8 +124,11 @@ def _dot(first: Floats, second: Floats) -> float:
 
 
 @inline
-def _centre(terms: Floats, room: _Room) -> None:
-    """A term that is missing, constant or at the limit of a stack gets no variance, and so is never chosen."""
+def _centre(terms: Floats, least_rows: float, room: _Room) -> None:
+    """A term that is missing, constant or at the limit of a stack gets no variance, and so is never chosen.
+
+    Nor is one whose variance lies in a few rows, such as a quotient near its pole: it would learn just those by heart.
+    """
     cases, ones = terms.shape[1], room.scores[0]
     for case in range(cases):
         ones[case] = 1.0
@@ -121,6 +139,9 @@ def _centre(terms: Floats, room: _Room) -> None:
             values[case] -= mean
         squares = _dot(values, values) if mean == mean else 0.0
         is_usable = cases * (1e-16 + 1e-14 * mean * mean) < squares < LARGEST_INTEGER**2 / 4
+        for case in range(cases if is_usable else 0):
+            room.scores[1, case] = values[case] * values[case]
+        is_usable = is_usable and squares * squares >= least_rows * _dot(room.scores[1], room.scores[1])
         room.total[term, term] = squares if is_usable else 0.0
         for other in range(term):
             product = _dot(values, terms[other]) if is_usable and room.total[other, other] else 0.0
@@ -128,39 +149,39 @@ def _centre(terms: Floats, room: _Room) -> None:
 
 
 @inline
-def _within(terms: Floats, answers: Floats, variation: float, sizes: Floats, room: _Room) -> None:
+def _within(terms: Floats, answers: Floats, variation: float, classes: Floats, room: _Room) -> None:
     by_answer = room.by_answer
     for term in range(len(terms)):
         for label in range(len(by_answer)):
             by_answer[label, term] = 0.0
-        if room.total[term, term] and not len(sizes):
+        if room.total[term, term] and not len(classes):
             by_answer[0, term] = _dot(terms[term], answers)
         elif room.total[term, term]:
             for case in range(len(answers)):
-                by_answer[np.uint64(answers[case]), term] += terms[term, case] / sizes[np.uint64(answers[case])]
+                by_answer[np.uint64(answers[case]), term] += terms[term, case] / classes[np.uint64(answers[case])]
     for term in range(len(terms)):
         for other in range(len(terms)):
-            left = room.total[term, other] * (1 + _RIDGE * (term == other and len(sizes) > 0))
+            left = room.total[term, other] * (1 + _RIDGE * (term == other and len(classes) > 0))
             for label in range(len(by_answer)):
-                weight = sizes[label] if len(sizes) else 1 / variation if variation else 0.0
+                weight = classes[label] if len(classes) else 1 / variation if variation else 0.0
                 left -= weight * by_answer[label, term] * by_answer[label, other]
             room.within[term, other] = room.rest[1, term, other] = left
             room.rest[0, term, other] = room.total[term, other]
 
 
 @inline
-def _choose(room: _Room, cases: int, penalty: float) -> tuple[int, float]:
+def _choose(room: _Room, cases: int, hurdles: Floats) -> tuple[int, float]:
     """Forward selection by Wilks's lambda, which for a regression is the share of the variance left. Returns it too."""
-    rest, count, unexplained, needed = room.rest, 0, 1.0, math.exp(-penalty / cases)
+    rest, count, unexplained = room.rest, 0, 1.0
     while unexplained > _EXACT and count < cases - 2:
-        best, least = -1, needed if count else 1.0 - 1e-9
+        best, least = -1, 1.0
         for term in range(len(room.total)):
             if rest[0, term, term] > _INDEPENDENT * room.total[term, term]:
-                share = rest[1, term, term] / rest[0, term, term]
+                share = hurdles[term] * max(rest[1, term, term] / rest[0, term, term], _EXACT / 2)
                 best, least = (term, share) if share < least else (best, least)
         if best < 0:
             break
-        room.chosen[count], count, unexplained = best, count + 1, unexplained * max(least, 0.0)
+        room.chosen[count], count, unexplained = best, count + 1, unexplained * least / hurdles[best]
         for matrix in range(2):
             _eliminate(rest[matrix], best)
     return count, unexplained
@@ -219,13 +240,13 @@ def _regress(
 
 
 @inline
-def _discriminate(room: _Room, count: int, sizes: Floats, weights: Ints, offsets: Ints) -> None:
+def _discriminate(room: _Room, count: int, classes: Floats, weights: Ints, offsets: Ints) -> None:
     means, cases = room.by_answer, room.scores.shape[1]
-    for label in range(1, len(sizes)):
+    for label in range(1, len(classes)):
         for place in range(count):
             room.solved[place] = cases * (means[label, room.chosen[place]] - means[0, room.chosen[place]])
         _solve(room.within, room, count)
-        offset = math.log(max(sizes[label], 1e-9) / max(sizes[0], 1e-9))
+        offset = math.log(max(classes[label], 1e-9) / max(classes[0], 1e-9))
         for place in range(count):
             offset -= room.solved[place] * (means[label, room.chosen[place]] + means[0, room.chosen[place]]) / 2
         offsets[label - 1] = _write(room, count, offset, 0.02, weights[label - 1])

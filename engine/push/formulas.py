@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fitting.features import Feature
-from ..fitting.weights import Fit
 from ..kernels.arrays import Ints
 from ..kernels.jit import inline, kernel
 from ..population import Population, copy_span
@@ -62,13 +61,17 @@ class Formulas(NamedTuple):
         """The most tokens that a fit adds to a program."""
         return max(self.labels - 1, 1) * (5 * terms + 12) + len(self.ending) + 4
 
-    def written(self, programs: Population, fit: Fit) -> Population:
-        """With no scores in `fit`, only the features are written out."""
-        longest = int(np.diff(self.feature_offsets).max())
-        room = longest * len(programs.codes) + len(programs) * self.most_added(fit.weights.shape[2])
-        codes, ends = np.empty(room, np.int64), np.zeros(len(programs) + 1, np.int64)
-        _write_programs(self, programs.codes, programs.offsets, programs.longest, fit.weights, fit.offsets, codes, ends)
-        return Population(codes[: ends[-1]].copy(), ends)
+    def unfitted(self, programs: Population, terms: int) -> tuple[Population, Ints]:
+        """With only the features written out."""
+        count = len(programs)
+        return self.written(programs, np.empty((count, 0, terms), np.int64), np.empty((count, 0), np.int64))
+
+    def written(self, programs: Population, weights: Ints, offsets: Ints) -> tuple[Population, Ints]:
+        """The programs with a fit's weights and offsets, and the number of genes in each of their terms."""
+        longest, terms = int(np.diff(self.feature_offsets).max()), weights.shape[2]
+        codes = np.empty(longest * len(programs.codes) + len(programs) * self.most_added(terms), np.int64)
+        ends, sizes = _write_programs(self, programs.codes, programs.offsets, programs.longest, weights, offsets, codes)
+        return Population(codes[: ends[-1]].copy(), ends), sizes
 
 
 def _code_of(feature: Feature, kind: str, literals: Literals) -> list[int]:
@@ -94,14 +97,18 @@ def _write_programs(
     weights: Ints,
     constants: Ints,
     codes: Ints,
-    ends: Ints,
-) -> None:
+) -> tuple[Ints, Ints]:
+    ends, sizes = np.zeros(len(offsets), np.int64), np.zeros((len(weights), weights.shape[2]), np.int64)
     owners, starts = np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64)
     used, scores, count = np.empty(weights.shape[2], np.int64), weights.shape[1], weights.shape[2]
     for program in range(len(offsets) - 1):
         body, own = genes[offsets[program] : offsets[program + 1]], weights[program]
         body = body[1:-1] if body[0] == OPEN else body
         is_formula = _find_terms(body, starts, owners)
+        for place in range(len(body)):
+            term = owners[place] if is_formula else place % count
+            if 0 <= term < count:
+                sizes[program, term] += 1
         kept = 0
         for term in range(count):
             # Code of any other kind cannot be taken apart, so all its terms stay.
@@ -127,6 +134,7 @@ def _write_programs(
             end = _write_sum(own[0], constants[program, 0], used[:kept], codes, end)
         end = copy_span(formulas.ending, 0, len(formulas.ending) if scores else 0, codes, end)
         codes[end], ends[program + 1] = CLOSE, end + 1
+    return ends, sizes
 
 
 @inline

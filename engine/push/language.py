@@ -100,17 +100,16 @@ class Push(Language):
     def outcomes(self, programs: Population, rows: Ints, problem: Problem, cases: Ints) -> Iterator[Piece]:
         return self._typed(programs, len(problem.packed_inputs[1])).run(programs, rows, problem.packed_inputs, cases)
 
-    def terms(self, programs: Population, problem: Problem, terms: Floats) -> None:
-        unfitted = Fit(
-            np.empty((len(programs), 0, terms.shape[1]), np.int64), np.empty((len(programs), 0), np.int64), np.empty(0)
-        )
-        programs, inputs = self.with_fit(programs, unfitted), problem.packed_inputs
+    def terms(self, programs: Population, problem: Problem, terms: Floats) -> Ints:
+        assert self.formulas
+        (programs, sizes), inputs = self.formulas.unfitted(programs, terms.shape[1]), problem.packed_inputs
         typed = self._typed(programs, len(inputs[1]))
         deque(typed.run(programs, np.arange(len(programs)), inputs, problem.training_cases, terms), 0)
+        return sizes
 
     def with_fit(self, programs: Population, fit: Fit) -> Population:
         assert self.formulas
-        return self.formulas.written(programs, fit)
+        return self.formulas.written(programs, fit.weights, fit.offsets)[0]
 
     def _typed(self, programs: Population, input_items: int) -> TypedMachine:
         typed: TypedMachine | None = getattr(self._per_thread, "typed", None)

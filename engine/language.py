@@ -65,6 +65,13 @@ class Language(ABC):
         """Programs that read raw inputs and give the output itself. They run as any others do."""
         raise NotImplementedError
 
+    def constants(self, program: Ints) -> Floats:
+        """Those that can be tuned."""
+        return np.empty(0)
+
+    def with_constants(self, program: Ints, constants: Floats) -> Ints:
+        return program
+
     def list_output(self, items: Floats) -> Output:
         listed: list[int] = items.astype(np.int64).tolist()
         return listed

@@ -14,11 +14,12 @@ from ..generation import Origin
 from ..kernels.arrays import Floats, Ints, Mask
 from ..language import Language, Piece
 from ..population import Population
+from ..problems.decimals import decimal_near, decimal_value
 from ..problems.problem import Problem
 from ..problems.scoring import Answers, Outputs
 from ..variation.operators import OPERATORS, Children, Operator
 from .formulas import Formulas
-from .instructions import CLOSE, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_MASK, ROWS, token
+from .instructions import CLOSE, DECIMAL, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_BITS, ROW_MASK, ROWS, token
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, NotPlainError, Rules, run_programs
 from .literals import Literals
 from .outcomes import TypedMachine, score_plainly, sources_of
@@ -110,6 +111,14 @@ class Push(Language):
     def with_fit(self, programs: Population, fit: Fit) -> Population:
         assert self.formulas
         return self.formulas.written(programs, fit.weights, fit.offsets)[0]
+
+    def constants(self, program: Ints) -> Floats:
+        return np.array([decimal_value(code >> ROW_BITS) for code in program[program & ROW_MASK == DECIMAL].tolist()])
+
+    def with_constants(self, program: Ints, constants: Floats) -> Ints:
+        changed = program.copy()
+        changed[program & ROW_MASK == DECIMAL] = [token(DECIMAL, decimal_near(it, 0)) for it in constants.tolist()]
+        return changed
 
     def _typed(self, programs: Population, input_items: int) -> TypedMachine:
         typed: TypedMachine | None = getattr(self._per_thread, "typed", None)

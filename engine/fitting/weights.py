@@ -19,8 +19,8 @@ _decimal_near, _decimal_value = inline(decimal_near), inline(decimal_value)
 _INDEPENDENT = 1e-7
 """The least share of a term's variance that the chosen terms must leave unexplained."""
 _EXACT = 1e-13
-_USUAL_SIZE = 4
-TUNE = [4.0, 2.0, 5.0]
+_TERM_COST, _GENE_COST, _USUAL_SIZE = 4.0, 1.5, 4
+_LEAST_ROWS = 7
 _RIDGE = 1e-3
 """Keeps a discriminant finite where a term parts the classes perfectly."""
 _ROUNDING = 2e-3
@@ -77,10 +77,10 @@ def fitted(terms: Floats, sizes: Ints | None, answers: Floats, labels: int) -> F
     mean = 0.0 if labels else float(answers.mean())
     classes = np.bincount(answers.astype(np.int64), minlength=labels).astype(np.float64) if labels else np.empty(0)
     # A longer term was picked from more candidates, so it must raise twice the log likelihood by more.
-    costs = TUNE[0] + TUNE[1] * (np.full((programs, count), _USUAL_SIZE) if sizes is None else sizes)
+    costs = _TERM_COST + _GENE_COST * (np.full((programs, count), _USUAL_SIZE) if sizes is None else sizes)
     hurdles = 1 + costs * max(labels - 1, 1) ** 0.5 / cases
     squares = (answers - mean) ** 2
-    rows = min(TUNE[2], cases / 10, np.inf if labels else 0.7 * squares.sum() ** 2 / max(squares @ squares, 1e-300))
+    rows = min(_LEAST_ROWS, cases / 10, np.inf if labels else 0.7 * squares.sum() ** 2 / max(squares @ squares, 1e-300))
     _fit(terms, answers - mean, mean, classes, hurdles, rows, room, fit)
     return fit
 

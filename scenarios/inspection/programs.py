@@ -12,8 +12,8 @@ from ...engine.generation import Generation, Origin
 from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.population import Population
 from ...engine.problems.problem import Output
-from ...engine.variation.finishing import finished
 from ...engine.variation.simplification import Simplification
+from ...engine.variation.tuning import tuned
 from ..runs.ancestry import Ancestor, ancestors
 from ..runs.run import Frame, Run
 from ..runs.summary import best_index
@@ -84,7 +84,7 @@ def inspect(
         index = best_so_far(generation) if problem.is_fitted else best_index(scenario, generation)
     program, cases = index.program if isinstance(index, Found) else generation.programs[index], problem.all_cases
     if is_last and is_best and problem.is_fitted and not generation.solution:
-        program = finished(evaluator, program)
+        program = tuned(evaluator, program)
     result = scenario.simplify(program)
     removed_at = np.full(len(program), len(result.steps))
     size, sizes = result.original.size, []

@@ -7,8 +7,8 @@ from ...engine.evaluation import totals
 from ...engine.generation import Evaluations, Generation
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.monitor import Frame
-from ...engine.variation.finishing import finished
 from ...engine.variation.simplification import Assessed, assess
+from ...engine.variation.tuning import tuned
 from ..scenario import Scenario
 from ..scores import SCORE_KEYS
 
@@ -75,7 +75,7 @@ def best_program(scenario: Scenario, frame: Frame) -> Ints:
     if generation.solution:
         return generation.solution.program
     if generation.front:
-        return finished(scenario.evaluator, generation.front.best)
+        return tuned(scenario.evaluator, generation.front.best)
     return generation.programs[best_index(scenario, generation, frame.errors)]
 
 

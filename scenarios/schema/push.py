@@ -98,9 +98,9 @@ def _types_of(problem: Problem) -> list[str]:
 
 def _fitted_defaults(problem: Problem) -> dict[str, Any]:
     """Formulas: only functions of floats, with about as many inputs and constants as they take."""
-    steps = 1000 + 70 * len(problem.labels)
+    steps = 1000 + 80 * len(problem.labels)
     shares = {"input_share": 0.4, "constant_share": 0.1}
-    sizes = {"terms": 10, "initial_genes": 60, "max_size": 100, "step_limit": steps}
+    sizes = {"terms": 12, "initial_genes": 60, "max_size": 100, "step_limit": steps}
     return {"instructions": [*_FUNCTIONS, "inputs"], "constants": ["1.0", "-3.0..3.0"], **shares, **sizes}
 
 

@@ -2,8 +2,9 @@
 
 import math
 import operator
+import sys
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 REGISTER_TAGS = [sum(1 << j for j in range(16) if (r & j).bit_count() % 2 == 0) for r in range(16)]
@@ -19,6 +20,14 @@ ARITHMETIC = {
     "TestNumLessTEqu": operator.le,
     "TestNumGreater": operator.gt,
     "TestNumGreaterTEqu": operator.ge,
+}
+UNARY = {
+    "Square": lambda x: x * x,
+    "Sqrt": lambda x: math.sqrt(abs(x)),
+    "Sin": lambda x: math.sin(x) if math.isfinite(x) else math.nan,
+    "Cos": lambda x: math.cos(x) if math.isfinite(x) else math.nan,
+    "Log": lambda x: math.log(abs(x)) if x else 0.0,
+    "Exp": lambda x: math.inf if x > math.log(sys.float_info.max) else math.exp(x),
 }
 LOOPS = ["While", "Countdown", "Foreach"]
 OPENERS = ["If", "IfNot", *LOOPS]
@@ -42,6 +51,8 @@ VECTOR = {
     "VecReverse": "V",
     **dict.fromkeys(["IsNum", "IsVec"], "**"),
 }
+REAL = {**dict.fromkeys(UNARY, "N*"), "Min": "NN*", "Max": "NN*"}
+KINDS = CORE | VECTOR | REAL | {"SubmitNum": "N"}
 
 
 class Task(NamedTuple):
@@ -139,6 +150,10 @@ def compute(name, bank, a=None, b=None, c=None):
     match name:
         case _ if name in ARITHMETIC:
             return {c: ARITHMETIC[name](A, B)}
+        case _ if name in UNARY:
+            return {b: UNARY[name](A)}
+        case "Min" | "Max":
+            return {c: (min if name == "Min" else max)(A, B)}
         case "Div":
             return {c: A / B} if B != 0 else {}
         case "Mod":
@@ -207,6 +222,8 @@ class Machine:
         self.program, self.task, self.inputs = program, task, [float(value) for value in inputs]
         self.module_tags, self.bodies = modules(program)
         self.globals, self.submitted = [0.0] * 16, []
+        self.terms = [0.0] * len(program)
+        """What each line has submitted in all, as a fitted problem counts it."""
         working = (self.inputs[: task.preloaded] + [0.0] * 16)[:16]
         self.stack = [Activation(self.body(0), True, working, [0.0] * 16, {})]
 
@@ -248,10 +265,10 @@ class Machine:
 
     def step(self):
         top = self.stack[-1]
-        name, tags = self.program[top.body[top.cursor]]
+        name, tags = self.program[line := top.body[top.cursor]]
         number, top.next_pass, top.cursor = top.next_pass, 0, top.cursor + 1
         working = top.working
-        kinds = CORE.get(name, VECTOR.get(name, "N" if name == "SubmitNum" else "*"))
+        kinds = KINDS.get(name, "*")
         chosen = [select(tag, kind, working) for tag, kind in zip(tags, kinds, strict=False)]
         a, b = [*chosen, None, None][:2]
         match name:
@@ -284,19 +301,49 @@ class Machine:
                 working[a] = self.inputs[self.task.loads.index(name)]
             case _ if name in self.task.submits:
                 self.submitted.append(int32(working[a]) if name == "SubmitNum" else name[-1])
+                if name == "SubmitNum" and not math.isnan(working[a]):
+                    self.terms[line] += max(-1e12, min(1e12, working[a]))
             case _:
                 for register, value in compute(name, working, *chosen).items():
                     working[register] = value if isinstance(value, tuple) else float(value)
 
 
-def submissions(program, task, inputs, step_limit):
-    machine = Machine(program, task, inputs)
+def finished(machine, step_limit):
     for _ in range(step_limit):
         machine.settle()
         if not machine.stack:
             break
         machine.step()
-    return machine.submitted
+    return machine
+
+
+def submissions(program, task, inputs, step_limit):
+    return finished(Machine(program, task, inputs), step_limit).submitted
+
+
+def fitted_output(source, inputs, step_limit, labels=()):
+    """For a text that may have fit lines, and has no constants."""
+    code, said, weights, last_submit = [], {}, [], None
+    for line in source.splitlines():
+        name, *rest = line.split()
+        if len(rest) == 3:
+            last_submit = len(code) if name == "SubmitNum" else last_submit
+            code += parse(line)
+        elif name.startswith(("Weight", "Offset")):
+            weights.append((name[:6], name[7:], float(rest[0]), last_submit))
+        else:
+            said[name] = float(rest[0])
+    inputs = [x * 10.0 ** said.get(f"Power{k}", 0) - said.get(f"Centre{k}", 0) for k, x in enumerate(inputs, 1)]
+    machine = Machine(code, Task([f"LoadNum{k + 1}" for k in range(len(inputs))], ["SubmitNum"], 0), inputs)
+    machine.stack[0].working = (inputs * 16)[:16]
+    terms, scores = finished(machine, step_limit).terms, dict.fromkeys(labels or [""], 0.0)
+    for kind, label, number, line in weights:
+        scores[label] += number if kind == "Offset" else 0.0 if line is None else number * terms[line]
+    plain = reduce(operator.add, terms, 0.0)
+    if labels:
+        return max(scores, key=scores.get) if weights else labels[math.floor(plain) % len(labels)]
+    output = (scores[""] if weights else plain) * 10.0 ** said.get("OutputPower", 0)
+    return max(-sys.float_info.max, min(sys.float_info.max, output))
 
 
 def run(program, problem, inputs, step_limit=None):

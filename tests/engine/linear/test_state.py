@@ -32,8 +32,7 @@ def plain_run(problem, program, inputs, steps):
 def plain_selection(machine):
     top = machine.stack[-1]
     name, tags = machine.program[top.body[top.cursor]]
-    own = dict.fromkeys(machine.task.loads, "*") | {"SubmitNum": "N"}
-    kinds = (reference.CORE | reference.VECTOR | own).get(name, "")
+    kinds = (reference.KINDS | dict.fromkeys(machine.task.loads, "*")).get(name, "")
     chosen = [reference.select(tag, kind, top.working) for tag, kind in zip(tags, kinds, strict=False)]
     return None if None in chosen else chosen
 

@@ -13,6 +13,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..engine.evaluation import Evaluator
+from ..engine.fitting.weights import Fit, fitted
 from ..engine.kernels import cache
 from ..engine.kernels.bits import classes
 from ..engine.kernels.jit import announce
@@ -53,7 +54,9 @@ class Unit(NamedTuple):
 
 
 def _interpreter(scenario: Runnable) -> None:
-    scenario.evaluator.behaviours(Population.of([scenario.language.example]), _FIRST, _FIRST)
+    language, problem = scenario.language, scenario.evaluator.problem
+    answers, errors = Answers.of(problem, Metric.OUTPUT), np.empty((1, 1))
+    language.run(Population.of([language.example]), _FIRST, problem.input_rows, _FIRST, answers, errors)
 
 
 def _typed_interpreter(scenario: Runnable) -> None:
@@ -82,16 +85,33 @@ def _plain_errors(scenario: Runnable) -> None:
     score_plainly(nothing, Outputs.empty(1, 0), answers, _FIRST, np.empty((0, 1)), 0)
 
 
+def _fit(scenario: Runnable) -> None:
+    fitted(np.zeros((1, 1, 1)), None, np.zeros(1), 0)
+
+
+def _formulas(scenario: Runnable) -> None:
+    language, weights = scenario.language, np.zeros((1, 1, 1), np.int64)
+    programs = language.with_fit(Population.of([language.example]), Fit(weights, weights[0], np.zeros(1)))
+    if isinstance(language, Linear) and (formulas := language.formulas):
+        formulas.scaled(np.empty((0, 0)), next(formulas.by_scaling(programs))[0][:0])
+        formulas.outputs(formulas.for_machine(programs)[0], np.zeros((1, 1, 1)))
+
+
 _PLAIN_ERRORS = "plain errors of typed programs"
 
 
 def _evaluation(scenario: Runnable) -> dict[str, Callable[[Runnable], object]]:
     language, problem = scenario.language, scenario.evaluator.problem
-    if not isinstance(language, Push) or language.is_plain:
-        return {f"the {language.name} interpreter": _interpreter}
-    works: dict[str, Callable[[Runnable], object]] = {"the typed push interpreter": _typed_interpreter}
+    is_typed = isinstance(language, Push) and not language.is_plain
+    works: dict[str, Callable[[Runnable], object]] = (
+        {"the typed push interpreter": _typed_interpreter}
+        if is_typed
+        else {f"the {language.name} interpreter": _interpreter}
+    )
     if problem.is_plain:
-        return works | {_PLAIN_ERRORS: _plain_errors}
+        return works | {_PLAIN_ERRORS: _plain_errors} if is_typed else works
+    if problem.is_fitted:
+        works |= {"the fit": _fit, f"{language.name} formulas": _formulas}
     works["error functions"] = _error_functions
     if isinstance(problem.error, tuple) and any(METRICS[term.metric].reading is not None for term in problem.error):
         works["numbers in printed text"] = _readings

@@ -233,6 +233,8 @@ def compile_everything(processes: int | None = None) -> None:
         ("psb1-syllables", {}),
         ("change-simp-1", {"variation.mutation": 1, "selection.method": "epsilon"}),
         ("median-standard", {"program.language": "push", "selection.method": "tournament"}),
+        ("koza-quartic", {}),
+        ("koza-quartic", {"program.language": "linear"}),
     ]
     scenarios = [load(*variant) for variant in variants]
     # The slowest of each scenario come first.

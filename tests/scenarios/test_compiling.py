@@ -10,7 +10,7 @@ from lexiscope.engine.kernels.cache import KernelCache
 from lexiscope.scenarios import load
 from lexiscope.scenarios.compiling import units_of
 
-scenario = load(sys.argv[1], {"population": 20, "stop.generations": 1})
+scenario = load(sys.argv[1], {"population": 20, "stop.generations": 1, "program.language": sys.argv[2]})
 for unit in units_of(scenario):
     unit.work(scenario)
 load_overload = KernelCache.load_overload
@@ -22,7 +22,11 @@ for generation in scenario.run(threads=1):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["psb1-number-io", "psb1-wallis-pi", "psb2-cut-vector"])
-def test_the_units_of_a_typed_scenario_hold_all_its_kernels(name):
-    done = subprocess.run([sys.executable, "-c", LOADED_LATE, name], capture_output=True, text=True, check=True)
+@pytest.mark.parametrize(
+    "scenario", ["psb1-number-io push", "psb1-wallis-pi push", "psb2-cut-vector push", "pagie push", "pagie linear"]
+)
+def test_the_units_of_a_typed_or_fitted_scenario_hold_all_its_kernels(scenario):
+    done = subprocess.run(
+        [sys.executable, "-c", LOADED_LATE, *scenario.split()], capture_output=True, text=True, check=True
+    )
     assert done.stdout.split() == []

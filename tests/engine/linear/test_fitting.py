@@ -21,7 +21,7 @@ from .programs import FLOW, tags, written
 
 LABELS = ("high", "low", "middle")
 STEPS = 40
-EVERYTHING = {"program.instructions": ["core", "vector", "real"], "program.step_limit": STEPS}
+EVERYTHING = {"program.instructions": ["core", "vector", "real", *["SubmitNum"] * 15], "program.step_limit": STEPS}
 ROWS = [(0.5, 2001.0, 3e-7), (0.0, -1.0, 0.0), (-2.25, 0.0, 7.0), (1e308, -1e308, 5e-324), (3.0, 1990.5, 1.0)]
 
 
@@ -40,6 +40,11 @@ def fitting(kind, overrides=(), rows=60):
 @cache
 def with_everything(kind):
     return fitting(kind, EVERYTHING)
+
+
+def outputs(scenario, sources):
+    rows = pd.DataFrame(ROWS, columns=list("abc")).assign(y=scenario.problem.training.answers[0])
+    return scenario.evaluate(sources, rows).outputs
 
 
 def text_of(source):
@@ -72,7 +77,7 @@ def test_programs_with_fit_lines_equal_the_reference(kind, data):
     scenario, sources = with_everything(kind), data.draw(st.lists(texts(kind), min_size=1, max_size=2))
     language, labels = scenario.language, scenario.problem.labels
     expected = [[reference.fitted_output(source, row, STEPS, labels) for row in ROWS] for source in sources]
-    assert scenario.evaluate(sources, ROWS).outputs == expected
+    assert outputs(scenario, sources) == expected
     assert kind == "label" or all(map(math.isfinite, expected[0]))
     program = language.parse(sources[0])
     assert language.parse(language.text(program)).tolist() == program.tolist()
@@ -84,7 +89,7 @@ def test_programs_with_fit_lines_equal_the_reference(kind, data):
 def test_each_real_instruction_equals_the_reference(name):
     source = text_of(f"{name} 0 1 2; SubmitNum 1; Weight 2; SubmitNum 2; Weight 1")
     expected = [reference.fitted_output(source, row, STEPS) for row in ROWS]
-    assert with_everything("float").evaluate(source, ROWS).outputs == [expected]
+    assert outputs(with_everything("float"), [source]) == [expected]
 
 
 @pytest.mark.parametrize("overrides", [{}, EVERYTHING], ids=["formulas", "everything"])
@@ -98,7 +103,7 @@ def test_a_fit_knows_the_errors_of_the_program_that_it_writes(kind, overrides):
     assert errors.sum(axis=1) == pytest.approx(programs.losses, rel=1e-6)
     assert len(set(programs.losses)) > 5
     sources = texts_of(scenario, programs)
-    sources[::3] = [source + "\nCentre1 0.5" for source in sources[::3]]
+    sources[::3] = [source + "\nCentre3 0.5" for source in sources[::3]]
     mixed = evaluator.errors(parsed(scenario, sources), cases)
     assert np.array_equal(mixed[1::3], errors[1::3]) and not np.array_equal(mixed[::3], errors[::3])
 
@@ -110,6 +115,14 @@ def test_a_formula_keeps_only_what_its_weights_need():
     assert [line[4:] for line in readable(scenario.language, scenario.language.text(program)).split("\n")] == [
         "multiply input 3 by 10^7",
         "take 2000 from input 2",
+        "r4 = in1 × in2",
+        "submit r4",
+        "  add 1 × that to the output",
+        "r2 = sin in3",
+        "submit r2",
+        "  add 1 × that to the output",
+        "add 0 to the output",
+        "multiply the output by 10^14",
     ]
 
 
@@ -128,7 +141,8 @@ def test_a_run_finds_a_polynomial_and_it_simplifies():
     *_, last = scenario.run(threads=1)
     assert assess(scenario.evaluator, last.front.best).generalises
     padded = text_of("Sin 0 15; SubmitNum 15; Weight 0") + "\n" + scenario.language.text(last.front.best)
-    assert scenario.simplify(padded, steps=0).original.size == len(last.front.best) + 3
+    result = scenario.simplify(padded)
+    assert not result.kept[:3].any() and result.simplified.generalises
 
 
 @pytest.mark.parametrize(
@@ -151,5 +165,5 @@ def test_a_string_input_is_refused():
 
 def test_constants_may_be_floats():
     scenario = fitting("float", {"program.constants": [-0.25, 2.0]})
-    assert scenario.evaluate(written("Load_-0.25 0; Load_2 1; SubmitNum 0; SubmitNum 1"), ROWS[:1]).outputs == [[1.75]]
+    assert outputs(scenario, [written("Load_-0.25 0; Load_2 1; SubmitNum 0; SubmitNum 1")]) == [[1.75] * len(ROWS)]
     assert repr(scenario.document()["program"]["constants"]) == "[-0.25, 2]"

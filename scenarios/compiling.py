@@ -94,7 +94,8 @@ def _formulas(scenario: Runnable) -> None:
     programs = language.with_fit(Population.of([language.example]), Fit(weights, weights[0], np.zeros(1)))
     if isinstance(language, Linear) and (formulas := language.formulas):
         formulas.scaled(np.empty((0, 0)), next(formulas.by_scaling(programs))[0][:0])
-        formulas.outputs(formulas.for_machine(programs)[0], np.zeros((1, 1, 1)))
+        formulas.term_sizes(formulas.for_machine(programs)[0], 1)
+        formulas.outputs(programs, np.zeros((1, 1, 1)))
 
 
 _PLAIN_ERRORS = "plain errors of typed programs"

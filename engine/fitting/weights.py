@@ -20,7 +20,7 @@ _INDEPENDENT = 1e-7
 """The least share of a term's variance that the chosen terms must leave unexplained."""
 _EXACT = 1e-13
 _TERM_COST, _GENE_COST, _USUAL_SIZE = 4.0, 1.5, 4
-_LEAST_ROWS = 7
+_LEAST_ROWS = 7.0
 _RIDGE = 1e-3
 """Keeps a discriminant finite where a term parts the classes perfectly."""
 _ROUNDING = 2e-3

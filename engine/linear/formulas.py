@@ -95,6 +95,12 @@ class Formulas(NamedTuple):
         terms = _strip(self, programs.codes, programs.offsets, codes, ends)
         return Population(codes[: ends[-1]], ends), terms
 
+    def term_sizes(self, code: Population, terms: int) -> Ints:
+        """[program, term]: the operations and operands in its expression, were every line to run once from the top."""
+        sizes = np.zeros((len(code), terms), np.int64)
+        _measure(self, code.codes, code.offsets, sizes)
+        return sizes
+
     def by_scaling(self, programs: Population) -> Iterator[tuple[Ints, Ints]]:
         """Some lines that scale inputs, with the programs that can run on inputs so scaled. Mostly that is all."""
         is_usual, others = _are_usual(self, programs.codes, programs.offsets), dict[tuple[int, ...], list[int]]()
@@ -143,7 +149,7 @@ def _find_needed(formulas: Formulas, lines: Ints, is_needed: Mask, is_read: Mask
             is_needed[place] = True
         elif encoding.op < Op.POWER:
             if encoding.op != Op.SUBMIT_ITEM:
-                target = 1 << np.int64(formulas.nearest[tag_of(line, int(encoding.target_shift) >> 2)])
+                target = 1 << _target(formulas, line)
                 is_needed[place], live = live & target != 0, live & ~target
             for tag in range(3 if is_needed[place] else 0):
                 live |= (formulas.reads[line & TAG_MASK] >> tag & 1) << np.int64(formulas.nearest[tag_of(line, tag)])
@@ -206,6 +212,30 @@ def _strip(formulas: Formulas, lines: Ints, offsets: Ints, codes: Ints, ends: In
                 end += 1
         ends[program + 1] = end
     return most
+
+
+@kernel
+def _measure(formulas: Formulas, codes: Ints, offsets: Ints, sizes: Ints) -> None:
+    held = np.empty(REGISTERS, np.int64)
+    for program in range(len(sizes)):
+        for register in range(REGISTERS):
+            held[register] = 1
+        for place in range(offsets[program], offsets[program + 1]):
+            line = codes[place]
+            encoding, reads = formulas.encodings[line & TAG_MASK], formulas.reads[line & TAG_MASK]
+            first, second = held[formulas.nearest[tag_of(line, 0)]], held[formulas.nearest[tag_of(line, 1)]]
+            if encoding.op == Op.SUBMIT_ITEM:
+                if tag_of(line, 2) < sizes.shape[1]:
+                    sizes[program, tag_of(line, 2)] = first
+            elif reads >= 0:
+                size = 1 + first * (reads & 1) + second * (reads >> 1 & 1)
+                # Where lines share operands the expression doubles, though the code does not.
+                held[_target(formulas, line)] = min(size, 2 * (place - offsets[program]) + 3)
+
+
+@inline
+def _target(formulas: Formulas, line: Any) -> Any:
+    return np.int64(formulas.nearest[tag_of(line, int(formulas.encodings[line & TAG_MASK].target_shift) >> 2)])
 
 
 @inline

@@ -96,11 +96,12 @@ class Linear(Language):
             own.machine, own.loaded = new_machine(self.instructions, self.rules, self.lanes, longest), None
         return own.machine
 
-    def terms(self, programs: Population, problem: Problem, terms: Floats) -> None:
+    def terms(self, programs: Population, problem: Problem, terms: Floats) -> Ints:
         assert self.formulas
         inputs = self.formulas.scaled(problem.input_rows[:, : terms.shape[2]], self.formulas.scalings.ravel())
         code = self.formulas.for_machine(programs)[0]
         self.find_terms(self._machine(code), self.rules, code, inputs, terms)
+        return self.formulas.term_sizes(code, terms.shape[1])
 
     def with_fit(self, programs: Population, fit: Fit) -> Population:
         assert self.formulas

@@ -27,7 +27,7 @@ Constant = Annotated[
     PlainSerializer(lambda number: number),
 ]
 _FUNCTIONS = [*["Add", "Sub", "Mult"] * 2, "Mult", "Div", "real", *["SubmitNum"] * 4]
-_FITTED_RATES = {"slip": 0.1, "deletion": 0.03, "insertion": 0.03, "substitution": 0.02, "bit_flip": 0.002}
+_FITTED_RATES = {"slip": 0.1, "deletion": 0.02, "insertion": 0.025, "substitution": 0.015, "bit_flip": 0.002}
 
 
 class LinearProgram(ProgramSection):

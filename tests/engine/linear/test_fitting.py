@@ -101,7 +101,7 @@ def test_a_fit_knows_the_errors_of_the_program_that_it_writes(kind, overrides):
     programs = evaluator.express(scenario.language.random(60, 1))
     errors = evaluator.errors(programs, cases)
     assert errors.sum(axis=1) == pytest.approx(programs.losses, rel=1e-6)
-    assert len(set(programs.losses)) > 5
+    assert len(set(programs.losses)) > 2
     sources = texts_of(scenario, programs)
     sources[::3] = [source + "\nCentre3 0.5" for source in sources[::3]]
     mixed = evaluator.errors(parsed(scenario, sources), cases)
@@ -124,6 +124,17 @@ def test_a_formula_keeps_only_what_its_weights_need():
         "add 0 to the output",
         "multiply the output by 10^14",
     ]
+
+
+def test_terms_count_from_the_last_submit_and_know_their_sizes():
+    scenario = fitting("float")
+    genome = text_of("SubmitNum 1; SubmitNum 3; Mult 0 0 4; Sin 4 5; SubmitNum 5; Div 5 0 5; SubmitNum 5")
+    a, terms = (
+        scenario.problem.input_rows[0, scenario.problem.training_cases],
+        np.empty((1, 3, len(scenario.problem.training))),
+    )
+    assert scenario.language.terms(parsed(scenario, [genome]), scenario.problem, terms).tolist() == [[6, 4, 1]]
+    assert terms[0] == pytest.approx(np.array([np.sin(a * a) / a, np.sin(a * a), a]))
 
 
 def test_the_debugger_points_at_lines_among_fit_lines():

@@ -15,6 +15,7 @@ from tests.tui.conftest import drive, press  # noqa: E402
 SIZE = 110, 32
 SCENES = {
     "dashboard": ("median-down-sampled", {}, ["g", *"600", "enter"], (110, 36)),
+    "fit": ("nguyen-5", {"population": 50, "program.terms": 1}, ["g", "3", "enter"], (110, 30)),
     "program": ("change-simp-1", {"seed": 2}, ["space", "i"], SIZE),
     "selection": ("1-lexicase", {}, [*["enter"] * 4, "2"], SIZE),
     "compare": ("median-standard", {}, ["c", *["down"] * 3, "enter", "space", "ctrl+t"], (110, 26)),

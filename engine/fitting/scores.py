@@ -15,10 +15,6 @@ class Score(NamedTuple):
     validation: float | None
 
 
-def score_name(problem: Problem) -> str:
-    return "R²" if problem.task == "regression" else "accuracy"
-
-
 def score_of(problem: Problem, errors: Floats) -> Score:
     """From one program's errors on all the cases."""
     training, validation = (

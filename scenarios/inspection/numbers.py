@@ -4,13 +4,15 @@ import math
 
 ERROR_WIDTH = 7
 """The room that a table gives to an error."""
+_LONGEST_IN_FULL = 1e20
 
 
 def figure(value: float | None) -> str:
     """A number in full if it is whole, else to about four digits; a dash where there is none."""
     if value is None or math.isnan(value):
         return "–"
-    return f"{round(value):,}" if value % 1 == 0 or 1000 <= abs(value) < math.inf else f"{value:.4g}"
+    is_whole = abs(value) < _LONGEST_IN_FULL and (value % 1 == 0 or abs(value) >= 1000)
+    return f"{round(value):,}" if is_whole else f"{value:.4g}"
 
 
 def compact(value: float) -> str:

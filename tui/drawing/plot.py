@@ -133,8 +133,8 @@ def plot(
     texts = np.where(cells, cells, ord(" ")).astype(np.uint32).view(f"U{columns}")[:, 0].tolist()
 
     tick_rows = ((1 - scale.place(np.array(scale.ticks))) * (4 * rows - 1)).round().astype(int) // 4
-    labels = dict(zip(tick_rows.tolist(), map(_label, scale.ticks), strict=True))
-    labels[rows - 1] = _label(scale.ticks[0])
+    labels = dict(zip(tick_rows.tolist(), map(tick_label, scale.ticks), strict=True))
+    labels[rows - 1] = tick_label(scale.ticks[0])
     styles = [*(curve.style for curve in curves), inks.muted]
     lines = [
         [
@@ -148,7 +148,7 @@ def plot(
     return [*lines, [Segment("╰".rjust(_LABEL_WIDTH + 1) + _x_axis(end, x_name, columns), inks.muted)]]
 
 
-def _label(tick: float) -> str:
+def tick_label(tick: float) -> str:
     """One that is too wide would push its row aside."""
     text = compact(tick)
     if len(text) <= _LABEL_WIDTH:

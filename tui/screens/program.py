@@ -28,7 +28,9 @@ class ProgramScreen(SessionScreen):
     ProgramScreen #forms { height: 3fr; }
     ProgramScreen Deck { height: 2fr; }
     ProgramScreen .-away { display: none; }
-    ProgramScreen FitPanel { width: 1fr; height: 1fr; }
+    ProgramScreen FitPanel { width: 1fr; height: 1fr; row-span: 2; }
+    ProgramScreen.-fit.-tall #forms { layout: grid; grid-size: 2 2; }
+    ProgramScreen.-fit.-short.-narrow #simplified { display: none; }
     ProgramScreen.-narrow .-behind { display: none; }
     ProgramScreen.-wide Deck { layout: grid; grid-size: 2; }
     ProgramScreen.-wide CaseTable { row-span: 2; }
@@ -56,6 +58,7 @@ class ProgramScreen(SessionScreen):
         self._exact, task = False, session.scenario.problem.task
         self._lineage: LineageSearch | None = None
         self._original, self._simplified = Form(language, "Original", task), Form(language, "Simplified", task)
+        self._simplified.id = "simplified"
         self._changes = Changes(language)
         self._changes.display = False
         self._fit = FitPanel(session.scenario) if session.scenario.problem.is_fitted else None
@@ -65,7 +68,7 @@ class ProgramScreen(SessionScreen):
 
     def body(self) -> ComposeResult:
         yield self._heading
-        yield Horizontal(self._original, self._simplified, self._changes, *filter(None, [self._fit]), id="forms")
+        yield Horizontal(*filter(None, [self._fit]), self._original, self._simplified, self._changes, id="forms")
         yield self._deck
 
     def subject(self) -> Chosen | None:
@@ -100,9 +103,9 @@ class ProgramScreen(SessionScreen):
         self._changes.display = as_changes = self._deck.front is self._ancestors and self._ancestors.row_count > 0
         for form in (self._original, self._simplified):
             form.set_class(as_changes, "-away")
-        if self._fit:  # where there is no room for three, it stands in for the simplified form
+        if self._fit:
             self._fit.display = self._deck.front is self._cases
-            self._simplified.set_class(self._fit.display, "-behind")
+            self.set_class(self._fit.display, "-fit")
         if as_changes:
             self._changes.show_pair(*self._ancestors.pair(self._ancestors.cursor), self._exact)
             return

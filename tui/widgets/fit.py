@@ -32,8 +32,7 @@ class FitPanel(Drawing):
         super().__init__()
         self.fit: Fit | None = None
         self._problem = scenario.problem
-        source = scenario.reading.sources[0] if scenario.reading else None
-        self._input, self._output = map(single_line, (source.inputs[0], source.outputs[0]) if source else ("in1", "y"))
+        self._input, self._output = (single_line(scenario.column_names[place]) for place in (0, -1))
 
     def show(self, fit: Fit, whose: str = "") -> None:
         self.fit, self._whose = fit, whose

@@ -5,11 +5,10 @@ from rich.segment import Segment
 from textual.content import Content
 
 from ....engine.measures.figures import pass_shares
-from ....scenarios.inspection.numbers import compact
 from ....scenarios.inspection.population import far_off, median_errors
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, ruler, runs, spread
-from ...drawing.plot import Scale
+from ...drawing.plot import Scale, tick_label
 from ...themes import Inks
 from ..base.panel import Panel
 
@@ -57,7 +56,7 @@ class CasesPanel(Panel):
         if self._is_regression:
             most = 2 * far_off(problem)[-1]
             shares = (median_errors(frame.generation) / most).clip(1e-9, 1)
-            top, bottom, ink = f"{compact(most)}┤", "0┤", inks.primary
+            top, bottom, ink = f"{tick_label(most)}┤", "0┤", inks.primary
         else:
             shares, top, bottom, ink = pass_shares(problem, frame.generation), "100%┤", "0%┤", inks.good
         ran, firsts = ~np.isnan(shares), spread(len(shares), width - _MARGIN)

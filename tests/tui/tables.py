@@ -10,7 +10,9 @@ def _written(path, header, rows):
 
 def noisy_curve(folder):
     rng, x = np.random.default_rng(0), np.linspace(0.25, 9.75, 39)
-    return _written(folder / "curve.csv", "hour,demand", zip(x, 50 * np.sin(x) + x * x + rng.normal(size=39), strict=True))
+    return _written(
+        folder / "curve.csv", "hour,demand", zip(x, 50 * np.sin(x) + x * x + rng.normal(0, 12, 39), strict=True)
+    )
 
 
 def noisy_labels(folder):

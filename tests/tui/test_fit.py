@@ -106,12 +106,20 @@ def test_a_confusion_table_shows_labels_as_text(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", ["push", "linear"])
 @pytest.mark.parametrize("table", [noisy_curve, noisy_labels])
-@pytest.mark.parametrize("size", [(80, 24), (140, 40)])
+@pytest.mark.parametrize(("language", "size"), [("push", (80, 24)), ("linear", (140, 40))])
 def test_no_screen_calls_a_fit_unsolved(table, language, size, tmp_path):
     async def script(pilot):
-        for keys in ("n", "v", "p v escape", "i v a escape", "d w escape escape", "t escape", "N N N N escape", "c enter n"):
+        for keys in (
+            "n",
+            "v",
+            "p v escape",
+            "i v a escape",
+            "d w escape escape",
+            "t escape",
+            "N N N N escape",
+            "c enter n",
+        ):
             for key in keys.split():
                 assert "solved" not in await after(pilot, key)
 

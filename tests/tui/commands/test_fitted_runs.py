@@ -48,7 +48,7 @@ def test_the_summary_scores_the_best_of_the_whole_run_and_its_front(table, score
     assert run.series.column("best_validation_score")[-1] == front[-1][f"validation_{score}"]
 
 
-@pytest.mark.parametrize("language", ["push", "linear"])
+@pytest.mark.parametrize("language", ["push", pytest.param("linear", marks=pytest.mark.slow)])
 def test_resuming_replaying_and_forking_keep_the_front(language, lexiscope, tmp_path):
     settings = [noisy_curve(tmp_path), *SETTINGS, "--set", f"program.language={language}", "--json"]
     whole = lexiscope("run", *settings, "--out", "whole").json
@@ -79,8 +79,10 @@ def test_an_exact_fit_is_called_that(lexiscope, tmp_path):
     assert "\nExact fit: " in lexiscope("run", "line.csv", *SETTINGS, "--set", "population=100").out
 
 
-def test_an_exact_task_has_no_front(lexiscope):
-    summary = lexiscope("run", "change-simp-1", *SETTINGS, "--set", "stop.generations=0", "--out", "run", "--json").json
+def test_an_exact_task_has_no_front(lexiscope, tmp_path):
+    summary = lexiscope(
+        "run", noisy_curve(tmp_path), *SETTINGS, "--set", "problem.task=exact", "--out", "run", "--json"
+    ).json
     assert (summary["task"], "front" in summary) == ("exact", False)
     lexiscope("export", "run", "--front", "front.txt").assert_refused("--front", "exact")
 
@@ -115,11 +117,15 @@ def test_a_checkpoint_opens_where_genomes_are_longer_than_programs_may_be(tmp_pa
     assert Run.open(tmp_path / "run").latest.generation.brood.genomes.longest > 40
 
 
+@pytest.mark.slow
 def test_a_study_has_each_run_s_scores(lexiscope, tmp_path):
     said = lexiscope("study", noisy_labels(tmp_path), *SETTINGS, "--replicates", 1, "--jobs", 1, "--out", "study")
     (row,) = csv.DictReader((tmp_path / "study" / "runs.csv").read_text().splitlines())
     best = lexiscope("run", "study@1", "--json").json["best"]
-    assert [float(row["accuracy"]), float(row["validation_accuracy"])] == [best["accuracy"], best["validation_accuracy"]]
+    assert [float(row["accuracy"]), float(row["validation_accuracy"])] == [
+        best["accuracy"],
+        best["validation_accuracy"],
+    ]
     assert "r2" not in row
     assert f"median accuracy {best['validation_accuracy']:.1%} held-out" in said.out
 

@@ -80,7 +80,8 @@ def fitted(terms: Floats, sizes: Ints | None, answers: Floats, labels: int) -> F
     costs = _TERM_COST + _GENE_COST * (np.full((programs, count), _USUAL_SIZE) if sizes is None else sizes)
     hurdles = 1 + costs * max(labels - 1, 1) ** 0.5 / cases
     squares = (answers - mean) ** 2
-    rows = min(_LEAST_ROWS, cases / 10, np.inf if labels else 0.7 * squares.sum() ** 2 / max(squares @ squares, 1e-300))
+    answer_rows = np.inf if labels else float(squares.sum() ** 2 / ((squares**2).sum() or 1))
+    rows = min(_LEAST_ROWS, cases / 10, 0.7 * answer_rows)
     _fit(terms, answers - mean, mean, classes, hurdles, rows, room, fit)
     return fit
 

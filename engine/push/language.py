@@ -23,7 +23,7 @@ from .instructions import CLOSE, DECIMAL, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, NotPlainError, Rules, run_programs
 from .literals import Literals
 from .outcomes import TypedMachine, score_plainly, sources_of
-from .points import program_sizes, random_cuts, single_cuts
+from .points import paired_cuts, program_sizes, random_cuts, single_cuts
 from .random_code import Atoms, Generator, random_programs
 from .state import PushState, state_after
 from .subtree import replace_subtrees
@@ -139,7 +139,9 @@ class Push(Language):
         return random_cuts(programs.codes, programs.offsets, key)
 
     def single_cuts(self, program: Ints, position: int) -> Iterator[Mask]:
-        return single_cuts(program, position)
+        yield from single_cuts(program, position)
+        if self.formulas:
+            yield from paired_cuts(program, position)
 
     def parse(self, text: str) -> Ints:
         return parse(text, self.input_count, self.literals)

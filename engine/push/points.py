@@ -10,6 +10,8 @@ from ..kernels.jit import inline, kernel
 from ..kernels.rng import below, coin, new_stream, start, uniform
 from .instructions import CLOSE, OPEN
 
+_REACH = 24
+
 
 @inline
 def count_points(tokens: Ints) -> int:
@@ -90,4 +92,13 @@ def single_cuts(tokens: Ints, position: int) -> Iterator[Mask]:
     if end - position > 2:
         kept = np.ones(len(tokens), np.bool_)
         kept[[position, end - 1]] = False
+        yield kept
+
+
+def paired_cuts(tokens: Ints, position: int) -> Iterator[Mask]:
+    """Delete an atom and one that soon follows: in a formula, an argument can only go with its function."""
+    atoms = np.flatnonzero((tokens != OPEN) & (tokens != CLOSE))
+    for other in atoms[atoms > position][:_REACH] if position in atoms else ():
+        kept = np.ones(len(tokens), np.bool_)
+        kept[[position, other]] = False
         yield kept

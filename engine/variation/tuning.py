@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..evaluation import Evaluator
+from ..evaluation import Evaluator, totals
+from ..fitting.front import Front, unbeaten
 from ..kernels.arrays import Floats, Ints
 from ..population import Population
 
@@ -12,6 +13,14 @@ _DAMPINGS = 10.0 ** np.arange(-8, 3)
 _NUDGE = 1e-5
 _LEAST_GAIN = 8
 """The total error must fall by this many cases' worth, or the gain may be only noise."""
+
+
+def tuned_front(evaluator: Evaluator, front: Front) -> Front:
+    """A short program with the right shape may beat the best once its constants are right."""
+    programs = Population.of([tuned(evaluator, front.programs[place]) for place in range(len(front.programs))])
+    errors = totals(evaluator.errors(programs, evaluator.problem.training_cases))
+    kept = unbeaten(front.sizes, errors)
+    return Front(programs.take(kept), front.sizes[kept], errors[kept], front.generations[kept])
 
 
 def tuned(evaluator: Evaluator, program: Ints) -> Ints:
@@ -28,7 +37,8 @@ def tuned(evaluator: Evaluator, program: Ints) -> Ints:
         outputs = np.empty((len(trials), len(cases)))
         for rows, columns, outcomes in language.outcomes(programs, np.arange(len(trials)), problem, cases):
             outputs[rows, columns] = outcomes.values[:, :, 0]
-        return np.clip(np.nan_to_num(outputs / unit - answers / unit, nan=1e9), -1e9, 1e9)
+        with np.errstate(over="ignore"):
+            return np.nan_to_num(outputs / unit - answers / unit, nan=1e9).clip(-1e9, 1e9)
 
     first = now = residuals(constants[None])[0]
     for _ in range(_ROUNDS):

@@ -13,10 +13,9 @@ from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.population import Population
 from ...engine.problems.problem import Output
 from ...engine.variation.simplification import Simplification
-from ...engine.variation.tuning import tuned
 from ..runs.ancestry import Ancestor, ancestors
 from ..runs.run import Frame, Run
-from ..runs.summary import best_index
+from ..runs.summary import best_index, fitted_result
 from ..runs.timeline import Progress
 from ..scenario import Scenario
 from ..verdicts import GENERALISES, verdict_of
@@ -83,8 +82,8 @@ def inspect(
     if index is None:
         index = best_so_far(generation) if problem.is_fitted else best_index(scenario, generation)
     program, cases = index.program if isinstance(index, Found) else generation.programs[index], problem.all_cases
-    if is_last and is_best and problem.is_fitted and not generation.solution:
-        program = tuned(evaluator, program)
+    if is_last and is_best and problem.is_fitted:
+        program = fitted_result(scenario, generation)
     result = scenario.simplify(program)
     removed_at = np.full(len(program), len(result.steps))
     size, sizes = result.original.size, []

@@ -1,14 +1,16 @@
 """The JSON summary of a run, as `--json` prints it and `run.json` holds it."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from ...engine.evaluation import totals
+from ...engine.fitting.front import Front
 from ...engine.generation import Evaluations, Generation
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.monitor import Frame
 from ...engine.variation.simplification import Assessed, assess
-from ...engine.variation.tuning import tuned
+from ...engine.variation.tuning import tuned_front
 from ..scenario import Scenario
 from ..scores import SCORE_KEYS
 
@@ -72,16 +74,30 @@ def best_index(scenario: Scenario, generation: Generation, errors: Floats | None
 def best_program(scenario: Scenario, frame: Frame) -> Ints:
     """The run's solution; else the best of a fitted run so far, or of an exact run's latest generation."""
     generation = frame.generation
+    if generation.front:
+        return fitted_result(scenario, generation)
     if generation.solution:
         return generation.solution.program
-    if generation.front:
-        return tuned(scenario.evaluator, generation.front.best)
     return generation.programs[best_index(scenario, generation, frame.errors)]
 
 
+def fitted_result(scenario: Scenario, generation: Generation) -> Ints:
+    assert generation.front
+    if not generation.solution:
+        return _tuned_front(scenario, generation.front).best
+    # Code that does nothing on the training rows, such as a `min` that they never reach, would bend a curve elsewhere.
+    program = generation.solution.program
+    return scenario.simplify(program).simplified.program if scenario.problem.task == "regression" else program
+
+
+@lru_cache(1)
+def _tuned_front(scenario: Scenario, front: Front) -> Front:
+    return tuned_front(scenario.evaluator, front)
+
+
 def assessed_front(scenario: Scenario, generation: Generation) -> list[Assessed]:
-    """The front of error against size so far, smallest first. An exact task has none."""
-    programs = generation.front.programs if generation.front else ()
+    """The front of error against size so far, smallest first and with tuned constants. An exact task has none."""
+    programs = _tuned_front(scenario, generation.front).programs if generation.front else ()
     return [assess(scenario.evaluator, programs[place]) for place in range(len(programs))]
 
 

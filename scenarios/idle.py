@@ -50,6 +50,7 @@ _TURNED_OFF_BY: dict[str, tuple[str, Any]] = {
     "measures.compared_rate": ("measures.specialists", False),
     "measures.diversity_every": ("measures.diversity", False),
 }
+_IDLE_UNDER = {"exact": ("program.terms", "simplification.tolerance"), "classification": ("problem.missing_error",)}
 
 
 class Cause(NamedTuple):
@@ -91,6 +92,8 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         return Cause("problem.output", 'is not "label"')
     if key == "problem.missing_error" and problem.error != Metric.DIFFERENCE and not isinstance(problem.error, tuple):
         return Cause("problem.error", 'is not "difference"')
+    if key in _IDLE_UNDER.get(problem.task, ()):
+        return Cause("problem.task", f'is "{problem.task}"')
     if key == "stop.solution" and not len(problem.validation):
         return Cause("problem.validation", "gives no cases")
     return None

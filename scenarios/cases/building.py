@@ -10,6 +10,7 @@ import numpy as np
 from ...engine.errors import InputError, unknown
 from ...engine.kernels.arrays import Ints
 from ...engine.problems.problem import Cases, Metric, Problem, Task
+from ..formats.tables import looks_numeric
 from ..schema.common import FITTED_TRAINING_SIZE, ProblemSection, check_errors_fit
 from .built_in import built_in
 from .errors import with_error
@@ -22,7 +23,7 @@ from .sheets import frame_sheet, matched, read_sheet
 from .sources import SETS, suite_half
 from .splitting import MOST_HELD_OUT, Rows, shuffler
 from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_named_by, unescaped
-from .tasks import output_for, task_of
+from .tasks import advice_on, output_for, task_of
 from .values import TEXTS, array_of, cases_of, kind_to_read
 
 
@@ -132,7 +133,11 @@ def _empty_problem(section: ProblemSection, sheets: Sequence[Roles], kinds: Kind
     ]
     labels = section.labels if labelled else ()
     if labels is None:
+        # A word among numbers is a mistake, unless the settings or the table say that the column holds words.
+        are_words = "label" in (section.output, *(section.types or {}).values()) or labelled[0].stated == {str}
         are_numbers = task != "exact" and usual_form(labelled) == "number"
+        if are_numbers and are_words:
+            are_numbers = all(looks_numeric(cell) for column in labelled for cell in set(column.cells))
         labels = number_labels(labelled, real_from) if are_numbers else labels_in(labelled)
     none, (types, outputs) = Cases.of([], [], kinds.inputs), cast(Any, kinds)
     return Problem(
@@ -173,7 +178,7 @@ def _with_cases(
         len(chosen[1]),
         repeats=len(rows.groups) - len(rows.distinct) if is_split else 0,
         task=problem.task,
-        is_task_assumed=not (section.task or name),
+        advice=() if section.task or name else tuple(advice_on(problem.task, sheets.all[0], kinds, bool(conflicts))),
         conflicts=conflicts,
         conflict=" and ".join(_place(sheets.all, row) for row in pair),
         seen=int(np.isin(rows.groups[chosen[1]], rows.groups[chosen[0]]).sum()),

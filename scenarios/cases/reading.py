@@ -35,7 +35,8 @@ class Reading:
     doubts: tuple[str, ...] = ()
     """Notes on what the writer of the cases may have meant otherwise."""
     task: Task = "exact"
-    is_task_assumed: bool = False
+    advice: tuple[str, ...] = ()
+    """Notes on the task, where none was stated."""
 
     @property
     def unused(self) -> int:
@@ -72,14 +73,13 @@ class Reading:
             f"{output}Of {self.rows:,} rows, {self.training:,} are for training, "
             f"{self.validation:,} for validation{left}."
         )
-        if self.is_task_assumed and self.task != "exact":
-            yield f"The task is taken to be {self.task}; problem.task sets another."
         yield from self.doubts
         if self.conflicts and self.task == "exact":
             yield (
                 f"Equal inputs have different answers, so no program can pass every row: {self.conflicts:,} time(s), "
                 f"first on {self.conflict}."
             )
+        yield from self.advice
         if self.seen:
             yield f"{self.seen:,} validation row(s) have inputs that are also trained on, and so test nothing new."
 

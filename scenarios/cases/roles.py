@@ -105,6 +105,10 @@ def roles_of(columns: list[Column], inputs_named: Sequence[str] | None, outputs_
     return Roles(inputs, outputs, [column for column in columns if column not in (*inputs, *outputs)])
 
 
+def is_named_as_input(column: Column) -> bool:
+    return _INPUT.fullmatch(column.key) is not None
+
+
 def is_named_as_remark(column: Column) -> bool:
     return _REMARK.fullmatch(column.key) is not None
 
@@ -122,7 +126,7 @@ def _outputs(columns: list[Column], inputs_are_named: bool) -> list[Column]:
         if len(outputs) > max(len(numbered), 1):
             raise outputs[1].fault(f"could be a second output, or another form of the first; list them in {OUTPUTS}")
         return [numbered[number] for number in sorted(numbered)] or outputs
-    others = [column for column in columns if not _INPUT.fullmatch(column.key)]
+    others = [column for column in columns if not is_named_as_input(column)]
     if not others:
         raise columns[-1].fault(f"is named as an input, so there is no output; name that in {OUTPUTS}")
     targets, hinted, last = _matching(_TARGET, others), _matching(_PERHAPS_OUTPUT, others), others[-1]

@@ -1,6 +1,6 @@
 """Settles whether a user's cases are to be met exactly, regressed or classified, and the types that follow from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import cast
 
@@ -12,7 +12,7 @@ from ..formats.columns import Column
 from ..schema.common import ProblemSection
 from .kinds import Kinds, are_labels, usual_form
 from .labels import is_missing
-from .roles import INPUTS, Roles
+from .roles import INPUTS, Roles, is_named_as_input
 from .values import array_of
 
 MOST_CLASSES = 10
@@ -37,7 +37,7 @@ def task_of(
     """`kinds` are the types that an exact problem would have, and `stated` those that the settings give."""
     *inputs, output = zip(*(sheet.used for sheet in sheets), strict=True)
     found = kinds
-    if kinds.outputs == ("string",) and not stated[-1] and usual_form(output) == "word" and are_labels(output, False):
+    if kinds.outputs == ("string",) and not stated[-1] and are_labels(output, False):
         found = kinds._replace(outputs=("label",))
     strings = [(it, given) for it, kind, given in zip(inputs, kinds.inputs, stated, strict=False) if kind == "string"]
     texts = [
@@ -61,13 +61,18 @@ def task_of(
 def _assumed(kinds: Kinds, output: Sequence[Column], stated: str, texts: Sequence[str]) -> Task:
     """`texts` has the stated type, or an empty string, of each input of free text."""
     kind, has_reals = kinds.outputs[0], "float" in kinds.inputs
-    if kinds.outputs[1:] or kind not in _OUTPUTS["classification"] or not set(kinds.inputs) <= set(_INPUTS):
+    if not _could_be_fitted(kinds):
         return "exact"
     if not has_reals:
         return "regression" if kind == "float" and not texts else "exact"
     if any(texts):
         return "exact"
     return "regression" if kind in _NUMBERS and (stated == "float" or not _are_classes(output)) else "classification"
+
+
+def _could_be_fitted(kinds: Kinds) -> bool:
+    has_one_output = len(kinds.outputs) == 1 and kinds.outputs[0] in _OUTPUTS["classification"]
+    return has_one_output and set(kinds.inputs) <= set(_INPUTS)
 
 
 def _are_classes(columns: Sequence[Column]) -> bool:
@@ -91,6 +96,35 @@ def _check_suits(task: Task, sheet: Roles, kinds: Kinds) -> None:
         role, suited = ("input", _INPUTS) if column in sheet.inputs else ("output", _OUTPUTS[task])
         if kind not in suited:
             raise InputError(f"problem.task: {task} does not suit the {kind} {role} in {column} of {column.source}")
+
+
+def advice_on(task: Task, sheet: Roles, kinds: Kinds, has_conflicts: bool) -> Iterator[str]:
+    """Names a task that was assumed, unless it is exact and nothing suggests that a fit is wanted."""
+    if task != "exact":
+        yield f"The task is taken to be {task}; problem.task sets another."
+        return
+    kind, output = kinds.outputs[0], sheet.outputs[0]
+    if not _could_be_fitted(kinds):
+        return
+    strings = [it for it, own in zip(sheet.inputs, kinds.inputs, strict=True) if own == "string"]
+    if text := next((it for it in strings if not _are_categories([it], False)), None):
+        if kind == "float" and len(strings) < len(sheet.inputs):
+            yield f"The task is taken to be exact, as {text.name} holds free text; to fit the others, set {INPUTS}."
+    elif has_conflicts or _look_measured(sheet):
+        tasks = ["regression"] * (kind in _NUMBERS) + ["classification"] * (
+            kind not in _NUMBERS or _are_classes([output])
+        )
+        keys = " or ".join(f'"{it}"' for it in tasks)
+        cause = "" if has_conflicts else ", but these look like measurements"
+        yield f"The task is taken to be exact{cause}; to come as near as possible, set problem.task = {keys}."
+
+
+def _look_measured(sheet: Roles) -> bool:
+    """Whether there are more inputs than a puzzle has, or the whole numbers were saved as floats."""
+    if len(sheet.lines) < 30 or all(is_named_as_input(column) for column in sheet.inputs):
+        return False
+    varied = sum(len(set(column.start)) > 2 for column in sheet.inputs)
+    return len(sheet.inputs) > 11 or varied > 5 or all(column.start[0].endswith(".0") for column in sheet.used)
 
 
 def _refuse_missing(column: Column) -> None:

@@ -8,7 +8,6 @@ import typer
 
 from ...engine.errors import InputError
 from ...scenarios import library
-from ...scenarios.library import suites
 from .interruption import leave_now, watched_signals
 from .options import Assignments, Json, Plugins, ScenarioArgument, Seed, Threads, overrides_from, scenario_from
 from .output import results, say, say_json
@@ -54,7 +53,7 @@ def list_library(json: Json = False) -> None:
     blocks: dict[str, list[str]] = {}
     for shelf, entries in shelves.items():
         for entry in entries:
-            heading = f"Scenarios of {suites.titles()[entry.suite]}" if entry.suite else shelf.capitalize()
+            heading = f"Scenarios of {library.groups()[entry.suite]}" if entry.suite else shelf.capitalize()
             about = entry.description if entry.suite else entry.title
             blocks.setdefault(heading, [heading]).append(f"  {entry.name:{width}}  {about}")
     return say("\n\n".join(map("\n".join, blocks.values())))

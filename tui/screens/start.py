@@ -13,7 +13,6 @@ from textual.widgets import OptionList, Static
 
 from ...engine.errors import InputError
 from ...scenarios import library
-from ...scenarios.library import suites
 from ...scenarios.records.places import RecentRun, recent_runs
 from ..text import printable, single_line
 from ..widgets.options import Item, Shelf
@@ -66,7 +65,7 @@ class StartScreen(BaseScreen):
         lessons = enumerate(library.entries("lessons"), 1)
         self._lessons.fill([_item(entry, (f" {number} ", "bold"), entry.title) for number, entry in lessons])
         self._fill_scenarios()
-        self._scenarios.highlighted = len(suites.titles())
+        self._scenarios.highlighted = len(library.groups())
         self.set_interval(_REFRESH_SECONDS, self._keep_recent_current)
 
     def on_resize(self) -> None:
@@ -75,7 +74,7 @@ class StartScreen(BaseScreen):
     def _fill_scenarios(self) -> None:
         """Each suite is one line until it is unfolded, so that it hides nothing else."""
         items, wide = [], self.app.size.width >= 130
-        for suite in (*suites.titles(), None):
+        for suite in (*library.groups(), None):
             entries = [entry for entry in self._entries if entry.suite == suite]
             if suite:
                 items.append(_suite_item(suite, len(entries), suite in self._unfolded))
@@ -88,7 +87,7 @@ class StartScreen(BaseScreen):
 
     def _fold_or_unfold(self, item: Item) -> bool:
         """Whether the item is a suite's."""
-        if is_suite := item.source in suites.titles():
+        if is_suite := item.source in library.groups():
             self._unfolded ^= {str(item.source)}
             self._fill_scenarios()
         return is_suite
@@ -174,8 +173,8 @@ def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
 
 def _suite_item(suite: str, count: int, unfolded: bool) -> Item:
     line = Content.assemble((f" {'▾' if unfolded else '▸'} {suite.upper()}", "bold"), f" · {count} problems")
-    about = f"{count} problems with their published settings. Enter {'hides' if unfolded else 'shows'} them."
-    return Item(suite, line, suites.titles()[suite], about)
+    about = f"{count} problems from the literature, ready to run. Enter {'hides' if unfolded else 'shows'} them."
+    return Item(suite, line, library.groups()[suite], about)
 
 
 def _recent_item(run: RecentRun) -> Item:

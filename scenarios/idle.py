@@ -17,6 +17,7 @@ from ..engine.selection.sampling import SCHEMES
 from ..engine.variation.operators import OPERATORS
 from .arguments import flattened
 from .scenario import Scenario
+from .schema.common import FITTED_TRAINING_SIZE
 
 
 def _readers(table: str, choice: str, parameters: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, list[Any]]]:
@@ -131,6 +132,9 @@ def refuse_idle_in_file(scenario: Scenario, document: Mapping[str, Any], overrid
 
 def idle_notes(scenario: Scenario) -> Iterator[str]:
     """Names the keys without effect that are not at their defaults."""
-    for key in flattened(scenario.settings.model_dump(exclude_defaults=True)):
+    usual = {"problem.training_size": FITTED_TRAINING_SIZE} if scenario.problem.is_fitted else {}
+    for key, value in flattened(scenario.settings.model_dump(exclude_defaults=True)).items():
+        if usual.get(key, ...) == value:
+            continue
         if key in _NEEDS_ONE_OF | _TURNED_OFF_BY and (cause := why_idle(key, scenario.settings)):
             yield f"{key} has no effect, as {cause}."

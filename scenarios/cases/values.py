@@ -41,6 +41,8 @@ def array_of(column: Column, kind: str, labels: Sequence[str] = (), stated: bool
         spelling, parse_float = _FLOATS[kind]
         # Beside semicolons or tabs, 1.234 could have thousands.
         pattern = "-?" + _NOT_GROUPED * (column.table.separator not in ", ") + spelling
+        if not column.all_match(pattern) and column.all_match("-?" + spelling) and column.table.decimal_mark == ".":
+            pattern = "-?" + spelling
         text = column.respelled(pattern, partial(parse_float, column.table)).text
         return np.fromstring(text.replace(END, " "), np.float64, sep=" ") + 0.0
     if kind in ("boolean", "label"):

@@ -28,6 +28,12 @@ class Rows:
             rows = zip(*(column.split(END) for column in columns), strict=True)
             yield from (row[:width] for row, width in zip(rows, widths, strict=False))
 
+    def texts(self) -> Iterator[str]:
+        """All the cells, many to a text, for a search."""
+        yield from _packed(self.start)
+        for _, columns in self._packed:
+            yield from columns
+
     def widths(self, first: int) -> set[int]:
         return set(map(len, self.start[first:])).union(*(widths for widths, _ in self._packed))
 

@@ -26,6 +26,7 @@ _REMARKS = ("#", "sep=", "```")
 RULE = re.compile(r"[-:+]*-[-:+]*")
 QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+]?(\d[\d,.' ]*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
+_TWO_POINTS = re.compile(r"\.\d{3}\.")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}' ])\d{{3}}(\1\d{{3}})*([{other}]\d+)?")
     for mark, other in (",.", ".,")
@@ -80,7 +81,7 @@ class Table:
             return None
         for mark, other in (",.", ".,"):
             if not cell.isdigit() and _GROUPED[mark].fullmatch(cell):
-                decimal = self._decimal_mark if _could_be_either(cell, mark) else other
+                decimal = self.decimal_mark if _could_be_either(cell, mark) else other
                 if mark == "." and self.separator in ", ":
                     decimal = decimal or "."
                 if decimal is None and not whole:
@@ -94,13 +95,17 @@ class Table:
             return None
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
+    def decimal_mark(self) -> str | None:
         """What a cell such as 0,5 or 1,234,567 shows, unless another contradicts it."""
-        shown = set()
-        for cell in filterfalse(str.isdigit, set(chain.from_iterable(self.packed))):
+        shown, cells = set(), chain.from_iterable(self.packed)
+        # Where nothing could show a comma, the first cell that shows a point settles it.
+        is_contested = any("," in text or _TWO_POINTS.search(text) for text in self.packed.texts())
+        for cell in filterfalse(str.isdigit, set(cells) if is_contested else cells):
             for mark, other in (",.", ".,"):
                 if mark in cell and _FRACTION[mark].fullmatch(cell) and not _could_be_either(cell, mark):
                     shown.add(other if _GROUPED[mark].fullmatch(cell) else mark)
+            if shown and not is_contested:
+                break
         return shown.pop() if len(shown) == 1 else None
 
 

@@ -10,7 +10,7 @@ from lexiscope.scenarios import InputError, library, load
 from lexiscope.scenarios.arguments import flattened, parse_assignments
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in library.entries("scenarios") if not entry.suite])
+@pytest.mark.parametrize("name", [entry.name for entry in library.entries("scenarios") if "psb" not in entry.name])
 def test_a_built_in_scenario_survives_its_toml(name):
     scenario = load(name)
     assert load(tomllib.loads(scenario.toml())).settings == scenario.settings

@@ -129,7 +129,7 @@ def test_a_first_click_chooses_and_a_second_opens():
             opened.append([session.scenario.name for session in pilot.app.sessions])
         return opened
 
-    assert drive(script, None, {"population": 10}) == [[], [library.entries("scenarios")[1].name]]
+    assert drive(script, None, {"population": 10}) == [[], [library.entries("scenarios")[0].name]]
 
 
 def test_a_failed_write_names_the_record_and_how_to_go_on(monkeypatch):

@@ -78,9 +78,9 @@ def test_no_output_is_worse_than_a_poor_one():
 
 
 @pytest.mark.parametrize("language", ["push", "linear"])
-@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith("psb")])
+@pytest.mark.parametrize("name", [name for name in RECIPES if not name.startswith(("psb", "nguyen"))])
 def test_every_built_in_problem_runs_in_both_languages(name, language):
-    scenario = load({"problem": {"name": name}, "program": {"language": language}}, SHORT)
+    scenario = load({"problem": {"name": name}, "program": {"language": language}}, SHORT | {"stop.on_solution": False})
     assert [generation.number for generation in scenario.run(threads=1)] == [0, 1, 2]
     assert not inputs_of(scenario.problem.training) & inputs_of(scenario.problem.validation)
 
@@ -92,6 +92,22 @@ def test_every_built_in_problem_runs_in_both_languages(name, language):
         ("gcd", [12, 18], 6),
         ("even-squares", [36], [4, 16]),
         ("collatz-numbers", [27], 112),
+        ("koza-quartic", [2.0], 30),
+        ("nguyen-1", [2.0], 14),
+        ("nguyen-3", [2.0], 62),
+        ("nguyen-4", [2.0], 126),
+        ("nguyen-5", [2.0], pytest.approx(-0.685059)),
+        ("nguyen-6", [2.0], pytest.approx(0.629882)),
+        ("nguyen-7", [2.0], pytest.approx(2.708050)),
+        ("nguyen-8", [2.25], 1.5),
+        ("nguyen-9", [1.0, 2.0], pytest.approx(0.0846685)),
+        ("nguyen-10", [1.0, 2.0], pytest.approx(-0.700351)),
+        ("pagie", [1.0, -2.0], pytest.approx(1 / 2 + 16 / 17)),
+        ("multiplexer", [1, 0, 0, 0, 1, 0], True),
+        ("multiplexer", [0, 1, 1, 0, 1, 1], False),
+        ("multiplexer-11", [1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0], True),
+        ("parity", [1, 0, 1, 0, 0], True),
+        ("parity", [1, 0, 1, 0, 1], False),
     ],
 )
 def test_the_suite_s_answers(name, inputs, answer):

@@ -24,7 +24,7 @@ AWKWARD = [" ", "05", "NA", "99", "", " a ", "# no remark", "x,y", 'say "hi"', "
 def loaded(tmp_path):
     def loaded(text, name="cases.csv", **keys):
         (tmp_path / name).write_bytes(text.encode())
-        return load(tmp_path / name, {"problem": {"holdout": 0} | keys})
+        return load(tmp_path / name, {"problem": {"holdout": 0, "task": "exact"} | keys})
 
     return loaded
 
@@ -85,7 +85,7 @@ def test_a_string_in_json_may_look_like_an_array(loaded):
 
 
 def test_arrays_and_lists_of_rows_have_types():
-    assert rows_of(load(np.array([[0.5, 1], [2, 4]]))) == "[[0.5, 1.0], [2.0, 4.0]]"
+    assert rows_of(load(np.array([[0.5, 1], [2, 4]]), {"problem.task": "exact"})) == "[[0.5, 1.0], [2.0, 4.0]]"
     assert types(load([["ab", [1], 2], ["05", [], 2]])) == "string vector_integer integer"
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,10 @@ from ..formats.columns import Column, columns_of
 from ..formats.files import within
 from ..formats.headings import comparable, counts_from
 from ..formats.objects import frame_table, is_json, read_json_table
+from ..formats.rows import END
 from ..formats.tables import ANY_TABLE, Table, looks_numeric, table_in, table_text
 from ..formats.verbatim import verbatim_table
-from .labels import is_missing
+from .labels import is_missing, typing_key
 from .numbers import OTHER_TYPE, is_boolean
 from .roles import numbered_names
 from .values import TEXTS, array_of, cases_of, kind_to_read
@@ -151,12 +153,12 @@ def _from_table(
         return NewInputs(iter(()))
     notes += _skipped_rows(inputs[0], len(columns))
     kinds = [kind_to_read(problem, kind, []) for kind in problem.input_types]
+    for place in (place for place, kind in enumerate(kinds) if kind == "category"):
+        inputs[place] = _categories(inputs[place], {*problem.training.inputs[:, place]}, notes)
     try:
         arrays = [array_of(column, kind, stated=True) for column, kind in zip(inputs, kinds, strict=True)]
     except InputError as error:  # no setting can help, as the program's types are settled
         raise InputError(str(error).partition(f"; {OTHER_TYPE}")[0]) from None
-    if problem.is_fitted:
-        notes += _unseen_categories(problem, inputs)
     parts = (slice(first, first + _ROWS_AT_ONCE) for first in range(0, len(lines), _ROWS_AT_ONCE))
     return NewInputs((cases_of(problem, [it[part] for it in arrays], []).inputs for part in parts), notes)
 
@@ -199,12 +201,19 @@ def _skipped_rows(column: Column, width: int) -> list[str]:
     return [f"{len(between):,} empty row(s) get no output, first line {between[0]}."] if between else []
 
 
-def _unseen_categories(problem: Problem, inputs: Sequence[Column]) -> Iterator[str]:
-    for column, kind, trained in zip(inputs, problem.input_types, problem.training.inputs.T, strict=True):
-        known = {*trained} if kind == "string" else None
-        unseen = [] if known is None else [cell for cell in dict.fromkeys(column.cells) if cell not in known]
-        for cell in unseen:
-            if not cell or is_missing(cell):
-                raise column.fault("the value is missing; fill it in, or take the row out", cell)
-        if unseen:
-            yield f"{column.fault(f'no training row has {excerpt(unseen[0])}', unseen[0])}, so its output is a guess."
+def _categories(column: Column, trained: set[str], notes: list[str]) -> Column:
+    """Each spelled as in the training rows, whatever its letter case. One that those lack is noted."""
+    by_key = {key: list(alike) for key, alike in groupby(sorted(trained, key=typing_key), typing_key)}
+    spellings, unseen = {}, []
+    for cell in (cell for cell in dict.fromkeys(column.cells) if cell not in trained):
+        if not cell or is_missing(cell):
+            raise column.fault("the value is missing; fill it in, or take the row out", cell)
+        if len(alike := by_key.get(typing_key(cell), [])) == 1:
+            spellings[cell] = alike[0]
+        else:
+            unseen.append(cell)
+    if unseen:
+        others = f" The same goes for {len(unseen) - 1:,} other value(s)." * (len(unseen) > 1)
+        cause = f"no training row has {excerpt(unseen[0])}, so its output is a guess.{others}"
+        notes.append(str(column.fault(cause, unseen[0])))
+    return replace(column, text=END.join(map(spellings.get, column.cells, column.cells, strict=True)) + END)

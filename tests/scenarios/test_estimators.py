@@ -14,7 +14,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from lexiscope.scenarios import InputError
 from lexiscope.scenarios.estimators import Classifier, Regressor
 
-SMALL = {"population": 40, "generations": 3, "random_state": 0}
+QUICK = {"simplification.final_steps": 5}
+SMALL = {"population": 40, "generations": 3, "random_state": 0, "settings": QUICK}
 X = np.random.default_rng(0).uniform(-2, 2, (60, 2))
 Y = 3 * X[:, 0] - X[:, 1] + np.random.default_rng(1).normal(0, 0.1, 60)
 LANGUAGES = ["push", "linear"]
@@ -58,7 +59,7 @@ def test_in_a_pipeline_with_cross_validation():
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("scale", [1e-300, 1, 1e300])
+@pytest.mark.parametrize("scale", [pytest.param(1e-300, marks=pytest.mark.slow), 1, pytest.param(1e300, marks=pytest.mark.slow)])
 def test_finite_inputs_give_finite_outputs(language, scale):
     extremes = np.array(list(product([sys.float_info.max, 1e300, 1, 1e-300, 0, -1e300], repeat=2)))
     model = Regressor(**SMALL, language=language).fit(X * scale, Y * scale)
@@ -72,7 +73,7 @@ def test_settings_reach_the_run_unless_a_parameter_has_them():
     assert Regressor(population=10, settings={"stop.generations": 2}).fit(X, Y).n_generations_ == 2
     for key in ("seed", "problem.holdout", "speed"):
         with pytest.raises(InputError, match=key):
-            Regressor(**SMALL, settings={key: 1}).fit(X, Y)
+            Regressor(random_state=0, settings={key: 1}).fit(X, Y)
 
 
 def test_without_scikit_learn_the_extra_is_named(monkeypatch):
@@ -84,11 +85,12 @@ def test_without_scikit_learn_the_extra_is_named(monkeypatch):
 
 @pytest.mark.parametrize("kind", [Regressor, Classifier])
 def test_the_checks_of_the_interface_pass(kind):
-    check_estimator(kind(population=10, generations=0), legacy=False)
+    check_estimator(kind(population=10, generations=0, settings=QUICK), legacy=False)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("kind", [Regressor, Classifier])
-def test_all_the_checks_pass(kind, language):
+def test_all_the_checks_pass(kind, language, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it, one check is skipped
     check_estimator(kind(population=100, generations=10, language=language))

@@ -140,11 +140,13 @@ def test_several_outputs_vectors_and_missing_outputs(predict):
 
 def test_a_fitted_problem_takes_any_float_and_tells_of_new_categories(predict):
     cases = pd.DataFrame({"x": np.arange(12) / 4, "site": ["n", "s", "w"] * 4, "y": np.arange(12) / 8})
-    outcome = predict("site,x\nn ,1.5\ne,1e300\n", "--json", cases=cases, program="(in1 2.0 float_mult)")
-    assert outcome.json["outputs"][0] == 3
+    program = '(in1 in2 "n" string_eq float_fromboolean float_mult)'
+    outcome = predict("site,x\nN ,1.5\ne,1e300\n", "--json", cases=cases, program=program)
+    assert outcome.json["outputs"] == [1.5, 0]
     assert outcome.err.splitlines() == [
         "new.csv: line 3, column 'site': no training row has 'e', so its output is a guess."
     ]
+    predict("site,x\nn,1\nNA,2\n", cases=cases, program=program).assert_refused("line 3", "missing")
 
 
 @pytest.mark.parametrize(("labels", "expected"), [((3, 10), 10), ((3.0, 10.0), 10), (("a", "b"), "b")])

@@ -59,7 +59,9 @@ def test_in_a_pipeline_with_cross_validation():
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("scale", [pytest.param(1e-300, marks=pytest.mark.slow), 1, pytest.param(1e300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "scale", [pytest.param(1e-300, marks=pytest.mark.slow), 1, pytest.param(1e300, marks=pytest.mark.slow)]
+)
 def test_finite_inputs_give_finite_outputs(language, scale):
     extremes = np.array(list(product([sys.float_info.max, 1e300, 1, 1e-300, 0, -1e300], repeat=2)))
     model = Regressor(**SMALL, language=language).fit(X * scale, Y * scale)

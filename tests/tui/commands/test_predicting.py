@@ -53,6 +53,7 @@ def test_the_program_is_the_one_that_the_record_names(lexiscope):
     lexiscope("predict", "nowhere", "new.csv").assert_refused("nowhere")
 
 
+@pytest.mark.slow
 def test_a_run_of_a_study_answers_to_the_names_too(lexiscope):
     DIFFERENCES.to_csv("cases.csv", index=False)
     Path("study.toml").write_text('scenario = "cases.csv"\nreplicates = 1\n')

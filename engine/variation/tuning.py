@@ -38,7 +38,7 @@ def tuned(evaluator: Evaluator, program: Ints) -> Ints:
         for rows, columns, outcomes in language.outcomes(programs, np.arange(len(trials)), problem, cases):
             outputs[rows, columns] = outcomes.values[:, :, 0]
         with np.errstate(over="ignore"):
-            return np.nan_to_num(outputs / unit - answers / unit, nan=1e9).clip(-1e9, 1e9)
+            return np.asarray(np.nan_to_num(outputs / unit - answers / unit, nan=1e9).clip(-1e9, 1e9))
 
     first = now = residuals(constants[None])[0]
     for _ in range(_ROUNDS):

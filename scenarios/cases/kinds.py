@@ -92,7 +92,7 @@ def kinds_in(sheets: Sequence[Roles], known: Sequence[str], has_labels: bool) ->
     return Kinds(inputs, outputs)
 
 
-def _fault(columns: Sequence[Column], cell: str, cause: str) -> InputError:
+def fault_in(columns: Sequence[Column], cell: str, cause: str) -> InputError:
     return next(column for column in columns if cell in column.cells).fault(cause, cell)
 
 
@@ -151,7 +151,7 @@ def _spell_plain_values(columns: Sequence[Column]) -> bool:
 def _number_kind(columns: Sequence[Column], exact: bool) -> str:
     """Any cell that is no number is refused as the column is read."""
     if exact and (cell := _padded(columns)):
-        raise _fault(columns, cell, f"{excerpt(cell)} could be a number or a string; say which in problem.types")
+        raise fault_in(columns, cell, f"{excerpt(cell)} could be a number or a string; say which in problem.types")
     if any(column.table.separator == "," and "," in column.text for column in columns):
         return "integer" if _are_integers(columns) or not any("." in it.text for it in columns) else "float"
     has_points = exact and any("." in column.text for column in columns if column.table.separator in ", ")
@@ -219,9 +219,9 @@ def _plain_output_kind(columns: Sequence[Column]) -> str:
     stray = 3 * len(lists) <= len(filled) and not any(map(_SURELY_LIST.search, lists))
     if lists and (stray or all(map(_ONE_NUMBER.fullmatch, lists))):
         cause = 'could be a number or a list; say which with problem.output = "integer", "float" or "list"'
-        raise _fault(columns, lists[0], f"{excerpt(lists[0])} {cause}")
+        raise fault_in(columns, lists[0], f"{excerpt(lists[0])} {cause}")
     if not lists and "" in cells:
-        raise _fault(columns, "", 'the output is missing; if the outputs are lists, set problem.output = "list"')
+        raise fault_in(columns, "", 'the output is missing; if the outputs are lists, set problem.output = "list"')
     if lists:
         return "list"
     return "integer" if _are_integers(columns) else ""
@@ -239,7 +239,7 @@ def _is_free_text(columns: Sequence[Column], words: Sequence[str]) -> bool:
 
 def _stray(columns: Sequence[Column], word: str) -> InputError:
     cause = 'stands among numbers; for labels or strings, set problem.output = "label" or "string", or problem.types'
-    return _fault(columns, word, f"{excerpt(word)} {'is a missing answer' if is_missing(word) else cause}")
+    return fault_in(columns, word, f"{excerpt(word)} {'is a missing answer' if is_missing(word) else cause}")
 
 
 def refuse_doubtful_lists(columns: Sequence[Column]) -> None:

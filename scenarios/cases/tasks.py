@@ -1,5 +1,6 @@
 """Settles whether a user's cases are to be met exactly, regressed or classified, and the types that follow from it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import cast
@@ -10,8 +11,8 @@ from ...engine.errors import InputError, excerpt
 from ...engine.problems.problem import Task
 from ..formats.columns import Column
 from ..schema.common import ProblemSection
-from .kinds import Kinds, are_labels, usual_form
-from .labels import is_missing
+from .kinds import Kinds, are_labels, fault_in, usual_form
+from .labels import is_missing, typing_key
 from .roles import INPUTS, Roles, is_named_as_input
 from .values import array_of
 
@@ -52,8 +53,8 @@ def task_of(
             f"holds ids or free text, not up to {MOST_CATEGORIES} categories that recur, so it cannot be fitted; "
             f'leave it out with {INPUTS}, or set problem.task = "exact"'
         )
-    for column in chain.from_iterable(columns for columns, given in strings if not given):
-        _refuse_missing(column)
+    for columns in (columns for columns, given in strings if not given):
+        _refuse_doubtful_categories(columns)
     kind = "float" if task == "regression" else "boolean" if found.outputs == ("boolean",) else "label"
     return task, Kinds(tuple("float" if it == "integer" else it for it in kinds.inputs), (kind,))
 
@@ -127,9 +128,13 @@ def _look_measured(sheet: Roles) -> bool:
     return len(sheet.inputs) > 11 or varied > 5 or all(column.start[0].endswith(".0") for column in sheet.used)
 
 
-def _refuse_missing(column: Column) -> None:
-    for cell in dict.fromkeys(column.cells):
+def _refuse_doubtful_categories(columns: Sequence[Column]) -> None:
+    """Those that stand for a missing value, or that may be another one mistyped."""
+    keep = 'or make it a category with the type "string" in problem.types'
+    spellings: dict[str, str] = {}
+    for cell, _ in Counter(chain.from_iterable(column.cells for column in columns)).most_common():
         if not cell or is_missing(cell):
             cause = f"{excerpt(cell)} stands for a missing value" if cell else "the cell is empty"
-            remedy = 'fill it in, take the row out, or make it a category with the type "string" in problem.types'
-            raise column.fault(f"{cause}; {remedy}", cell)
+            raise fault_in(columns, cell, f"{cause}; fill it in, take the row out, {keep}")
+        if (usual := spellings.setdefault(typing_key(cell), cell)) != cell:
+            raise fault_in(columns, cell, f"{excerpt(cell)} may stand for {excerpt(usual)}; spell it so, {keep}")

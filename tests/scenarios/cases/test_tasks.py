@@ -64,6 +64,7 @@ def test_the_columns_settle_the_task_unless_it_is_stated(loaded, text, stated, e
         (IDS, {}, "column 'who' holds ids or free text.*problem.input_columns"),
         (TOWNS + "4.5,NA,5\n5.5,a,5\n", {}, "line 6, column 'town': 'NA' stands for a missing value"),
         (TOWNS + "4.5,,5\n5.5,a,5\n", {}, "line 6, column 'town': the cell is empty"),
+        (TOWNS + "4.5,A,5\n5.5,a,5\n", {}, "line 6, column 'town': 'A' may stand for 'a'"),
         (TOWNS + "?,a,5\n", {}, r"line 6, column 'x': '\?' stands for a missing value"),
         (TOWNS + "4.5,a,\n", {}, "line 6, column 'y': the cell is empty"),
         (TOWNS + "oops,a,5\n", {}, "line 6, column 'x': 'oops' is not a number"),

@@ -102,7 +102,7 @@ def test_tuning_finds_a_constant_inside_a_function():
     assert scenario.language.text(program) == "(in1 -0.7 float_mult float_exp 3.0 float_mult)"
 
 
-@pytest.mark.parametrize(("tolerance", "size"), [(0.0, 6), (0.05, 2)])
+@pytest.mark.parametrize(("tolerance", "size"), [(0.0, 8), (0.5, 4)])
 def test_simplifying_may_add_a_share_to_the_error(tolerance, size):
-    scenario = scenario_of({"simplification.tolerance": tolerance}, a=A, b=B, y=A + 0.2 * B + NOISE)
-    assert scenario.simplify("(in1 in2 0.2 float_mult float_add 50.0 float_min)").simplified.size == size
+    scenario = scenario_of({"simplification.tolerance": tolerance}, a=A, b=B, y=3 * A + 0.6 * B + NOISE)
+    assert scenario.simplify("(in1 3.0 float_mult in2 0.6 float_mult float_add 50.0 float_min)").simplified.size == size

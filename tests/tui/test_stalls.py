@@ -36,7 +36,7 @@ def tour(record):
     print(json.dumps(drive(script, record)))
 
 
-@pytest.fixture(scope="module", params=[PUSH, LINEAR], ids=["push", "linear"])
+@pytest.fixture(scope="module", params=[pytest.param(PUSH, marks=pytest.mark.slow), LINEAR], ids=["push", "linear"])
 def toured(request, tmp_path_factory):
     (what, overrides), record = request.param, tmp_path_factory.mktemp("stalls") / "run"
     Run(load(what, overrides | {"stop.generations": 2}), record, 1).finish()
@@ -44,9 +44,6 @@ def toured(request, tmp_path_factory):
     return json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
 
 
-def test_no_key_waits_for_an_import_or_a_kernel(toured):
+def test_no_key_waits_for_an_import_a_kernel_or_a_full_collection(toured):
     assert toured["loaded"] == []
-
-
-def test_a_full_collection_passes_over_numba(toured):
     assert toured["objects"] < 40_000

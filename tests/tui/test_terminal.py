@@ -54,7 +54,7 @@ def opened(preparation):
             process.kill()
 
 
-@pytest.mark.parametrize("status", [0, 143])
+@pytest.mark.parametrize("status", [0, pytest.param(143, marks=pytest.mark.slow)])
 def test_leaving_does_not_wait_for_a_kernel(status):
     with opened(stuck_in("Run.advance", call=3)) as (process, terminal):
         terminal.write(b"n")
@@ -65,7 +65,7 @@ def test_leaving_does_not_wait_for_a_kernel(status):
         assert process.wait(30) == status
 
 
-@pytest.mark.parametrize(("key", "shown"), [("p", "Programs"), (" ", "running")])
+@pytest.mark.parametrize(("key", "shown"), [pytest.param("p", "Programs", marks=pytest.mark.slow), (" ", "running")])
 def test_closing_the_terminal_saves_the_record_and_ends_the_process(key, shown):
     with opened(PATIENT) as (process, terminal):
         terminal.write(key.encode())

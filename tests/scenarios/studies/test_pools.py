@@ -96,7 +96,11 @@ def test_a_replicate_that_always_kills_its_worker_fails_alone(path, tmp_path):
 
 @pytest.mark.parametrize(
     ("number", "status"),
-    [(signal.SIGINT, 130), pytest.param(signal.SIGTERM, 143, marks=pytest.mark.slow), (signal.SIGKILL, -9)],
+    [
+        (signal.SIGINT, 130),
+        pytest.param(signal.SIGTERM, 143, marks=pytest.mark.slow),
+        pytest.param(signal.SIGKILL, -9, marks=pytest.mark.slow),
+    ],
 )
 def test_a_signal_keeps_the_finished_runs_and_leaves_no_worker(path, tmp_path, listener, number, status):
     path.write_text(path.read_text() + 'set.selection.method = "hangs"\n')

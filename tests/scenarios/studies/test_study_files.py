@@ -21,10 +21,10 @@ def settings_of(study):
         pytest.param("psb2", 2500, marks=pytest.mark.slow),
         ("simplification", 200),
         ("subsampling-evaluations", 4000),
-        ("subsampling-generations", 3000),
+        pytest.param("subsampling-generations", 3000, marks=pytest.mark.slow),
         ("subsampling-effort", 800),
-        ("subsampling-diversity", 3000),
-        ("subsampling-specialists", 12_000),
+        pytest.param("subsampling-diversity", 3000, marks=pytest.mark.slow),
+        pytest.param("subsampling-specialists", 12_000, marks=pytest.mark.slow),
     ],
 )
 def test_built_in_studies_have_the_papers_sizes(name, runs):

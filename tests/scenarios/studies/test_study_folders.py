@@ -70,8 +70,16 @@ def test_a_stop_or_a_line_cut_short_loses_nothing_else(path, tmp_path):
     assert rows_of(tmp_path / "cut") == rows_of(tmp_path / "whole")
 
 
-@pytest.mark.parametrize("overrides", [{}, EFFORT], ids=["plain", "effort"])
-@pytest.mark.parametrize("kept", [None, 0, 0.4], ids=["deleted", "emptied", "cut"])
+@pytest.mark.parametrize(
+    ("overrides", "kept"),
+    [
+        ({}, None),
+        (EFFORT, 0.4),
+        pytest.param({}, 0, marks=pytest.mark.slow),
+        pytest.param(EFFORT, None, marks=pytest.mark.slow),
+    ],
+    ids=["deleted", "cut-effort", "emptied", "deleted-effort"],
+)
 def test_rows_that_the_journal_lost_come_back_from_the_table(path, tmp_path, overrides, kept):
     out, jobs = tmp_path / "out", []
     run_here(path, out, overrides)

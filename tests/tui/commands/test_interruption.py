@@ -35,7 +35,11 @@ def test_a_command_with_nothing_to_save_stops():
 
 @pytest.mark.parametrize(
     ("method", "call", "number"),
-    [("Run.advance", 1, signal.SIGINT), ("Run.advance", 3, signal.SIGTERM), ("Scenario.simplify", 1, signal.SIGINT)],
+    [
+        pytest.param("Run.advance", 1, signal.SIGINT, marks=pytest.mark.slow),
+        ("Run.advance", 3, signal.SIGTERM),
+        ("Scenario.simplify", 1, signal.SIGINT),
+    ],
 )
 def test_a_run_stops_and_resumes_to_the_same_end(lexiscope, method, call, number):
     assert "lexiscope resume here" in interrupted(stuck_in(method, call), number, *RUN, "--out", "here")

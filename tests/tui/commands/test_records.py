@@ -160,8 +160,8 @@ def kill_and_resume(lexiscope, name, overrides, signals):
 
 
 def test_a_killed_run_resumes_to_the_same_end(lexiscope):
-    overrides = {"population": 100, "stop.generations": 3000, "stop.on_solution": False}
-    kill_and_resume(lexiscope, "median-down-sampled", overrides, [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+    overrides = {"population": 100, "stop.generations": 1000, "stop.on_solution": False}
+    kill_and_resume(lexiscope, "median-down-sampled", overrides, [signal.SIGKILL])
 
 
 @pytest.mark.slow

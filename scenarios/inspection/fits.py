@@ -13,6 +13,7 @@ from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.population import Population
 from ...engine.problems.problem import Cases, Output, Problem
 from ..runs.run import Run
+from ..runs.summary import final_front, fitted_result
 from ..runs.timeline import Progress
 from ..scenario import Scenario
 
@@ -26,21 +27,37 @@ class Found:
     program: Ints
     generation: int
     """When it was first seen."""
+    evolved: Ints
+    """As it was then. The end of a run may tune or simplify it."""
+
+    @property
+    def origin(self) -> str:
+        is_changed = not np.array_equal(self.program, self.evolved)
+        return f"{'refined ' * is_changed}from generation {self.generation:,}"
 
 
-def best_so_far(generation: Generation) -> Found:
-    """Of a fitted run: its exact fit, or else the last of its front."""
-    if solution := generation.solution:
-        return Found(solution.program, solution.generation)
+def _front(scenario: Scenario, generation: Generation, is_last: bool) -> list[Found]:
+    """The best first. In a run's last generation, they are as its summary has them."""
     assert generation.front is not None
-    return Found(generation.front.best, int(generation.front.generations[-1]))
+    evolved = generation.front
+    front = final_front(scenario, evolved) if is_last else evolved
+    places = enumerate(np.searchsorted(evolved.sizes, front.sizes).tolist())
+    return [Found(front.programs[at], int(front.generations[at]), evolved.programs[was]) for at, was in places][::-1]
+
+
+def best_so_far(scenario: Scenario, generation: Generation, is_last: bool = False) -> Found:
+    """Of a fitted run: its exact fit, or else the best of its front."""
+    if not (solution := generation.solution):
+        return _front(scenario, generation, is_last)[0]
+    program = fitted_result(scenario, generation) if is_last else solution.program
+    return Found(program, solution.generation, solution.program)
 
 
 def located(run: Run, found: Found, progress: Progress | None = None) -> tuple[Generation, int]:
     """Its generation, which may have to be rebuilt, and its place there."""
     generation = run.frame_at(found.generation, progress).generation
     programs = generation.programs
-    return generation, int(np.flatnonzero(programs.hashes == Population.of([found.program]).hashes[0])[0])
+    return generation, int(np.flatnonzero(programs.hashes == Population.of([found.evolved]).hashes[0])[0])
 
 
 class FrontRow(NamedTuple):
@@ -49,15 +66,12 @@ class FrontRow(NamedTuple):
     score: Score
 
 
-def front_rows(scenario: Scenario, generation: Generation) -> list[FrontRow]:
+def front_rows(scenario: Scenario, generation: Generation, is_last: bool = False) -> list[FrontRow]:
     """The best first, and so the smallest last."""
-    assert generation.front is not None
-    front, problem = generation.front, scenario.problem
-    errors = scenario.evaluator.errors(front.programs, problem.all_cases)
-    return [
-        FrontRow(Found(front.programs[place], first), size, score_of(problem, errors[place]))
-        for place, (first, size) in enumerate(zip(front.generations.tolist(), front.sizes.tolist(), strict=True))
-    ][::-1]
+    front, problem = _front(scenario, generation, is_last), scenario.problem
+    programs = Population.of([found.program for found in front])
+    scores = (score_of(problem, errors) for errors in scenario.evaluator.errors(programs, problem.all_cases))
+    return list(map(FrontRow, front, scenario.language.sizes(programs).tolist(), scores, strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from ...engine.problems.problem import Output
 from ...engine.variation.simplification import Simplification
 from ..runs.ancestry import Ancestor, ancestors
 from ..runs.run import Frame, Run
-from ..runs.summary import best_index, fitted_result
+from ..runs.summary import best_index
 from ..runs.timeline import Progress
 from ..scenario import Scenario
 from ..verdicts import GENERALISES, verdict_of
@@ -54,7 +54,7 @@ class Inspection:
     def title(self) -> str:
         if isinstance(self.index, Found):
             which = "Best of the run" if self.is_best else "On the front"
-            return f"{which}, from generation {self.index.generation:,}"
+            return f"{which}, {self.index.origin}"
         generation, solution = self.generation, self.generation.solution
         solves = solution and (solution.generation, solution.index) == (generation.number, self.index)
         rank = ", the solution" if solves else ", the best" if self.is_best else ""
@@ -80,10 +80,8 @@ def inspect(
     """
     is_best, problem, evaluator = index is None, scenario.problem, scenario.evaluator
     if index is None:
-        index = best_so_far(generation) if problem.is_fitted else best_index(scenario, generation)
+        index = best_so_far(scenario, generation, is_last) if problem.is_fitted else best_index(scenario, generation)
     program, cases = index.program if isinstance(index, Found) else generation.programs[index], problem.all_cases
-    if is_last and is_best and problem.is_fitted:
-        program = fitted_result(scenario, generation)
     result = scenario.simplify(program)
     removed_at = np.full(len(program), len(result.steps))
     size, sizes = result.original.size, []

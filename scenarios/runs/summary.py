@@ -84,20 +84,20 @@ def best_program(scenario: Scenario, frame: Frame) -> Ints:
 def fitted_result(scenario: Scenario, generation: Generation) -> Ints:
     assert generation.front
     if not generation.solution:
-        return _tuned_front(scenario, generation.front).best
+        return final_front(scenario, generation.front).best
     # Code that does nothing on the training rows, such as a `min` that they never reach, would bend a curve elsewhere.
     program = generation.solution.program
     return scenario.simplify(program).simplified.program if scenario.problem.task == "regression" else program
 
 
 @lru_cache(1)
-def _tuned_front(scenario: Scenario, front: Front) -> Front:
+def final_front(scenario: Scenario, front: Front) -> Front:
     return tuned_front(scenario.evaluator, front)
 
 
 def assessed_front(scenario: Scenario, generation: Generation) -> list[Assessed]:
     """The front of error against size so far, smallest first and with tuned constants. An exact task has none."""
-    programs = _tuned_front(scenario, generation.front).programs if generation.front else ()
+    programs = final_front(scenario, generation.front).programs if generation.front else ()
     return [assess(scenario.evaluator, programs[place]) for place in range(len(programs))]
 
 

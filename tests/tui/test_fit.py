@@ -42,9 +42,10 @@ def test_the_confusion_table_counts_answers_by_prediction(tmp_path):
 def test_each_program_of_the_front_is_found_in_its_generation(tmp_path):
     run = Run(load(noisy_curve(tmp_path), SMALL), threads=1)
     run.finish()
-    for found, _, _ in front_rows(run.scenario, run.latest.generation):
+    for found, _, _ in front_rows(run.scenario, run.latest.generation, is_last=True):
         generation, index = located(run, found)
-        assert (generation.number, generation.programs[index].tolist()) == (found.generation, found.program.tolist())
+        assert (generation.number, generation.programs[index].tolist()) == (found.generation, found.evolved.tolist())
+        assert len(found.program) == len(found.evolved)
 
 
 def test_points_stand_where_their_values_are():
@@ -86,6 +87,8 @@ def test_the_dashboard_shows_the_best_so_far_and_opens_the_front(tmp_path):
         assert all(word in shown for word in ("hour", "demand", "○"))
         assert first.splitlines()[1] != shown.splitlines()[1]
 
+        listed = [row.score.training for row in app.screen.query_one("FrontTable").rows]
+        assert listed[::-1] == [it["r2"] for it in summary["front"]]
         assert f"Fit R² {smallest['validation_r2']:z.3f} held-out" in await after(pilot, "tab", "tab", "end")
         assert "On the front, from generation" in await after(pilot, "enter")
         assert app.screen.inspection.simplification.original.text == smallest["program"]

@@ -143,6 +143,8 @@ class DebuggerScreen(SessionScreen):
         )
         passes = inspection.passes[case] if output == inspection.outputs[case] else self._passes(output, case)
         result = f"✓ gives {given}" if passes else f"✗ gives {given}, not {answer}"
+        if problem.task == "regression" and not passes:
+            result = f"≈ gives {given}, for {answer}"
         return f"Case {case_name(problem, case)} · input {inputs} · {result}"
 
     def _passes(self, output: Output, case: int) -> bool:

@@ -11,7 +11,6 @@ from textual.content import Content
 from ...scenarios.inspection.fits import Fit, FrontRow, best_so_far, fit_of, front_rows
 from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
-from ...scenarios.runs.summary import best_program
 from ..sessions.follower import Follower
 from ..sessions.session import Session
 from ..text import printable
@@ -21,6 +20,9 @@ from ..widgets.run.charts import DiversityPanel, ErrorPanel, ScorePanel, SizePan
 from ..widgets.run.events import EventsPanel
 from ..widgets.run.specialists import SpecialistsPanel
 from .session import SessionScreen
+
+_SHARE_OF_A_RUN = 0.2
+"""For the fit, which changes most at the start and then costs next to nothing."""
 
 
 class RunScreen(SessionScreen):
@@ -70,29 +72,38 @@ class FittedRunScreen(RunScreen):
         super().__init__(session, zoomed)
         scenario = session.scenario
         self._fit, self._score, self._front = FitPanel(scenario), ScorePanel(session), FrontTable(scenario)
-        self._place: int | None = None
-        self._follower = Follower(session, partial(self._gather, None))
+        self._gathered: tuple[object, tuple[list[FrontRow], Fit, str]] | None = None
+        self._follow(None)
         self.add_class("-search" if zoomed else "-fit")
 
     def body(self) -> ComposeResult:
         yield Grid(self._fit, self._score, self._front, id="fitting")
         yield from super().body()
 
+    def _follow(self, place: int | None) -> None:
+        self._place, self._follower = place, Follower(self.session, partial(self._gather, place), _SHARE_OF_A_RUN)
+
     def _gather(self, place: int | None, frame: Frame) -> tuple[list[FrontRow], Fit, str]:
         """The front, and the fit of the program at a place on it, or else of the best."""
-        scenario, best = self.session.scenario, best_so_far(frame.generation)
-        rows, whose = front_rows(scenario, frame.generation), f"the best so far, from gen {best.generation:,}"
-        if place is not None:
-            found, size, _ = rows[min(place, len(rows) - 1)]
-            return rows, fit_of(scenario.evaluator, found.program), f"size {size} on the front"
-        return rows, fit_of(scenario.evaluator, best_program(scenario, frame) if frame.stopped else best.program), whose
+        scenario, generation, is_last = self.session.scenario, frame.generation, frame.stopped is not None
+        subject = generation.front, generation.solution, is_last, place
+        if self._gathered is None or self._gathered[0] != subject:
+            rows = front_rows(scenario, generation, is_last)
+            if place is None:
+                found = best_so_far(scenario, generation, is_last)
+                whose = f"the best{' so far' * (not is_last)}, {found.origin}"
+            else:
+                found, size, _ = rows[min(place, len(rows) - 1)]
+                whose = f"size {size} on the front"
+            self._gathered = subject, (rows, fit_of(scenario.evaluator, found.program), whose)
+        return self._gathered[1]
 
     def show(self, frame: Frame) -> None:
         if self.has_class("-search"):
             return super().show(frame)
         if (place := self._front.cursor if self.focused is self._front else None) != self._place:
             self._follower.cancel()
-            self._place, self._follower = place, Follower(self.session, partial(self._gather, place))
+            self._follow(place)
         if gathered := self._follower.latest():
             self._front.show(gathered[0])
             self._fit.show(*gathered[1:])

@@ -16,9 +16,9 @@ _SHARE_OF_A_RUN = 0.04
 class Follower[Result]:
     """Redoes a job as the frame changes: at once while paused, and in a small share of the time while running."""
 
-    def __init__(self, session: Session, job: Callable[[Frame], Result]) -> None:
+    def __init__(self, session: Session, job: Callable[[Frame], Result], share: float = _SHARE_OF_A_RUN) -> None:
         self.failure: str | None = None
-        self._session, self._job = session, job
+        self._session, self._job, self._share = session, job, share
         self._result: Result | None = None
         self._frame: Frame | None = None
         self._pending: Future[None] | None = None
@@ -45,7 +45,7 @@ class Follower[Result]:
             self._result, self.failure = self._job(frame), None
         except Exception as error:
             self.failure = explain(error)
-        self._rest = 0 if self._session.compiling else (time.monotonic() - began) / _SHARE_OF_A_RUN
+        self._rest = 0 if self._session.compiling else (time.monotonic() - began) / self._share
         self._due = time.monotonic() + self._rest
 
 

@@ -279,6 +279,9 @@ class Count(NamedTuple):
     median_scores: dict[str, float] | None = None
     """Of a regression or a classification, by column."""
 
+    def document(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value or key != "median_scores"}
+
     def in_words(self, folder: Path, condition: str) -> str:
         if scores := self.median_scores:
             task = next(task for task, keys in SCORE_KEYS.items() if not scores.keys().isdisjoint(keys))

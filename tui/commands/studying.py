@@ -102,7 +102,7 @@ def _conclude(design: Study, state: Progress, out: Path, json: bool) -> None:
                 "out": str(out),
                 "finished": state.finished,
                 "runs": len(state.rows),
-                "conditions": [{"condition": name} | count._asdict() for name, count in counts.items()],
+                "conditions": [{"condition": name} | count.document() for name, count in counts.items()],
                 "failed": [failure._asdict() for failure in failures],
             }
         )

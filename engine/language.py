@@ -98,3 +98,7 @@ class Language(ABC):
 
     @abstractmethod
     def text(self, program: Ints) -> str: ...
+
+    def readable_text(self, program: Ints) -> str:
+        """For a person to edit. It parses to a program that behaves the same."""
+        return self.text(program)

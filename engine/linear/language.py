@@ -18,6 +18,7 @@ from ..variation.operators import OPERATORS, Children, Operator
 from ..variation.simplification import random_flat_cuts
 from .formulas import Formulas
 from .instruction_set import InstructionSet
+from .listing import readable_text
 from .machine import run_programs
 from .memory import Machine, Rules, lanes_for, new_machine, rules_for
 from .mutation import Rates, mutate, random_programs
@@ -151,6 +152,9 @@ class Linear(Language):
 
     def text(self, program: Ints) -> str:
         return text(program, self.instructions)
+
+    def readable_text(self, program: Ints) -> str:
+        return readable_text(program, self.instructions)
 
 
 @OPERATORS["linear"].register("mutation")

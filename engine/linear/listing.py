@@ -7,8 +7,9 @@ from ..kernels.arrays import Ints
 from .formulas import is_formula
 from .instruction_set import InstructionSet
 from .instructions import Instruction, Op
+from .operands import operand_for
 from .tags import REGISTERS, preferences, split_line
-from .text import number_in
+from .text import MAIN, number_in
 
 _Line = tuple[Instruction, list[int]]
 _NO_VECTOR = "no vector"
@@ -43,7 +44,7 @@ def listing(program: Ints, instructions: InstructionSet, preloaded: int = 0) -> 
     def head_of(tag: int) -> int | None:
         return min(heads, key=lambda head: (lines[head][1][0] ^ tag).bit_count(), default=None)
 
-    modules = {head: f"m{number}" for number, head in enumerate(heads, 1)} | {head_of(0): "main"}
+    modules = {head: f"m{number}" for number, head in enumerate(heads, 1)} | {head_of(0): MAIN}
     run = [position for position, (instruction, _) in enumerate(lines) if not instruction.is_fit]
     first, outermost = (heads[0], 1) if heads else (0, 0)
     order = sorted((*range(first, len(lines)), *range(first)), key=lambda at: _STAGES.get(lines[at][0].op, 0))
@@ -93,6 +94,20 @@ def listing(program: Ints, instructions: InstructionSet, preloaded: int = 0) -> 
             place, back = order.index(opener), run[run.index(close) + 1]
             listed[place] = listed[place]._replace(note=f"else back to line {back + 1}")
     return listed
+
+
+def readable_text(program: Ints, instructions: InstructionSet) -> str:
+    """Text that a person can edit. It parses to a program that behaves the same, step for step, but has other tags."""
+    lines = [(instructions.instructions[number], tags) for number, tags in map(split_line, program.tolist())]
+    vectors, texts = _may_hold_vectors(lines), []
+    for line in sorted(listing(program, instructions), key=lambda line: line.position):
+        instruction, tags = lines[line.position]
+        if instruction.is_fit or instruction.tags == "M":
+            operands = [line.names["a"]]
+        else:
+            operands = [operand_for(tag, kind, vectors) for tag, kind in zip(tags, instruction.tags, strict=False)]
+        texts.append("  " * line.depth + " ".join([instruction.name, *operands]))
+    return "\n".join(texts)
 
 
 def _is_opener(instruction: Instruction) -> bool:

@@ -46,8 +46,8 @@ def _front(scenario: Scenario, generation: Generation, is_last: bool) -> list[Fo
 
 
 def best_so_far(scenario: Scenario, generation: Generation, is_last: bool = False) -> Found:
-    """Of a fitted run: its exact fit, or else the best of its front."""
-    if not (solution := generation.solution):
+    """Of a fitted run: a regression's exact fit, or else the best of its front."""
+    if not (solution := generation.solution) or scenario.problem.task == "classification":
         return _front(scenario, generation, is_last)[0]
     program = fitted_result(scenario, generation) if is_last else solution.program
     return Found(program, solution.generation, solution.program)

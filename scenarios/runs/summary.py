@@ -83,11 +83,10 @@ def best_program(scenario: Scenario, frame: Frame) -> Ints:
 
 def fitted_result(scenario: Scenario, generation: Generation) -> Ints:
     assert generation.front
-    if not generation.solution:
+    if not generation.solution or scenario.problem.task == "classification":
         return final_front(scenario, generation.front).best
     # Code that does nothing on the training rows, such as a `min` that they never reach, would bend a curve elsewhere.
-    program = generation.solution.program
-    return scenario.simplify(program).simplified.program if scenario.problem.task == "regression" else program
+    return scenario.simplify(generation.solution.program).simplified.program
 
 
 @lru_cache(1)

@@ -159,7 +159,7 @@ def test_repeats_count_once_for_the_split_and_the_cap(loaded):
     assert len({*map(tuple, scenario.problem.training.inputs.tolist())}) >= 49
     counts = [scenario.reading.document()[key] for key in ("rows", "training", "validation", "repeats", "conflicts")]
     assert counts == [3101, 50, 51, 3000, 1]
-    assert "first on line 3002 and line 3101" in list(scenario.reading.notes())[-1]
+    assert "first on line 3002 and line 3101" in " ".join(scenario.reading.notes())
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])

@@ -29,6 +29,8 @@ def test_the_examples_run_in_order(lexiscope, name):  # noqa: F811
         if file_name:
             Path(file_name).write_text(text)
         elif language == "python":
+            if "phylotrackpy" in text:
+                pytest.importorskip("phylotrackpy", reason="it needs the group phylotrack")
             exec(text, namespace)
         elif language == "toml":
             load(tomllib.loads(text))

@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 
 import pytest
-from phylotrackpy.systematics import Systematics
 
 from tests.engine.helpers import fingerprint
 
@@ -64,8 +63,9 @@ def test_exports_are_read_by_eval_select_and_phylotrackpy(lexiscope, name):
     ]
     selected = lexiscope("select", "errors.csv", "--effort", 0.05, "--json").json
     assert len(selected["probability"]) == 40 and sum(selected["probability"]) == pytest.approx(1)
-    figures, tree = rows_of("run/generations.csv")[12], Systematics(str)
+    figures = rows_of("run/generations.csv")[12]
     assert min(entry["total_error"] for entry in evaluated) == pytest.approx(float(figures["best_error"]))
+    tree = pytest.importorskip("phylotrackpy.systematics", reason="it needs the group phylotrack").Systematics(str)
     manual = (Path(__file__).parents[3] / "docs/records.md").read_text(encoding="utf-8")
     exec(re.search(r"^tree\.load_from_file.*", manual, re.M)[0], {"tree": tree})
     distinctiveness = float(figures["evolutionary_distinctiveness"])

@@ -38,6 +38,8 @@ class Evolution:
     stop: Stop
     population: int
     seed: int
+    initial: Population | None = None
+    """Genomes for generation 0, which random ones fill up."""
 
     def step(self, state: State, previous: Generation | None = None) -> Generation:
         """Make a generation. Giving the previous one saves some runs and changes nothing."""
@@ -60,7 +62,8 @@ class Evolution:
     def start(self) -> State:
         genomes = self.evaluator.language.random(self.population, keys(self.seed, 0).founding)
         nobody = np.full((self.population, 2), -1)
-        state = State(0, Offspring(genomes, np.full(self.population, Origin.RANDOM, np.int8), nobody, nobody))
+        founders = Offspring(genomes, np.full(self.population, Origin.RANDOM, np.int8), nobody, nobody)
+        state = State(0, founders.with_written(self.initial) if self.initial else founders)
         if not self._affordable(state):
             raise InputError(f"stop.evaluations: {self.stop.evaluations:,} is too few for one generation")
         return state

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .columns import columns_of_cases
+from .errors import InputError
 from .evaluation import totals
 from .fitting.front import Front
 from .kernels.arrays import Array, Floats, Ints, Mask
@@ -30,6 +31,8 @@ class Origin(IntEnum):
     CROSSOVER = 6
     UMAD = 7
     ALTERNATION = 8
+    WRITTEN = 9
+    """A person gave it, so it has no parent."""
 
 
 class Evaluations(NamedTuple):
@@ -58,6 +61,17 @@ class Offspring:
     """Two columns of positions in the previous generation, -1 where there is no such parent."""
     events: Ints
     """The selections that chose those parents, numbered on through the previous generation's groups."""
+
+    def with_written(self, genomes: Population) -> Offspring:
+        """With these in place of the first members that were not written themselves."""
+        count = len(self.genomes)
+        if len(genomes) > count:
+            raise InputError(f"{len(genomes):,} programs do not fit in a population of {count:,}")
+        places, order = np.argsort(self.origins == Origin.WRITTEN, kind="stable")[: len(genomes)], np.arange(count)
+        origins, parents, events = self.origins.copy(), self.parents.copy(), self.events.copy()
+        order[places], origins[places] = count + np.arange(len(genomes)), Origin.WRITTEN
+        parents[places] = events[places] = -1
+        return Offspring(Population.join([self.genomes, genomes]).take(order), origins, parents, events)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .errors import InputError
 from .fitting.weights import Fit
 from .kernels.arrays import Floats, Ints, Mask
 from .population import Population
@@ -39,6 +40,14 @@ class Language(ABC):
 
     def express(self, genomes: Population) -> Population:
         return genomes
+
+    @abstractmethod
+    def genome_of(self, program: Ints) -> Ints:
+        """The genome whose expression behaves as the program does, without any fit. Raises `InputError` for none."""
+
+    def require_size(self, size: int, limit: int, key: str = "max_size", unit: str | None = None) -> None:
+        if size > limit:
+            raise InputError(f"its genome has {size:,} {unit or self.size_unit}, and program.{key} is {limit:,}")
 
     @abstractmethod
     def are_genomes(self, genomes: Population) -> bool:

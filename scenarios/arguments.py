@@ -26,6 +26,13 @@ def as_whole(name: str, value: object, least: int | None = 0) -> int:
     return int(value)
 
 
+def as_texts(name: str, value: object) -> list[str]:
+    texts = [value] if isinstance(value, str) else value
+    if not (isinstance(texts, list | tuple) and all(isinstance(text, str) for text in texts)):
+        raise InputError(f"{name}: should be a list of texts, not {excerpt(value)}")
+    return list(texts)
+
+
 def as_overrides(value: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
         raise InputError(f'overrides: should be a dictionary such as {{"population": 200}}, not {excerpt(value)}')

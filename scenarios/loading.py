@@ -36,6 +36,7 @@ from .schema.common import (
 )
 from .schema.linear import LinearSettings
 from .schema.push import PushSettings
+from .written import Written
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,7 +128,7 @@ def resolve(
     if is_stored(given.get("problem", {})):  # a record's own settings say so if its integers were wide
         defaults = assigned(defaults, {"program.wide_integers": None})
     settings = validate(model, layered({"title": name[:200]}, defaults, given))
-    scenario = Scenario(name, settings, problem, reading, origin)
+    scenario = Scenario(name, settings, problem, reading, origin, Written.named_in(settings))
     refuse_idle_in_file(scenario, document, overrides)
     return scenario
 

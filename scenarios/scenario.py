@@ -30,6 +30,7 @@ from .compiling import compile_units, units_of
 from .formats.files import within
 from .predicting import outputs_for
 from .schema.common import Settings, check_errors_fit
+from .written import NOTHING_WRITTEN, Written
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Scenario:
         problem: Problem,
         reading: Reading | None = None,
         origin: CaseOrigin | None = None,
+        written: Written = NOTHING_WRITTEN,
     ) -> None:
         check_errors_fit(settings.population, len(problem.training), problem.width)
         if settings.program.preloaded > problem.input_count:
@@ -82,6 +84,9 @@ class Scenario:
         self.evaluator = Evaluator(
             problem, self.language, threshold=settings.stop.total_error or 0.0, term_count=settings.program.terms or 1
         )
+        self.written = written
+        self.initial = written.entered(self.evaluator, settings)
+        """The genomes of `program.initial`."""
         self.sampling = settings.sampling.build()
         if settings.sampling.scheme == "all" and settings.measures.compared_rate:
             self.sampling = replace(self.sampling, rate=settings.measures.compared_rate)
@@ -96,7 +101,7 @@ class Scenario:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # It holds compiled kernels, which each process loads for itself.
-        parts = self.name, self.settings, self.problem, self.reading, self.origin
+        parts = self.name, self.settings, self.problem, self.reading, self.origin, self.written
         return plugins.pickled(Scenario, parts, self.functions, self.plugins)
 
     def document(self) -> dict[str, Any]:
@@ -116,7 +121,13 @@ class Scenario:
         seed, cases = case_seed(settings.problem, settings.seed), (self.problem, self.reading)
         if self.origin and seed is not None and seed != self.case_seed:
             cases = self.origin.draw(seed, settings.population)
-        return Scenario(self.name, settings, *cases, self.origin)
+        return Scenario(self.name, settings, *cases, self.origin, self.written)
+
+    def after_forks(self, programs: Sequence[str]) -> Scenario:
+        """The same, for a run that forks have put these programs into."""
+        with plugins.overlaid(self.functions):
+            written = self.written._replace(forked=tuple(programs))
+            return Scenario(self.name, self.settings, self.problem, self.reading, self.origin, written)
 
     def evolution(self, seed: int | None = None, threads: int | None = None) -> Evolution:
         seed = self.settings.seed if seed is None else as_whole("seed", seed)
@@ -132,6 +143,7 @@ class Scenario:
             Stop(stop.generations, stop.evaluations, stop.on_solution, stop.solution == "validation"),
             self.settings.population,
             seed,
+            self.initial,
         )
 
     def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import InputError
 from ..fitting.weights import Fit
 from ..generation import Origin
 from ..kernels.arrays import Floats, Ints, Mask
@@ -71,6 +72,20 @@ class Linear(Language):
 
     def random(self, count: int, key: int) -> Population:
         return Population(*random_programs(self.instructions.drawn, count, self.max_size, key))
+
+    def genome_of(self, program: Ints) -> Ints:
+        if self.formulas:
+            usual = self.formulas.scalings.ravel()
+            if not np.array_equal(next(self.formulas.by_scaling(Population.of([program])))[0], usual):
+                lines = "; ".join(self.text(usual[usual != 0]).splitlines()) or "none"
+                raise InputError(
+                    f"a genome reads its inputs as this run scales them, and the lines for that are: {lines}"
+                )
+            program = program[np.isin(program & TAG_MASK, self.instructions.drawn)]
+            if not len(program):
+                raise InputError("it has only fit lines, and a genome needs a line of code")
+        self.require_size(len(program), self.max_size)
+        return program
 
     def are_genomes(self, genomes: Population) -> bool:
         return bool(genomes.lengths.all() and np.isin(genomes.codes & TAG_MASK, self.instructions.drawn).all())

@@ -65,7 +65,7 @@ class Tree:
 
     @property
     def origins(self) -> Ints:
-        """The generation whose selections founded the taxon."""
+        """The generation whose selections founded the taxon; for one without a parent, its first."""
         return self.nodes[:, ORIGIN]
 
     @property
@@ -115,7 +115,11 @@ def _grow(
     offspring = np.empty(len(parents), np.int64)
     for child in range(len(parents)):
         node = programs[parents[child]]
-        if not unchanged[child]:
+        if parents[child] < 0:
+            nodes[count, PARENT], nodes[count, ID], nodes[count, ORIGIN] = -1, founded, number + 1
+            nodes[count, DEPTH], nodes[count, DEATH], nodes[count, MEMBERS] = 0, -1, 0
+            node, count, founded = count, count + 1, founded + 1
+        elif not unchanged[child]:
             nodes[count, PARENT], nodes[count, ID], nodes[count, ORIGIN] = node, founded, number
             nodes[count, DEPTH], nodes[count, DEATH], nodes[count, MEMBERS] = nodes[node, DEPTH] + 1, -1, 0
             node, count, founded = count, count + 1, founded + 1

@@ -19,6 +19,7 @@ from ..problems.problem import Problem
 from ..problems.scoring import Answers, Outputs
 from ..variation.operators import OPERATORS, Children, Operator
 from .formulas import Formulas
+from .genomes import without_fit
 from .instructions import CLOSE, DECIMAL, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_BITS, ROW_MASK, ROWS, token
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, NotPlainError, Rules, run_programs
 from .literals import Literals
@@ -54,8 +55,9 @@ class Push(Language):
         self._sources = sources_of(problem)
         self.formulas: Formulas | None = None
         if problem.is_fitted:
+            self._features, self._kind = features_of(problem), problem.kind
             power = output_power(problem.numeric_answers[problem.training_cases]) if problem.kind == "float" else 0
-            self.formulas = Formulas.of(problem, features_of(problem), power, literals)
+            self.formulas = Formulas.of(problem, self._features, power, literals)
         self.input_count, self.input_types = problem.input_count, problem.input_types
         self.max_size = max_size
         self.step_limit = step_limit
@@ -68,6 +70,16 @@ class Push(Language):
 
     def random(self, count: int, key: int) -> Population:
         return Population(*random_programs(self.atoms, count, 1, self.max_size, key))
+
+    def genome_of(self, program: Ints) -> Ints:
+        genome = self._without_fit(program)
+        self.require_size(self.size(genome), self.max_size)
+        return genome
+
+    def _without_fit(self, program: Ints) -> Ints:
+        if not self.formulas:
+            return program
+        return without_fit(program, self.formulas, self._features, self.input_types, self._kind)
 
     def are_genomes(self, genomes: Population) -> bool:
         codes = genomes.codes

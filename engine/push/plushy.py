@@ -15,6 +15,7 @@ from ..population import Population, copy_span, with_room
 from ..variation.operators import OPERATORS, Operator
 from ..variation.simplification import random_flat_cuts
 from .alternation import Alternation, alternation
+from .genomes import plushy_genes, plushy_points
 from .instructions import BLOCKS, CLOSE, NUMBERS, OPEN, row_of
 from .language import Push
 from .random_code import Atoms, random_atom
@@ -42,6 +43,12 @@ class Plushy(Push):
 
     def express(self, genomes: Population) -> Population:
         return Population(*_translate(genomes.codes, genomes.offsets, genomes.longest, self.max_size))
+
+    def genome_of(self, program: Ints) -> Ints:
+        genes = plushy_genes(self._without_fit(program))
+        self.require_size(plushy_points(genes), self.max_size)
+        self.require_size(len(genes), self.max_genes, "max_genes", "genes")
+        return genes
 
     def random_genome_cuts(self, genomes: Population, key: int) -> Mask:
         return random_flat_cuts(genomes.offsets, key)

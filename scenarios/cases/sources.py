@@ -63,7 +63,7 @@ def for_training(files: list[str], path: Path, overrides: Mapping[str, Any]) -> 
 
 
 def anchored(document: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """The document with its case files' paths made absolute, from `folder`."""
+    """The document with the paths of its cases and its initial programs made absolute, from `folder`."""
 
     def absolute(source: Any) -> Any:
         if isinstance(source, list | tuple) and not is_in_memory(source):
@@ -72,7 +72,9 @@ def anchored(document: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             return source
         return os.path.abspath(folder / os.path.expanduser(source))  # noqa: PTH100, PTH111 - these never raise
 
-    problem = document.get("problem")
+    problem, program = document.get("problem"), document.get("program")
+    if isinstance(program, Mapping) and program.get("initial"):
+        document = {**document, "program": {**program, "initial": absolute(program["initial"])}}
     if not isinstance(problem, Mapping):
         return dict(document)
     return {**document, "problem": {key: absolute(value) if key in SETS else value for key, value in problem.items()}}

@@ -1,7 +1,7 @@
 """Files of programs, in which blank lines separate one from the next. Comments start with `;` or `#`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...engine.errors import InputError, TextError
@@ -10,7 +10,7 @@ from ...engine.language import Language
 from ...engine.linear.text import MAX_LINES
 from ...engine.push.literals import STRING
 from ...engine.push.text import MAX_TOKENS
-from .files import read_text
+from .files import read_text, within
 
 
 def _programs(line: str, most_lines: int) -> re.Pattern[str]:
@@ -26,17 +26,28 @@ _PROGRAMS = {
 }
 
 
-def read_programs(path: Path, language: Language) -> list[Ints]:
-    text, programs = read_text(path), []
-    for program in _PROGRAMS[language.name].finditer(text):
-        try:
-            programs.append(language.parse(program[0]))
-        except TextError as error:
-            line = text.count("\n", 0, program.start()) + error.line
-            raise InputError(f"{path}: line {line}: {error.cause}") from None
-    if not programs:
-        raise InputError(f"{path}: there is no program in this file")
+def program_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
+    return (program.span() for program in _PROGRAMS[language.name].finditer(text))
+
+
+def parse_span(text: str, span: tuple[int, int], language: Language) -> Ints:
+    """A mistake's line is counted in the whole text."""
+    try:
+        return language.parse(text[slice(*span)])
+    except TextError as error:
+        raise TextError(text.count("\n", 0, span[0]) + error.line, error.cause) from None
+
+
+def parse_programs(text: str, language: Language) -> list[Ints]:
+    if not (programs := [parse_span(text, span, language) for span in program_spans(text, language)]):
+        raise InputError("there is no program in this file")
     return programs
+
+
+def read_programs(path: Path, language: Language) -> list[Ints]:
+    text = read_text(path)
+    with within(path):
+        return parse_programs(text, language)
 
 
 def programs_text(programs: Iterable[Ints], language: Language) -> str:

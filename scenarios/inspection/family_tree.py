@@ -40,8 +40,9 @@ def branches(tree: Tree, now: int, errors: Array, most: int) -> list[Branch]:
                 heirs[parent], heir_sizes[parent] = node, living[node]
     starts = [births[node if parent < 0 else parent] for node, parent in enumerate(parents)]
     roots = [node for node, parent in enumerate(parents) if parent < 0]
-    if len(roots) > 1:
-        starts = [0 if parent < 0 else start for start, parent in zip(starts, parents, strict=True)]
+    # Founding families go back to the start. A root that came later is a written program's.
+    for root in roots if len(roots) > 1 and not tree.changes else ():
+        starts[root] = 0 if tree.depths[root] else starts[root]
     forks = [node for node, parent in enumerate(parents) if parent >= 0 and living[node] and heirs[parent] != node]
     # A twig never outranks the branch that it grows from, so what is drawn hangs together.
     forks.sort(key=lambda node: -living[node] * (now + 1 - starts[node]))

@@ -115,18 +115,20 @@ def error_bands(generation: Generation, most: int) -> tuple[list[str], Ints]:
 def copies_made(generation: Generation) -> int:
     """How many children are exactly like their first parent."""
     offspring = generation.offspring
-    return int((offspring.genomes.hashes == generation.brood.genomes.hashes[offspring.parents[:, 0]]).sum())
+    parents = offspring.parents[:, 0]
+    return int((offspring.genomes.hashes == generation.brood.genomes.hashes[parents])[parents >= 0].sum())
 
 
 def offspring_sizes(language: Language, generation: Generation) -> Ints:
-    """In a regression or a classification, these lack the fit, which is written in later."""
-    return language.sizes(language.express(generation.offspring.genomes))
+    """Of those that have a parent. In a regression or a classification, these lack the fit, which comes later."""
+    return language.sizes(language.express(generation.offspring.genomes))[generation.offspring.parents[:, 0] >= 0]
 
 
 def parent_sizes(language: Language, generation: Generation) -> Ints:
     """Of each child's first parent, counted in the same way."""
     sizes = language.sizes(language.express(generation.brood.genomes)) if generation.front else generation.sizes
-    return sizes[generation.offspring.parents[:, 0]]
+    parents = generation.offspring.parents[:, 0]
+    return sizes[parents[parents >= 0]]
 
 
 def size_changes(language: Language, generation: Generation) -> dict[str, int]:

@@ -120,7 +120,7 @@ class Lineage:
     def _begin(self, generation: Generation, index: int) -> None:
         original = self._inspection.simplification.original
         itself = Ancestor(generation.number, index, original.program, Origin(generation.brood.origins[index]))
-        self._generation, self.complete = generation, not generation.number
+        self._generation, self.complete = generation, bool(generation.brood.parents[index, 0] < 0)
         self.members.append(Member(itself, original.size, original.total_error))
 
     def search(self, progress: Progress = lambda done, total: None) -> None:
@@ -135,4 +135,5 @@ class Lineage:
         for ancestor in islice(rest, _BATCH):
             errors = scenario.evaluator.errors(Population.of([ancestor.program]), scenario.problem.training_cases)
             self.members.append(Member(ancestor, scenario.language.size(ancestor.program), totals(errors)[0].item()))
-        self._rest, self.complete = rest, self.members[-1].ancestor.generation <= run.first_generation
+        oldest = self.members[-1].ancestor
+        self._rest, self.complete = rest, oldest.generation <= run.first_generation or oldest.origin == Origin.WRITTEN

@@ -70,9 +70,10 @@ class Replay:
     trace: Trace
 
     @cached_property
-    def child(self) -> int:
-        """The program of the next generation that the winner became a parent of."""
-        return int(np.nonzero(self.candidates.generation.offspring.events == self.event)[0][0])
+    def child(self) -> int | None:
+        """The program of the next generation that the winner became a parent of, unless a written one replaced it."""
+        children = np.nonzero(self.candidates.generation.offspring.events == self.event)[0]
+        return int(children[0]) if len(children) else None
 
     @property
     def entrants(self) -> Ints:

@@ -12,6 +12,7 @@ from ..formats.files import read_text, read_toml, write_text
 
 FORMAT_VERSION = 1
 MANIFEST, SCENARIO, ROWS, CHECKPOINTS = "run.json", "scenario.toml", "generations.csv", "checkpoints"
+INITIAL = "run-initial.txt"
 RESUMABLE_KEYS = ("stop.generations", "stop.evaluations", "stop.on_solution")
 
 _SHAPES = {
@@ -29,6 +30,12 @@ def _has(document: Any, shapes: dict[str, type]) -> bool:
     return isinstance(document, dict) and all(isinstance(document.get(key), kind) for key, kind in shapes.items())
 
 
+def _is_fork(fork: Any) -> bool:
+    if not _has(fork, _FORK_SHAPES):
+        return False
+    return isinstance(texts := fork.get("programs", []), list) and all(isinstance(text, str) for text in texts)
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.exists():
@@ -43,7 +50,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if not (
         _has(manifest, _SHAPES)
         and all(_has(plugin, {"name": str, "source_hash": str}) for plugin in manifest["plugins"].values())
-        and ("fork" not in manifest or _has(manifest["fork"], _FORK_SHAPES))
+        and ("fork" not in manifest or _is_fork(manifest["fork"]))
         and isinstance(manifest.get("generation", 0), int)
     ):
         raise InputError(f"{path}: the file is damaged, or is not that of a Lexiscope run")
@@ -72,6 +79,7 @@ def settings_hash(document: dict[str, Any], cases: list[str]) -> str:
 def stored_settings_hash(folder: Path) -> str:
     document = read_toml(folder / SCENARIO)
     copies = [case_file(key) for key in SETS if document.get("problem", {}).get(key) == case_file(key)]
+    copies += [INITIAL] * (document.get("program", {}).get("initial") == INITIAL)
     return settings_hash(document, [read_text(folder / name) for name in copies])
 
 

@@ -27,6 +27,7 @@ from .checkpoints import write_checkpoint
 from .manifest import (
     CHECKPOINTS,
     FORMAT_VERSION,
+    INITIAL,
     MANIFEST,
     ROWS,
     SCENARIO,
@@ -54,6 +55,8 @@ class RecordWriter:
     def __init__(self, folder: Path, scenario: Scenario, fork: dict[str, Any] | None) -> None:
         self.folder = folder
         self._document, self._cases = self_contained(scenario, lambda key, text: case_file(key))
+        if (initial := scenario.written.initial) is not None:
+            self._document, self._cases[INITIAL] = assigned(self._document, {"program.initial": INITIAL}), initial
         self._identity = {
             "format_version": FORMAT_VERSION,
             "stream_version": STREAM_VERSION,
@@ -77,7 +80,7 @@ class RecordWriter:
         """Make a new record. A fork has the rows so far, and the generation that it starts from."""
         if self._holds_a_run():
             raise InputError(f"{self.folder}: this folder already holds a run; choose another, or use `resume`")
-        for path in (self.folder / name for name in (SCENARIO, *map(case_file, SETS))):
+        for path in (self.folder / name for name in (SCENARIO, INITIAL, *map(case_file, SETS))):
             if path.exists() and not (self.folder / MANIFEST).exists():
                 raise InputError(f"{path}: the record would replace this file; choose another folder")
             path.unlink(missing_ok=True)  # what is left of a run that made no generation

@@ -21,9 +21,9 @@ class Ancestor:
 
 
 def ancestors(run: Run, frame: Frame, index: int, progress: Progress | None = None) -> Iterator[Ancestor]:
-    """From the parent of program `index` back to generation 0, or to the start of a fork."""
+    """From the parent of program `index` back to generation 0, a written program, or the start of a fork."""
     last, index = frame.generation.number - 1, int(frame.generation.brood.parents[index, 0])
-    while last >= run.first_generation:
+    while last >= run.first_generation and index >= 0:
         start = run.timeline.nearest(last)
 
         def stretch(start: Frame | None = start, last: int = last) -> Iterator[Generation]:
@@ -33,11 +33,12 @@ def ancestors(run: Run, frame: Frame, index: int, progress: Progress | None = No
         # Going through twice costs less than holding every population in between.
         line = [index]
         for parents in reversed([generation.brood.parents[:, 0].astype(np.int32) for generation in stretch()]):
-            line.append(int(parents[line[-1]]))
+            line.append(int(parents[line[-1]]) if line[-1] >= 0 else -1)
         index = line.pop()
         found = [
             Ancestor(generation.number, own, generation.programs[own].copy(), Origin(generation.brood.origins[own]))
             for generation, own in zip(stretch(), reversed(line), strict=True)
+            if own >= 0
         ]
         yield from reversed(found)
         last -= len(found)

@@ -1,7 +1,7 @@
 """A run in progress or opened from its record. The app and the command line both drive one."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +12,14 @@ from ...engine.generation import Generation
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
 from ...engine.variation.simplification import assess
-from ..arguments import as_overrides, as_path, as_whole, flattened
+from ...engine.written import with_written
+from ..arguments import as_overrides, as_path, as_texts, as_whole, flattened
 from ..idle import refuse_idle
 from ..loading import changed
 from ..records.series import Series
 from ..scenario import Scenario
 from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of
+from ..written import genomes_of, parsed
 from .recorder import Recorder
 from .summary import is_summary, shape_of, summarise
 from .timeline import Progress, Record, Timeline, read_record
@@ -158,22 +160,35 @@ class Run:
     def _source(self) -> Scenario:
         return changed(self.scenario, self.made_with(self.first_generation))
 
-    def fork(self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None) -> Run:
-        """A new run that goes on from one of this run's generations with other settings."""
+    def fork(
+        self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None, programs: Sequence[str] = ()
+    ) -> Run:
+        """A new run that goes on from one of this run's generations with other settings.
+
+        `programs` take the place of some of that generation's offspring.
+        """
         self.timeline.require_recomputable()
         number, scenario = frame.generation.number, changed(self.scenario, overrides, keep_cases=True)
         refuse_idle([scenario], as_overrides(overrides))
         scenario.sampling.check(len(frame.generation.offspring.genomes), len(scenario.problem.training))
         before, after = flattened(self.maker_of(number).document()), flattened(scenario.document())
         differing = [key for key in before | after if before.get(key) != after.get(key)]
+        if texts := as_texts("programs", programs):
+            written = [scenario.language.text(program) for program in parsed(texts, scenario.language)]
+            scenario = scenario.after_forks([*scenario.written.forked, *written])
+            frame = with_written(frame, genomes_of(parsed(written, scenario.language), scenario.evaluator))
         run = Run(scenario, threads=self.evolution.evaluator.threads.count)
         run.timeline.fork = {
             "generation": number,
             "source": self.out and self.out.name,
             "changed": {key: after.get(key) for key in differing},
             "made_with": {key: before.get(key) for key in differing},
-        }
-        run.latest = run.timeline.start = replace(frame, stopped=run.evolution.stops_after(frame.generation))
+        } | ({"programs": list(scenario.written.forked)} if scenario.written.forked else {})
+        stopped = run.evolution.stops_after(frame.generation)
+        if texts and stopped:
+            key = "stop.on_solution" if stopped == "solution" else f"stop.{stopped}"
+            raise InputError(f"{key} ends the run here, before any new program runs; change it, or fork from earlier")
+        run.latest = run.timeline.start = replace(frame, stopped=stopped)
         run.timeline.series = self.series.through(number)
         if out is not None:
             run.record_in(lambda: as_path("out", out))

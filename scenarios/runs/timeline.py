@@ -10,9 +10,11 @@ from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame, Monitor
 from .. import plugins
+from ..formats.files import within
 from ..loading import changed, load
 from ..records.checkpoints import read_checkpoint
 from ..records.manifest import (
+    MANIFEST,
     RESUMABLE_KEYS,
     ROWS,
     SCENARIO,
@@ -56,6 +58,9 @@ def read_record(folder: Path, overrides: dict[str, Any] | None = None) -> Record
     with plugins.standing_in(manifest["plugins"]) as obstacle:
         scenario = load(folder / SCENARIO)
         scenario.name = folder.resolve().name
+        if programs := manifest.get("fork", {}).get("programs"):
+            with within(folder / MANIFEST):
+                scenario = scenario.after_forks(programs)
         if overrides:
             scenario = changed(scenario, overrides)
     if manifest["stream_version"] != STREAM_VERSION:

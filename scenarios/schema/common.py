@@ -197,6 +197,9 @@ class ProgramSection(Section):
     terms: Whole | None = Field(
         None, ge=1, le=MAX_TERMS, description="Regression and classification: the most numbers that a fit weighs."
     )
+    initial: str | None = Field(
+        None, description="A file of programs for generation 0, relative to the scenario's file. The rest are random."
+    )
 
 
 class SelectSettings(Section):

@@ -90,6 +90,9 @@ class EvolutionTrial:
         else:
             document, texts = self_contained(self.scenario, lambda _, text: f"{_shared_place(text.encode())}.jsonl")
             copies = {path: text.encode() for path, text in texts.items()}
+        if (initial := self.scenario.written.initial) is not None:
+            copies[place := f"{_shared_place(initial.encode())}.txt"] = initial.encode()
+            document = assigned(document, {"program.initial": place})
         return assigned(document, {"seed": None}), {path.removeprefix("../../"): data for path, data in copies.items()}
 
     def run(self, seed: int, budget: int | None = None, progress: bytes | None = None) -> Outcome:

@@ -47,6 +47,7 @@ class SelectionScreen(SessionScreen):
 
     def __init__(self, session: Session, generation: int | None = None, event: int | None = None) -> None:
         super().__init__(session)
+        self._best_has_parent = True
         self.replay: Replay | None = None
         self._wanted, self._event = generation, event or 0
         self._held: Generation | None = None
@@ -108,6 +109,7 @@ class SelectionScreen(SessionScreen):
         generation = self._at_hand(frame) or run.frame_at(self._number_for(frame)).generation
         if self._wanted is None and generation is not frame.generation:
             event = int(frame.generation.brood.events[best_index(run.scenario, frame.generation, frame.errors), 0])
+            self._best_has_parent, event = event >= 0, max(event, 0)
         event %= len(generation.selections)
         candidates = (
             last.candidates if last and last.candidates.generation is generation else Candidates.of(run, generation)
@@ -118,10 +120,12 @@ class SelectionScreen(SessionScreen):
 
     def _show_replay(self, replay: Replay) -> None:
         self.replay, generation = replay, replay.candidates.generation
-        is_best = self._wanted is None and generation.number < self._number
+        is_best = self._wanted is None and generation.number < self._number and self._best_has_parent
+        child = f"program {replay.child}{', now the best' * is_best}"
+        child = "a child that a written program replaced" if replay.child is None else child
         self._heading.update(
             f"Selection {replay.event + 1:,} of {len(generation.selections):,} in generation {generation.number:,}"
-            f" chose a parent for program {replay.child}{', now the best' * is_best}"
+            f" chose a parent for {child}"
         )
         forked = ", made before the fork" * bool(self.session.run.made_with(generation.number))
         method = printable(replay.candidates.method.name)

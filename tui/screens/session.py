@@ -10,6 +10,7 @@ from textual.widgets import Input, Static
 
 from ...engine.errors import InputError
 from ...engine.explanation.listings import has_exact_form
+from ...engine.generation import Origin
 from ...scenarios.inspection.events import EventKind, next_event
 from ...scenarios.inspection.fits import Found, located
 from ...scenarios.inspection.programs import Chosen
@@ -197,6 +198,8 @@ class SessionScreen(BaseScreen):
             return self.hand_on("selection")
         generation, index = subject
         if not isinstance(index, Found):
+            if generation.brood.origins[index] == Origin.WRITTEN:
+                return self.notify("This program was written, so no selection chose a parent for it.")
             return self.hand_on("selection", *selection_behind(generation, index))
         app, session = self.app, self.session
 

@@ -7,6 +7,7 @@ from textual.content import Content
 
 from ...engine.explanation.diff import diff
 from ...engine.explanation.listings import words_of
+from ...engine.generation import Origin
 from ...engine.language import Language
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
 from ...scenarios.inspection.programs import Inspection, Lineage, Member, operator_name
@@ -18,6 +19,7 @@ from .base.code import Code
 from .base.table import Cell, Column, Table
 
 _LOOK_AHEAD = 20
+_WITHOUT_PARENT = {Origin.RANDOM: "made at random, so it has no parent", Origin.WRITTEN: "written, so it has no parent"}
 
 
 class LineageSearch(Lineage):
@@ -123,7 +125,7 @@ class Changes(Code):
         self.border_title = title = f"Program {child.index} of generation {child.generation:,}"
         self.scroll_home(animate=False)
         if parent is None:
-            self.border_subtitle = "" if child.generation else "made at random, so it has no parent"
+            self.border_subtitle = _WITHOUT_PARENT.get(child.origin, "")
             self.show(list(words_of(self._language, child.program, exact)), {})
             return
         changes = diff(self._language, parent.ancestor.program, child.program, exact)

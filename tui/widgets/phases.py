@@ -184,6 +184,8 @@ class VaryPanel(PhasePanel):
     def story(self, generation: Generation) -> str:
         language = self.session.scenario.language
         parents, fit = parent_sizes(language, generation), ", without the fit," * bool(generation.front)
+        if not len(parents):
+            return f"Written programs took the place of every child, and will be generation {generation.number + 1:,}."
         size = float(offspring_sizes(language, generation).mean())
         return (
             f"The parents made {len(parents):,} children, which will be generation {generation.number + 1:,}. "

@@ -1,0 +1,37 @@
+"""Programs that people wrote, as members of a population."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .errors import InputError
+from .evaluation import Evaluator
+from .kernels.arrays import Ints
+from .measures.monitor import Frame
+from .population import Population
+
+
+def checked_genome(evaluator: Evaluator, program: Ints) -> Ints:
+    """The program's genome, once it is known to give the same outputs on every case. A fit is made anew instead."""
+    language, cases = evaluator.language, evaluator.problem.all_cases
+    genome = language.genome_of(program)
+    if evaluator.problem.is_fitted:
+        return genome
+    expressed = language.express(Population.of([genome])).codes
+    if not np.array_equal(expressed, program):
+        own, its = evaluator.behaviours(Population.of([program, expressed]), cases, np.arange(2))
+        if differing := int(((own != its) & ~(np.isnan(own) & np.isnan(its))).sum()):
+            raise InputError(
+                f"as a genome it would give other outputs on {differing:,} of {len(cases):,} cases: a genome has a "
+                "list after an exec instruction for each item that it takes, and no other list, and each list takes a "
+                'step. Write it so, or use program.genome = "tree"'
+            )
+    return genome
+
+
+def with_written(frame: Frame, genomes: Population) -> Frame:
+    """The frame with these among its offspring, each as the root of a new family."""
+    generation, tree = frame.generation, frame.tree
+    offspring = generation.offspring.with_written(genomes)
+    generation = replace(generation, next=replace(generation.next, offspring=offspring))
+    return replace(frame, generation=generation, tree=tree and replace(tree, offspring=tree.programs).after(generation))

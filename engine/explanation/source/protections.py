@@ -1,0 +1,64 @@
+"""Takes away the protections that a fitted program's operations never need on some rows."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from .expressions import CONSTANT, INPUT, UNFOLLOWED, Expression, Operation, meaning, parts_of, rebuilt
+from .push.scalars import ABS, EXP, RATIO
+
+type Plain = Mapping[str, Sequence[Callable[..., Expression]]]
+"""By an operation's name, what might stand for it, plainest first."""
+
+_LOG, _ROOT, _ASIN, _ACOS, _LOG10 = (
+    Operation(f"plain {name}", f"math.{name}({{all}})", "float", is_partial=True)
+    for name in ("log", "sqrt", "asin", "acos", "log10")
+)
+
+LIMITS: Plain = {**dict.fromkeys(("tame", "finite", "bounded"), (lambda a: a,)), "capped exp": [EXP]}
+"""These only keep floats from growing huge or tiny."""
+PROTECTIONS: Plain = {
+    **LIMITS,
+    **dict.fromkeys(("ln or zero", "log"), (_LOG, lambda a: _LOG(ABS(a)))),
+    **dict.fromkeys(("root or zero", "sqrt"), (_ROOT,)),
+    "clamp": [lambda a: a],
+    "ratio or one": [RATIO],
+    "asin or zero": [_ASIN],
+    "acos or zero": [_ACOS],
+    "log10 or zero": [_LOG10],
+}
+
+
+def plainly(tree: Expression, rows: Sequence[Sequence[Any]], plain: Plain) -> Expression:
+    """It gives just the same on those rows. A tree with a loop stays as it is."""
+    parts = list(parts_of(tree))
+    if any(it.variables for it in parts):
+        return tree
+    columns: dict[Expression, list[Any]] = {UNFOLLOWED: [math.nan] * len(rows)}
+
+    def column(root: Expression) -> list[Any]:
+        for part in parts_of(root, skipped=columns):
+            if part.operation is CONSTANT or part.operation is INPUT:
+                columns[part] = [part.detail if part.is_constant else row[part.detail] for row in rows]
+            else:
+                columns[part] = _applied(meaning(part.operation), [columns[it] for it in part.operands])
+        return columns[root]
+
+    done: dict[Expression, Expression] = {}
+    for part in parts:
+        operands = tuple(done[it] for it in part.operands)
+        trials = (each(*operands) for each in plain.get(part.operation.name, ()))
+        done[part] = next((it for it in trials if column(it) == column(part)), None) or rebuilt(part, operands)
+    return done[tree]
+
+
+def _applied(function: Callable[..., Any], columns: list[list[Any]]) -> list[Any]:
+    """With NaN where it raises, which may be on a branch that the row does not take."""
+    values = [math.nan] * len(columns[0])
+    for row, operands in enumerate(zip(*columns, strict=True)):
+        try:
+            values[row] = function(*operands)
+        except ArithmeticError, LookupError, ValueError, TypeError:
+            continue
+    return values

@@ -177,7 +177,9 @@ class Machine:
                 stacks[subject] += [arguments[~below] for below in _ORDERS[op]]
             else:
                 kind = TYPES[item.gives[0]]
-                stacks[item.gives[0]].append(converted(*arguments, kind) if op is Op.COPY else RESULTS[op](*arguments))
+                stacks[item.gives[0]].append(
+                    converted(arguments[0], kind) if op is Op.COPY else RESULTS[op](*arguments)
+                )
 
     def _print(self, text: Expression) -> bool:
         longer = JOIN(self.stacks[TEXT][0], text)

@@ -210,7 +210,7 @@ RESULTS: Rows = {
 """From an instruction's arguments, deepest first."""
 
 CONDITIONS: Rows = {
-    **dict.fromkeys((Op.DIV, Op.MOD, Op.FLOAT_DIV, Op.FLOAT_MOD), lambda _, b: is_not_zero(b)),
-    Op.BOWLING: lambda a: NOT(LESS(_CODE_OF_SCORE(a), ZERO)),
+    **dict.fromkeys((Op.DIV, Op.MOD, Op.FLOAT_DIV, Op.FLOAT_MOD), lambda *them: is_not_zero(them[1])),
+    Op.BOWLING: lambda *them: NOT(LESS(_CODE_OF_SCORE(*them), ZERO)),
 }
 """Unless this holds, the instruction does nothing."""

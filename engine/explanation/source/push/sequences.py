@@ -124,6 +124,7 @@ _SUBSTITUTE = Operation(
 _SUBSTITUTE_FIRST = Operation(
     "substitute first", "{0}.replace({1}, {2}, 1)", bounds=lambda a, _, new: (0, a.high + new.high)
 )
+_INTEGER_IN = Operation("read integer", "read_integer({0})", "integer", (_READ_INTEGER,), is_partial=True)
 _FLOAT_HELPERS = TAME_HELPER, SINGLE_HELPER, _READ_FLOAT
 _TEXTS = {
     "integer": ("str({0})", 14, ()),
@@ -198,7 +199,6 @@ RESULTS: Rows = {
 }
 """From an instruction's arguments, deepest first. One that pushes many items has them in a sequence."""
 
-_INTEGER_IN = Operation("read integer", "read_integer({0})", "integer", (_READ_INTEGER,), is_partial=True)
 
 CONDITIONS: Rows = {
     **dict.fromkeys((Op.FIRST, Op.LAST, Op.NTH), lambda a, *_: is_longer(a, 0)),

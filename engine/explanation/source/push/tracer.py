@@ -11,7 +11,7 @@ from ....kernels.arrays import Ints
 from ....problems.problem import Problem
 from ....problems.values import LONGEST, TYPES
 from ....push.language import Push
-from ....push.operations import Op, Stack
+from ....push.operations import Stack
 from ....push.outcomes import MOST_CHARACTERS, sources_of
 from ..expressions import NONE, UNFOLLOWED, Expression, Operation, constant
 from ..operations import ADD, INTEGER, LESS, MULTIPLY
@@ -98,7 +98,7 @@ class _Run:
             if isinstance(item, Atom) and not any(changes_of(it) & outputs for it in reversed(code)):
                 break
             may_change = isinstance(item, Atom) and len(code) > 1 and (item.changes | changes_of(code[-2])) & outputs
-            if not (is_loop := self._run_whole_loop(item)):
+            if not (is_loop := self._run_whole_loop()):
                 self.machine.step()
                 self.steps += 1
             if (is_loop and may_change) or tops != self._tops():
@@ -111,15 +111,9 @@ class _Run:
     def _tops(self) -> list[object]:
         return [self.machine.stacks[place][-1:] or place in self.machine.open for place in self.places]
 
-    def _run_whole_loop(self, item: Item) -> bool:
+    def _run_whole_loop(self) -> bool:
         machine = self.machine
-        if (
-            self.first_passes is None
-            or not isinstance(item, Atom)
-            or item.op not in (Op.EXEC_DO_RANGE, Op.EXEC_ITERATE)
-        ):
-            return False
-        if len(machine.code) < 2 or not machine.has_arguments(item):
+        if self.first_passes is None or not machine.next_loop():
             return False
         self.entries[body := machine.code[-2]] += 1
         if not self.first_passes < self.entries[body] <= self.first_passes + 2:

@@ -44,7 +44,8 @@ class InstructionSet:
         self.is_fitted = problem.is_fitted
         self.fixed_values = np.array([*constants, *range(len(labels))], np.float64)
         """The numbers that follow the inputs among the fixed registers."""
-        values = [f"input {number + 1}" for number in range(len(loads))] + [str(value) for value in constants]
+        word = "in" if problem.is_fitted else "input "
+        values = [f"{word}{number + 1}" for number in range(len(loads))] + [str(value) for value in constants]
         own = [
             Instruction(name, Op.MOVE, "*", f"{{a}} = {value}", "a", source=FIXED + index)
             for index, (name, value) in enumerate(zip([*loads, *(f"Load_{c}" for c in constants)], values, strict=True))
@@ -81,15 +82,13 @@ def _fit_lines(inputs: int, labels: Sequence[str]) -> list[Instruction]:
     lines = [
         Instruction(f"{name}{place + 1}", op, "", effect.format(place + 1), source=place)
         for name, op, effect in (
-            ("Power", Op.POWER, "multiply input {} by 10^{{a}}"),
-            ("Centre", Op.CENTRE, "take {{a}} from input {}"),
+            ("Power", Op.POWER, "multiply in{} by 10^{{a}}"),
+            ("Centre", Op.CENTRE, "take {{a}} from in{}"),
         )
         for place in range(inputs)
     ]
     for name, op, effect in (("Weight", Op.WEIGHT, "add {a} × that to "), ("Offset", Op.OFFSET, "add {a} to ")):
-        scores = [
-            (own, f"the score of {_braces(label)}") for own, label in zip(_names(name, labels), labels, strict=True)
-        ]
+        scores = [(own, f"score {_braces(label)}") for own, label in zip(_names(name, labels), labels, strict=True)]
         lines += [
             Instruction(own, op, "", effect + score, source=place)
             for place, (own, score) in enumerate(scores[1:] or [(name, "the output")])

@@ -113,8 +113,8 @@ def test_a_formula_keeps_only_what_its_weights_need():
     genome = text_of("Exp 0 9; SubmitNum 9; Mult 0 1 4; Cos 1 8; SubmitNum 4; Sin 2 2; SubmitNum 2; Square 3 3")
     program = scenario.evaluator.express(parsed(scenario, [genome]))[0]
     assert [line[4:] for line in readable(scenario.language, scenario.language.text(program)).split("\n")] == [
-        "multiply input 3 by 10^7",
-        "take 2000 from input 2",
+        "multiply in3 by 10^7",
+        "take 2000 from in2",
         "r4 = in1 × in2",
         "submit r4",
         "  add 1 × that to the output",

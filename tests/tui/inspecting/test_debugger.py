@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,6 +41,22 @@ def test_push_forward_and_back_on_a_chosen_case(monkeypatch):
         assert "Case 149" in await after(pilot, "e", "comma", "comma", "comma", "comma", "comma")
 
     drive(script, "change-no-simp", found_with(monkeypatch, ["(4 integer_add integer_mult)"]))
+
+
+def test_a_fitted_linear_program_builds_its_output_step_by_step(monkeypatch, tmp_path):
+    rows = "".join(f"{x}.5,{2 * (x + 0.5) ** 2 + 1 + (-1) ** x / 10}\n" for x in range(-10, 10))
+    (tmp_path / "curve.csv").write_text("x,y\n" + rows)
+    overrides = found_with(monkeypatch, [written("Sin 0 2; Square 0 1; SubmitNum 1")]) | {"program.language": "linear"}
+
+    async def script(pilot):
+        text = words(await after(pilot, "d"))
+        assert "r1 = in1²" in text and "× that to the output" in text and "sin" not in text and "step 0 of 2" in text
+        given = re.search(r"≈ gives (\S+), for", text)[1]
+        assert f"output so far: {given}" not in text
+        assert f"output so far: {given}" in await after(pilot, "end")
+        assert "3 Weight " in words(await after(pilot, "x"))
+
+    drive(script, str(tmp_path / "curve.csv"), overrides)
 
 
 def founded_with(monkeypatch, genes):

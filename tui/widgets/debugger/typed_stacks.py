@@ -90,7 +90,7 @@ class TypedStacks(Sheet):
             cells = _cut(_pieces(row, row.values(before), row.values(state), inks), room * each, row.name)
             for start in range(0, room * each, room):
                 lines.append([*head, *Segment.simplify(cells[start : start + room])])
-                head = [Segment(" " * (labels + digits + 4))]
+                head = [Segment(" " * (labels + digits + 4), inks.text)]
         return lines
 
 

@@ -37,3 +37,15 @@ def _like(values: Sequence[Any], kind: str) -> Callable[[CaseRng], Any]:
         return lambda rng: rng.between(low, high)
     # In halves, as the whole range may be too wide for a float.
     return lambda rng: min(2 * rng.real(low / 2, high / 2), high)
+
+
+def corner_inputs(problem: Problem, rows: Sequence[Sequence[Any]], count: int, seed: int) -> list[list[Any]]:
+    """Rows with some integers made small, or made like another. They take the paths that chance seldom does."""
+    rng, corners = CaseRng(seed), []
+    places = [place for place, kind in enumerate(problem.input_types) if kind == "integer"]
+    for row in map(list, rng.choices(rows, count if places else 0)):
+        for place in rng.choices(places, rng.between(1, 2 * min(len(places), 5))):
+            other = row[rng.choice(places)]
+            row[place] = rng.choice([0, 0, 1, rng.between(-2, 4), other, other, other + rng.between(-2, 2), -other])
+        corners.append(row)
+    return corners

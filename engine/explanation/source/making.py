@@ -1,14 +1,27 @@
 """From a program to source that has been checked against the kernel."""
 
+import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from ...evaluation import Evaluator
 from ...kernels.arrays import Ints
+from .checking import agreements
 from .expressions import Expression
-from .paths import Tracer
+from .fresh import corner_inputs, fresh_inputs
+from .guards import Domain, domains
+from .linear_tracer import linear_tracer
+from .paths import Declined, Paths, Tracer
+from .printing import printed
+from .tidying import tidied
 
-TRACERS: dict[str, Callable[[Evaluator, Ints], Tracer]] = {}
+FOLLOWED, CORNERS, CHECKED = 1000, 1000, 1000
+"""How many fresh inputs are followed, how many odd ones, and on how many others the source is checked."""
+_MOST_RAISING = 0.05
+Rows = Sequence[Sequence[Any]]
+
+TRACERS: dict[str, Callable[[Evaluator, Ints], Tracer]] = {"linear": linear_tracer}
 """By the language's name."""
 
 
@@ -26,4 +39,60 @@ class Source(NamedTuple):
 
 def source_of(evaluator: Evaluator, program: Ints, names: Sequence[str]) -> Source:
     """`names` are those of the input columns."""
-    return Source(None, f"{evaluator.language.name} programs cannot be traced")
+    try:
+        return _checked_source(evaluator, program, names)
+    except Declined as reason:
+        return Source(None, str(reason))
+    except RecursionError:
+        return Source(None, "its expressions are nested too deeply")
+
+
+def _checked_source(evaluator: Evaluator, program: Ints, names: Sequence[str]) -> Source:
+    problem, tracer = evaluator.problem, TRACERS[evaluator.language.name](evaluator, program)
+    cases = [problem.inputs_of(case) for case in range(len(problem.cases))]
+    rows = cases + fresh_inputs(problem, FOLLOWED, 1)
+    corners = corner_inputs(problem, rows, CORNERS, 2)
+    source = _shortest(domains(problem, rows), lambda domain: _draft(tracer, domain, rows, corners, names))
+    assert source.text
+    others = fresh_inputs(problem, CHECKED, 3)
+    odd = corner_inputs(problem, others, CORNERS // 2, 4)
+    agreed = agreements(source.text, evaluator, program, cases + others + odd)
+    if not all(agreed[: len(cases)]):
+        raise Declined("its source raised on one of the cases")
+    if (share := agreed[len(cases) :][:CHECKED].count(False) / CHECKED) > _MOST_RAISING:
+        raise Declined(f"{share:.0%} of fresh inputs take paths that no earlier input took")
+    return source._replace(checked=sum(agreed))
+
+
+def _shortest(choices: Sequence[Domain], draft: Callable[[Domain], Source]) -> Source:
+    """With the widest of the domains that make it as short as the narrowest does, unless no guard is shorter."""
+    best = draft(choices[-1])
+    for domain in choices[:-1]:
+        with suppress(Declined):
+            if _length(wider := draft(domain)) <= _length(best):
+                return wider
+    return best
+
+
+def _length(source: Source) -> int:
+    """In tokens, more or less, so that the digits of a guard do not count."""
+    return len(re.findall(r"\w+", source.text or ""))
+
+
+def _draft(tracer: Tracer, domain: Domain, rows: Rows, corners: Rows, names: Sequence[str]) -> Source:
+    """Odd inputs may show that a condition does not matter, or may only add branches that nobody needs."""
+    paths = Paths(tracer, domain.inputs)
+    paths.follow(rows)
+    trees = [paths.tree()]
+    with suppress(Declined):
+        paths.follow(filter(domain.holds, corners))
+    drafts, refusals = list[Source](), list[Declined]()
+    for tree in map(tidied, dict.fromkeys([paths.tree(), *trees])):
+        try:
+            text, arguments = printed(tree, domain.inputs, names, domain.guarded)
+            drafts.append(Source(text, None, 0, tree, arguments))
+        except Declined as refusal:
+            refusals.append(refusal)
+    if not drafts:
+        raise refusals[0]
+    return min(drafts, key=_length)

@@ -34,7 +34,7 @@ class Code:
         self.language = language
         self.whole = do.truncation(int(language.rules.integer_bound))
         self._heads = [head - turn for head in heads]
-        self._last_line = len(lines) - 1 - turn
+        self._last_line: int = len(lines) - 1 - turn
 
     def body(self, tag: int) -> tuple[int, int]:
         bodies = zip((head + 1 for head in self._heads), [*self._heads[1:], len(self.lines)], strict=False)
@@ -45,7 +45,7 @@ class Code:
     def exit(self, opener: int, end: int) -> int:
         if opener == self._last_line:
             return opener + 1
-        depth = 1
+        depth: int = 1
         for place in [*range(opener + 1, end), *range(0 if self._heads else opener)]:
             op = self.lines[place].instruction.op
             if not (depth := depth + (Op.IF <= op <= Op.FOREACH) - (op == Op.CLOSE)):

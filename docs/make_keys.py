@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexiscope.scenarios.schema.common import Settings
 from lexiscope.scenarios.schema.linear import LinearProgram, LinearVariation
+from lexiscope.scenarios.schema.parameters import Extensible
 from lexiscope.scenarios.schema.push import PushProgram, PushVariation
 
 PAGE = Path(__file__).with_name("keys.md")
@@ -21,6 +22,10 @@ def section(heading, model):
         if field.description:
             default = "" if field.is_required() or field.default in (None, "", ()) else f"`{json.dumps(field.default)}`"
             lines.append(f"| `{name}` | {default} | {field.description} |")
+    for name, readers in model.offered().items() if issubclass(model, Extensible) else ():
+        if name not in model.model_fields:
+            meaning = " ".join(parameter.description for _, parameter in readers)
+            lines.append(f"| `{name}` | `{json.dumps(readers[0][1].default)}` | {meaning} |")
     return "\n".join(lines) + "\n"
 
 

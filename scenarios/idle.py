@@ -15,9 +15,11 @@ from ..engine.registry import parameters_of
 from ..engine.selection.methods import METHODS
 from ..engine.selection.sampling import SCHEMES
 from ..engine.variation.operators import OPERATORS
+from . import plugins
 from .arguments import flattened
 from .scenario import Scenario
 from .schema.common import FITTED_TRAINING_SIZE
+from .schema.parameters import Extensible
 
 
 def _readers(table: str, choice: str, parameters: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, list[Any]]]:
@@ -66,6 +68,12 @@ class Cause(NamedTuple):
 
 def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Cause | None:
     settings = flattened(model.model_dump(mode="json", exclude_none=True))
+    table, _, own = key.partition(".")
+    section = getattr(model, table, None)
+    if isinstance(section, Extensible) and (readers := section.offered().get(own)):
+        is_read = any(own in function.keys for function in section.functions())
+        if is_read or own not in type(section).model_fields:
+            return _why_unread(key, section, readers[0][0], is_read, settings)
     if key not in settings:
         return None
     other, wanted = _NEEDS_ONE_OF.get(key, ("", [None]))
@@ -100,6 +108,19 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
     return None
 
 
+def _why_unread(key: str, section: Extensible, reader: str, is_read: bool, settings: Mapping[str, Any]) -> Cause | None:
+    """For a function's parameter. `reader` is one of the functions that have it."""
+    own = key.partition(".")[2]
+    if section.kind == "operator" and settings["simplification.rate"] == 1:
+        return Cause("simplification.rate", "is 1")
+    if is_read or (section.kind, own) == ("operator", reader):
+        return None
+    if section.kind == "operator":
+        return Cause(f"variation.{reader}", "is 0")
+    choice = plugins.KINDS[section.kind].key
+    return Cause(choice, f"is {json.dumps(settings[choice])}" if choice in settings else f'does not name "{reader}"')
+
+
 def _set_keys(document: Mapping[str, Any]) -> list[str]:
     return [key for key, value in flattened(document).items() if value is not None]
 
@@ -115,7 +136,10 @@ def check_effect(key: str, cause: Cause, given: Collection[str]) -> None:
 def refuse_idle(scenarios: Sequence[Scenario], overrides: Mapping[str, Any]) -> None:
     """Each override must have an effect on at least one of the scenarios."""
     for key in (given := _set_keys(overrides)):
-        causes = [why_idle(key, scenario.settings, scenario.problem) for scenario in scenarios]
+        causes = []
+        for scenario in scenarios:
+            with plugins.overlaid(scenario.functions):
+                causes.append(why_idle(key, scenario.settings, scenario.problem))
         if causes[0] and all(causes):
             check_effect(key, causes[0], given)
 
@@ -123,8 +147,9 @@ def refuse_idle(scenarios: Sequence[Scenario], overrides: Mapping[str, Any]) -> 
 def refuse_idle_in_file(scenario: Scenario, document: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
     """A file is not at fault for what an override has turned off. One from `show` or a record lists every key."""
     given = _set_keys(document)
-    is_complete = len(given) > 0.7 * len(_set_keys(scenario.document()))
-    for key in [] if is_complete else given:
+    held = _set_keys(scenario.document())
+    is_complete = len(given) > 0.7 * len(held)
+    for key in [key for key in given if not (is_complete and key in held)]:
         cause = why_idle(key, scenario.settings, scenario.problem)
         if cause and flattened(overrides).keys().isdisjoint([key, cause.key]):
             check_effect(key, cause, given)

@@ -139,7 +139,8 @@ def changed(scenario: Scenario, overrides: Mapping[str, Any], keep_cases: bool =
     Where the cases follow the run's seed, another seed draws others, unless a fork asks to `keep_cases`.
     """
     with plugins.overlaid(scenario.functions):  # its own, though their names may since have been given to others
-        document = assigned(scenario.document(), as_overrides(overrides))
+        stated = assigned(scenario.document(), dict.fromkeys(scenario.settings.defaulted()))
+        document = assigned(stated, as_overrides(overrides))
         settings = validate(type(scenario.settings), assigned(document, plugins.named(document)))
         before, after = flattened(scenario.document()), flattened(settings.model_dump(mode="json", exclude_none=True))
         if case_seed(settings.problem, settings.seed) == scenario.case_seed:  # a number may stand for "run"

@@ -16,22 +16,51 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ..engine.errors import InputError, excerpt
+from ..engine.functions import Function, Parameter
 from .arguments import flattened, tidy_name
 
-PluginKind = Literal["error", "method", "scheme"]
-KEYS: dict[PluginKind, str] = {"error": "problem.error", "method": "selection.method", "scheme": "sampling.scheme"}
+PluginKind = Literal["error", "method", "scheme", "operator", "measure"]
+
+
+class Kind(NamedTuple):
+    key: str
+    """The key that names such a function, or the table in which its name is a key."""
+    decorator: str
+    given: int
+    """How many arguments every such function gets."""
+
+
+KINDS: dict[PluginKind, Kind] = {
+    "error": Kind("problem.error", "error_function", 2),
+    "method": Kind("selection.method", "selection_method", 3),
+    "scheme": Kind("sampling.scheme", "sampling_scheme", 4),
+    "operator": Kind("variation", "variation_operator", 2),
+    "measure": Kind("measures.extra", "measure", 1),
+}
+KEYS = {kind: it.key for kind, it in KINDS.items() if kind in ("error", "method", "scheme")}
+"""The kinds of which a scenario has one. A record lists each of the others under `KEY.NAME`."""
 
 
 @dataclass(frozen=True)
 class Plugin:
-    function: Callable[..., Any]
+    entry: Function
     source_hash: str
     """Of the function's own text."""
     hashes: Mapping[str, str] = field(default_factory=dict)
     """As a record stores them. Empty while its module may still define what it refers to."""
+
+    @classmethod
+    def of(cls, kind: PluginKind, function: Callable[..., Any]) -> Plugin:
+        return cls(
+            Function.of(function, KINDS[kind].key, KINDS[kind].given, _own_name(function)), _source_hash(function)
+        )
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return self.entry.call
 
     def settled(self) -> Plugin:
         from .hashing import content_hash
@@ -47,24 +76,24 @@ _decorated: list[tuple[PluginKind, str]] = []
 """What the latest plugin file has registered."""
 
 
-def error_function[Function: Callable[..., Any]](function: Function, name: str | None = None) -> Function:
+def error_function[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
     """Register `function(output, expected) -> float` for `problem.error`. 0 is a pass; `output` may be None."""
     return _enter("error", function, name)
 
 
-def selection_method[Function: Callable[..., Any]](function: Function, name: str | None = None) -> Function:
+def selection_method[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
     """Register `function(errors, count, rng) -> rows` for `selection.method`. Draw only from `rng`."""
     return _enter("method", function, name)
 
 
-def sampling_scheme[Function: Callable[..., Any]](function: Function, name: str | None = None) -> Function:
+def sampling_scheme[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
     """Register `function(generation, cases, rate, rng) -> case numbers` for `sampling.scheme`. Draw only from `rng`."""
     return _enter("scheme", function, name)
 
 
-def _enter[Function: Callable[..., Any]](kind: PluginKind, function: Function, name: str | None) -> Function:
+def _enter[Plain: Callable[..., Any]](kind: PluginKind, function: Plain, name: str | None) -> Plain:
     key = kind, _allowed(kind, name or _own_name(function))
-    _registered[key] = Plugin(function, _source_hash(function))
+    _registered[key] = Plugin.of(kind, function)
     _decorated.append(key)
     return function
 
@@ -77,7 +106,7 @@ def named(settings: Mapping[str, Any]) -> dict[str, str]:
 
 def _register(kind: PluginKind, function: Callable[..., Any]) -> str:
     """Part of its hash is added to its name if others may share that."""
-    plugin, name = Plugin(function, _source_hash(function)).settled(), _allowed(kind, _own_name(function))
+    plugin, name = Plugin.of(kind, function).settled(), _allowed(kind, _own_name(function))
     holder, is_def = _registered.get((kind, name)), _is_one_of_a_kind(function)
     if not (holder and _is_one_of_a_kind(holder.function)):
         _registered[kind, name] = plugin  # a record without a content hash knows it only by this name
@@ -107,12 +136,18 @@ def built_in(kind: PluginKind) -> Collection[str]:
     from ..engine.selection.sampling import SCHEMES
 
     metrics = [metric.name.lower() for metric in Metric if metric != Metric.OUTPUT]
-    return metrics if kind == "error" else METHODS if kind == "method" else SCHEMES
+    names: dict[PluginKind, Collection[str]] = {"error": metrics, "method": METHODS, "scheme": SCHEMES}
+    return names.get(kind, ())
+
+
+def is_reserved(kind: PluginKind, key: str) -> bool:
+    """Whether a key of the kind's table chooses functions, and so can be no parameter."""
+    return key == KINDS[kind].key.partition(".")[2]
 
 
 def _allowed(kind: PluginKind, name: str) -> str:
     if tidy_name(name) in built_in(kind):
-        raise InputError(f"{KEYS[kind]}: {excerpt(name)} is built in; give your function another name")
+        raise InputError(f"{KINDS[kind].key}: {excerpt(name)} is built in; give your function another name")
     return name
 
 
@@ -144,8 +179,7 @@ def load_plugin(path: Path) -> None:
 
 def hint(kind: PluginKind) -> str:
     """To follow a complaint about an unknown name, which after a plugin most often means a missing decorator."""
-    decorator = {"error": error_function, "method": selection_method, "scheme": sampling_scheme}[kind]
-    return f" (a plugin's function needs @{decorator.__name__} above it)" if _files else ""
+    return f" (a plugin's function needs @{KINDS[kind].decorator} above it)" if _files else ""
 
 
 def _blame(error: Exception) -> str:
@@ -158,28 +192,42 @@ def names(kind: PluginKind) -> list[str]:
     return [name for its_kind, name in _registered if its_kind == kind]
 
 
-def function(kind: PluginKind, name: str) -> Callable[..., Any]:
-    """The registered function, with whatever it raises turned into a message that names it."""
-    registered = _registered[kind, name].function
-
-    def guarded(*arguments: Any) -> Any:
-        try:
-            return registered(*arguments)
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(f"{KEYS[kind]}: {excerpt(name)} failed: {_blame(error)}") from error
-
-    return guarded
+def functions(kind: PluginKind) -> dict[str, Function]:
+    """Every function of a kind that a scenario can name: the built-in ones that are plain functions, and users'."""
+    table = built_in(kind)
+    own = {name: it.function for name, it in table.items() if it.function} if isinstance(table, Mapping) else {}
+    return own | {name: replace(_registered[kind, name].entry, name=name) for name in names(kind)}
 
 
-def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
-    """The name and the hashes of the plugin behind each of some dotted settings, as a record stores them."""
-    return {
-        key: {"name": settings[key], **_registered[kind, settings[key]].settled().hashes}
-        for kind, key in KEYS.items()
-        if (kind, settings.get(key)) in _registered
-    }
+def chosen(kind: PluginKind, table: Mapping[str, Any]) -> list[str]:
+    """The names that a scenario's table chooses. Any that is unknown stays as it was written."""
+    if kind == "operator":
+        return sorted(name for name in names(kind) if table.get(name, 0) not in (0, None))
+    value, known = table.get(KINDS[kind].key.partition(".")[2]), [*built_in(kind), *names(kind)]
+    spellings = {tidy_name(name): name for name in known}
+    written = [name for name in (value if isinstance(value, list | tuple) else [value]) if isinstance(name, str)]
+    return list(dict.fromkeys(spellings.get(tidy_name(name), name) for name in written))
+
+
+Recorded = Mapping[str, Mapping[str, str]]
+"""Plugins as a record stores them: by key, each one's name and hashes, and the names of any parameters."""
+
+
+def in_use(document: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+    used = {}
+    for kind, (key, *_) in KINDS.items():
+        for name in chosen(kind, document[key.partition(".")[0]]):
+            if plugin := _registered.get((kind, name)):
+                parameters = {"parameters": " ".join(plugin.entry.keys)} if plugin.entry.keys else {}
+                used[key if kind in KEYS else f"{key}.{name}"] = {"name": name, **plugin.settled().hashes, **parameters}
+    return used
+
+
+def _entries(recorded: Recorded) -> Iterator[tuple[PluginKind, str, Mapping[str, str]]]:
+    for kind, (own, *_) in KINDS.items():
+        for key, plugin in recorded.items():
+            if key == (own if kind in KEYS else f"{own}.{plugin['name']}"):
+                yield kind, key, plugin
 
 
 def same_function(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
@@ -188,44 +236,66 @@ def same_function(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
     return one[key] == other[key]
 
 
-def present_names(recorded: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
-    """The name that each of a record's plugins has in this process, which may be another."""
-    found = {}
-    for kind, key in KEYS.items():
-        if key in recorded:
-            name = recorded[key]["name"]
-            matches = [it for it in names(kind) if same_function(_registered[kind, it].settled().hashes, recorded[key])]
-            # Every partial has the same source hash, so that alone identifies nothing under another name.
-            matches = [it for it in matches if name in (it, _own_name(_registered[kind, it].function))] or (
-                matches if "content_hash" in recorded[key] else []
-            )
-            if not matches:
-                fault = "has changed since the run was made" if (kind, name) in _registered else "is not loaded"
-                raise InputError(f"its {key} {excerpt(name)} {fault}; pass the original with --plugin FILE.py")
-            found[key] = name if name in matches else matches[-1]
-    return found
+def _present_name(kind: PluginKind, recorded: Mapping[str, str]) -> str:
+    """The name that a record's plugin has in this process. That of an operator or a measure must be the same."""
+    name = recorded["name"]
+    candidates = [it for it in names(kind) if kind in KEYS or it == name]
+    matches = [it for it in candidates if same_function(_registered[kind, it].settled().hashes, recorded)]
+    # Every partial has the same source hash, so that alone identifies nothing under another name.
+    matches = [it for it in matches if name in (it, _own_name(_registered[kind, it].function))] or (
+        matches if "content_hash" in recorded else []
+    )
+    if not matches:
+        fault = "has changed since the run was made" if (kind, name) in _registered else "is not loaded"
+        what = KINDS[kind].key if kind in KEYS else kind
+        raise InputError(f"its {what} {excerpt(name)} {fault}; pass the original with --plugin FILE.py")
+    return name if name in matches else matches[-1]
+
+
+def present_names(recorded: Recorded) -> dict[str, Any]:
+    """The overrides that give a record's settings its plugins as this process has them."""
+    found = {key: _present_name(kind, plugin) for kind, key, plugin in _entries(recorded)}
+    renamed = {key: {**recorded[key], "name": name} for key, name in found.items()}
+    return {key: name for key, name in found.items() if key in KEYS.values()} | unrecorded(renamed)
+
+
+def unrecorded(recorded: Recorded) -> dict[str, None]:
+    """The overrides that leave a parameter at its default where the record's function did not take it from a key."""
+    return {
+        f"{key.partition('.')[0]}.{name}": None
+        for kind, key, plugin in _entries(recorded)
+        if kind in ("method", "scheme")
+        for name in _registered[kind, plugin["name"]].entry.keys
+        if name not in str(plugin.get("parameters", "")).split()
+    }
 
 
 @contextmanager
-def standing_in(recorded: Mapping[str, Mapping[str, str]]) -> Iterator[str | None]:
+def standing_in(recorded: Recorded) -> Iterator[str | None]:
     """Let a record's scenario load though its plugins are missing or changed. Yields what is wrong, if anything."""
     stand_ins: Registry = {}
     complaints: list[str] = []
-
-    def refuse(*arguments: Any) -> Any:
-        raise InputError(complaints[0])
-
-    for kind, key in KEYS.items():
-        if key in recorded:
-            hashes = {name: value for name, value in recorded[key].items() if name != "name"}
-            try:
-                found = _registered[kind, present_names({key: recorded[key]})[key]].function
-            except InputError as error:
-                complaints.append(str(error))
-                found = refuse
-            stand_ins[kind, recorded[key]["name"]] = Plugin(found, hashes["source_hash"], hashes)
+    for kind, _, plugin in _entries(recorded):
+        try:
+            entry = _registered[kind, _present_name(kind, plugin)].entry
+        except InputError as error:
+            complaints.append(str(error))
+            parameters = tuple(Parameter(name, Any, None) for name in str(plugin.get("parameters", "")).split())
+            entry = Missing(object, KINDS[kind].key, plugin["name"], parameters, complaint=complaints[0])
+        hashes = {name: value for name, value in plugin.items() if name.endswith("_hash")}
+        stand_ins[kind, plugin["name"]] = Plugin(entry, hashes["source_hash"], hashes)
     with overlaid(stand_ins):
         yield complaints[0] if complaints else None
+
+
+@dataclass(frozen=True, eq=False)
+class Missing(Function):
+    """Takes a record's keys in place of a function that is not loaded."""
+
+    complaint: str = ""
+
+    def __call__(self, *given: Any, context: object = None) -> Any:
+        raise InputError(self.complaint)
 
 
 def snapshot() -> Registry:
@@ -251,7 +321,7 @@ def pickled(
     """For the `__reduce__` of something that is made with plugins. Those that it uses travel with it."""
     import cloudpickle
 
-    keys = [(kind, used[key]["name"]) for kind, key in KEYS.items() if key in used]
+    keys = [(kind, plugin["name"]) for kind, _, plugin in _entries(used)]
     return _unpickled, (cloudpickle.dumps((make, arguments, {key: functions[key] for key in keys})),)
 
 

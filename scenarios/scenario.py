@@ -20,7 +20,7 @@ from ..engine.problems.problem import Output, Problem
 from ..engine.variation.operators import SIMPLIFICATION, Variation
 from ..engine.variation.simplification import Simplification, simplify
 from . import plugins
-from .arguments import as_whole, flattened
+from .arguments import as_whole
 from .cases.inputs import cases_for
 from .cases.new_inputs import new_inputs
 from .cases.origin import CaseOrigin, case_seed
@@ -97,7 +97,7 @@ class Scenario:
         shares = {operator: share for operator, share in (shares | {SIMPLIFICATION: simplified}).items() if share}
         self.variation = Variation(list(shares), list(shares.values()), settings.simplification.steps)
         self.functions = plugins.snapshot()
-        self.plugins = plugins.in_use(flattened(self.document()))
+        self.plugins = plugins.in_use(self.document())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # It holds compiled kernels, which each process loads for itself.

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..errors import InputError, unknown
 from ..evaluation import Scores
+from ..functions import Function
 from ..generation import Group
 from ..kernels.arrays import Array, Ints
 from ..kernels.bits import hash_rows
@@ -44,6 +45,13 @@ class MethodEntry(NamedTuple):
     """The keys of `[selection]` that it reads."""
     is_lexicase: bool = False
     """Whether `Method.rule` describes it. Only these and tournaments have traces and exact probabilities."""
+    function: Function | None = None
+    """Its further typed parameters become keys of `[selection]`, and `Method.function` has their values."""
+
+    @classmethod
+    def of(cls, function: MethodFunction) -> Self:
+        """A built-in method that is written as a user's would be."""
+        return cls(_function_events, function=Function.of(function, "selection.method", 3))
 
 
 @dataclass(frozen=True)
@@ -55,12 +63,13 @@ class Method:
     """Epsilon: where ε and the best come from."""
     size: int = 0
     """Cases in a batch (2 by default), or entrants in a tournament (7)."""
-    function: MethodFunction | None = None
-    """A user's own method, which `name` then stands for."""
+    function: Function | None = None
+    """A user's own method, which `name` then stands for, or a built-in one's with its parameters' values."""
 
     def __post_init__(self) -> None:
         if self.function is None and self.name not in METHODS:
             raise InputError(unknown("method", self.name, METHODS))
+        object.__setattr__(self, "function", self.function or METHODS[self.name].function)
         if self.variant not in VARIANTS:
             raise InputError(unknown("variant", self.variant, VARIANTS))
         if not 0 < self.depth <= 1 or self.size < 0:
@@ -69,7 +78,7 @@ class Method:
 
     @property
     def entry(self) -> MethodEntry:
-        return MethodEntry(_users_events) if self.function else METHODS[self.name]
+        return METHODS.get(self.name) or MethodEntry(_function_events)
 
     @property
     def is_lexicase(self) -> bool:
@@ -153,11 +162,11 @@ def _tournament_events(method: Method, errors: Array, count: int, key: int, hash
     return Events(select_tournament(method.total_ranks(errors), method.size, key, count).take)
 
 
-def _users_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
+def _function_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
     assert method.function is not None
     chosen = np.asarray(method.function(errors.copy(), count, np.random.default_rng(key)))
     if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
-        raise InputError(f"selection.method: {method.name!r} must return {count} rows from 0 to {len(errors) - 1}")
+        raise method.function.fault(f"must return {count} rows from 0 to {len(errors) - 1}")
     return Events(chosen.astype(np.int64).take)
 
 

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..errors import InputError, unknown
+from ..functions import Function
 from ..kernels.arrays import Ints, Mask
 from ..kernels.jit import kernel
 from ..kernels.rng import below, new_stream, permutation, start
@@ -68,6 +69,13 @@ class SchemeEntry(NamedTuple):
     """The keys of `[sampling]` that it reads."""
     is_uniform: bool = False
     """Whether every set of cases is as likely as any other, which exact probabilities rest on."""
+    function: Function | None = None
+    """Its further typed parameters become keys of `[sampling]`, and `Sampling.function` has their values."""
+
+    @classmethod
+    def of(cls, function: SchemeFunction) -> Self:
+        """A built-in scheme that is written as a user's would be."""
+        return cls(_function_sample, function=Function.of(function, "sampling.scheme", 4))
 
 
 @dataclass(frozen=True)
@@ -76,11 +84,12 @@ class Sampling:
     rate: float = 1.0
     probe_share: float = 0.01
     probe_every: int = 100
-    function: SchemeFunction | None = None
+    function: Function | None = None
 
     def __post_init__(self) -> None:
         if self.function is None and self.scheme not in SCHEMES:
             raise InputError(unknown("scheme", self.scheme, SCHEMES))
+        object.__setattr__(self, "function", self.function or SCHEMES[self.scheme].function)
         if not isinstance(self.rate, Real) or not 0 < self.rate <= 1:
             raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate!r}")
 
@@ -123,7 +132,7 @@ class Sampling:
         passes_of: Callable[[Ints], Mask] | None = None,
     ) -> Sample:
         """Draw a generation's groups."""
-        draw = _users_sample if self.function else SCHEMES[self.scheme].draw
+        draw = SCHEMES[self.scheme].draw if self.scheme in SCHEMES else _function_sample
         return draw(self, Request(population, cases, key, generation, probe, passes_of))
 
 
@@ -152,20 +161,15 @@ def _informed(sampling: Sampling, request: Request) -> Sample:
     return Sample(request.everybody_on(_farthest_first(probe, size, request.key)), probe, probed)
 
 
-def _users_sample(sampling: Sampling, request: Request) -> Sample:
+def _function_sample(sampling: Sampling, request: Request) -> Sample:
     assert sampling.function is not None
     given = sampling.function(request.generation, request.cases, sampling.rate, np.random.default_rng(request.key))
-    listed, complaint = (
-        list(given) if isinstance(given, Iterable) else [given],
-        f"sampling.scheme: {sampling.scheme!r} must return",
-    )
+    listed, fault = list(given) if isinstance(given, Iterable) else [given], sampling.function.fault
     if any(isinstance(case, Iterable) for case in listed):
-        raise InputError(
-            f"{complaint} one flat list of cases for all programs; a sample for each program is not supported"
-        )
+        raise fault("must return one flat list of cases for all programs; a sample for each program is not supported")
     chosen = np.unique(listed)
     if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= request.cases:
-        raise InputError(f"{complaint} case numbers from 0 to {request.cases - 1}")
+        raise fault(f"must return case numbers from 0 to {request.cases - 1}")
     return Sample(request.everybody_on(chosen.astype(np.int64)))
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from ...engine.errors import InputError
 from ...engine.problems import error_functions
 from ...engine.problems.problem import Metric, Problem, Term
-from .. import plugins
 from ..schema.common import METRICS, ProblemSection
 
 _DEFAULTS = {"integer": Metric.DIFFERENCE, "list": Metric.LEVENSHTEIN}
@@ -21,8 +20,8 @@ def with_error(problem: Problem, section: ProblemSection) -> Problem:
         return _with_fitted_error(problem, section)
     missing = section.missing_error or _missing_error(problem)
     error = problem.error
-    if section.error is not None and section.error not in METRICS:
-        error = plugins.function("error", section.error)
+    if function := section.function():
+        error = function
     elif problem.is_plain:
         usual = _DEFAULTS.get(problem.kind, Metric.MATCH)
         error = METRICS[section.error] if section.error else error if section.name else usual

@@ -158,7 +158,7 @@ class Run:
 
     @cached_property
     def _source(self) -> Scenario:
-        return changed(self.scenario, self.made_with(self.first_generation))
+        return changed(self.scenario, flattened(self.scenario.document()) | self.made_with(self.first_generation))
 
     def fork(
         self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None, programs: Sequence[str] = ()

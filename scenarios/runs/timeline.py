@@ -56,7 +56,7 @@ def read_record(folder: Path, overrides: dict[str, Any] | None = None) -> Record
         if key not in RESUMABLE_KEYS:
             raise InputError(f"{key}: a recorded run can change only {', '.join(RESUMABLE_KEYS)}; fork it in the app")
     with plugins.standing_in(manifest["plugins"]) as obstacle:
-        scenario = load(folder / SCENARIO)
+        scenario = load(folder / SCENARIO, plugins.unrecorded(manifest["plugins"]))
         scenario.name = folder.resolve().name
         if programs := manifest.get("fork", {}).get("programs"):
             with within(folder / MANIFEST):

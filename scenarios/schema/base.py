@@ -16,21 +16,28 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, table: Any) -> Any:
-        if isinstance(table, Mapping):
-            refuse_unknown_keys(cls, table)
+        return cls._checked(table) if isinstance(table, Mapping) else table
+
+    @classmethod
+    def _checked(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        refuse_unknown_keys(cls, table)
         return table
 
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return list(cls.model_fields)
 
-def refuse_unknown_keys(model: type[BaseModel], table: Mapping[str, Any]) -> None:
+
+def refuse_unknown_keys(model: type[Section], table: Mapping[str, Any]) -> None:
     for key in table:
         if key not in model.model_fields:
             raise InputError(unknown("key", str(key), dotted_keys(model)))
 
 
-def dotted_keys(model: type[BaseModel]) -> list[str]:
-    keys = list(model.model_fields)
+def dotted_keys(model: type[Section]) -> list[str]:
+    keys = model.known_keys()
     for name, field in model.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
             keys += [f"{name}.{key}" for key in dotted_keys(field.annotation)]
     return keys
 

@@ -17,6 +17,7 @@ from ...engine.selection.sampling import Sampling
 from ...engine.variation.operators import Operator
 from .. import plugins
 from .base import Listed, Number, Section, Share, Whole, one_of
+from .parameters import Extensible
 
 MAX_POPULATION = 100_000
 MAX_LABELS = 100
@@ -57,11 +58,9 @@ def _built_in_or_plugin(kind: plugins.PluginKind) -> Any:
     return one_of(kind, lambda: (*plugins.built_in(kind), *plugins.names(kind)), lambda: plugins.hint(kind))
 
 
-def _plugin(kind: plugins.PluginKind, name: str) -> Any:
-    return None if name in plugins.built_in(kind) else plugins.function(kind, name)
+class ProblemSection(Extensible):
+    kind = "error"
 
-
-class ProblemSection(Section):
     name: Annotated[str | None, one_of("problem", lambda: RECIPES)] = Field(None, description="A built-in problem.")
     training: Files | None = Field(None, description="Case files, relative to the scenario's file.")
     validation: Files | None = Field(None, description="Case files that selection never sees.")
@@ -102,7 +101,9 @@ class ProblemSection(Section):
     )
 
 
-class SamplingSection(Section):
+class SamplingSection(Extensible):
+    kind, lends_defaults = "scheme", True
+
     scheme: Annotated[str, _built_in_or_plugin("scheme")] = Field(
         "all", description="Which cases each program runs on: all, down-sampled, cohort, reduced or informed."
     )
@@ -113,11 +114,12 @@ class SamplingSection(Section):
     probe_every: Whole = Field(100, ge=1, description="Informed: generations between those probes.")
 
     def build(self) -> Sampling:
-        function = _plugin("scheme", self.scheme)
-        return Sampling(self.scheme, max(self.rate, 1e-9), self.probe_share, self.probe_every, function)
+        return Sampling(self.scheme, max(self.rate, 1e-9), self.probe_share, self.probe_every, self.function())
 
 
-class SelectionSection(Section):
+class SelectionSection(Extensible):
+    kind, lends_defaults = "method", True
+
     method: Annotated[str, _built_in_or_plugin("method")] = Field(
         "lexicase", description="How parents are picked: lexicase, truncated, epsilon, batch or tournament."
     )
@@ -130,7 +132,7 @@ class SelectionSection(Section):
     )
 
     def build(self) -> Method:
-        return Method(self.method, self.depth, self.variant, self.size or 0, _plugin("method", self.method))
+        return Method(self.method, self.depth, self.variant, self.size or 0, self.function())
 
 
 class SimplificationSection(Section):
@@ -231,6 +233,11 @@ class Settings(Section):
         if self.population * self.program.max_size > MAX_CODES:
             raise ValueError(f"population × program.max_size is over the limit of {MAX_CODES:,}")
         return self
+
+    def defaulted(self) -> list[str]:
+        """The functions' parameters that are at their defaults, as dotted keys."""
+        tables = [(name, table) for name, table in self if isinstance(table, Extensible)]
+        return [f"{name}.{key}" for name, table in tables for key in table.defaulted()]
 
     @classmethod
     @abstractmethod

@@ -18,7 +18,7 @@ from ..formats.files import read_toml, replacing
 from ..formats.held import unless_held
 from ..formats.tables import csv_text
 from ..loading import load
-from ..plugins import standing_in
+from ..plugins import KEYS, standing_in, unrecorded
 from ..records import study_folder
 from ..records.study_folder import JOURNAL, MANIFEST, TABLE, Row, StoredCondition, StudyManifest, settings_path
 from ..records.study_table import runs_cells
@@ -106,7 +106,8 @@ class StudyWriter:
             elif ours and ours.has_plugins_of(theirs):
                 # Its plugins go on under their stored names and hashes.
                 settings, files = self._stored[name]
-                settings = assigned(settings, {key: plugin["name"] for key, plugin in theirs.plugins.items()})
+                names = {key: plugin["name"] for key, plugin in theirs.plugins.items() if key in KEYS.values()}
+                settings = assigned(settings, names)
                 self._stored[name] = settings, files
                 if any(_is_another(plugin, ours.plugins[key]) for key, plugin in theirs.plugins.items()):
                     difference = difference or f"its condition {name} has other plugins"
@@ -124,8 +125,9 @@ class StudyWriter:
     def _difference(self, condition: str, settings: dict[str, Any]) -> str | None:
         """The stored settings are loaded afresh, so that a key which a later version adds is no difference."""
         path = settings_path(self.folder, condition, self.manifest.kind)
-        with standing_in(self.manifest.conditions[condition].plugins):
-            stored = EvolutionTrial(load(path)).stored()[0] if self.manifest.kind == "evolution" else read_toml(path)
+        with standing_in(plugins := self.manifest.conditions[condition].plugins):
+            is_run = self.manifest.kind == "evolution"
+            stored = EvolutionTrial(load(path, unrecorded(plugins))).stored()[0] if is_run else read_toml(path)
         before, now = _telling(stored), _telling(settings)
         for key in before | now:
             if before.get(key) != now.get(key):

@@ -22,6 +22,7 @@ from ..text import printable
 from .base import Dialog
 
 if TYPE_CHECKING:
+    from ...engine.functions import Parameter
     from ...scenarios.scenario import Scenario
 
 _SECTIONS = ("", "sampling", "selection", "stop", "simplification", "variation", "measures", "program", "problem")
@@ -57,6 +58,8 @@ def fields_of(settings: BaseModel) -> list[FormField]:
 
 
 def _walk(model: BaseModel, prefix: str) -> Iterator[FormField]:
+    from ...scenarios.schema.parameters import Extensible
+
     values = model.model_dump(mode="json")
     for name, info in type(model).model_fields.items():
         if isinstance(section := getattr(model, name), BaseModel):
@@ -67,6 +70,22 @@ def _walk(model: BaseModel, prefix: str) -> Iterator[FormField]:
         if choices and isinstance(values[name], str) and values[name] not in choices:
             choices = values[name], *choices  # a record's plugin, which is not loaded
         yield FormField(prefix + name, info.description or "", values[name], choices)
+    offered = model.offered() if isinstance(model, Extensible) else {}
+    for name in dict.fromkeys([*offered, *values]):
+        if name not in type(model).model_fields:
+            yield _parameter_field(prefix + name, values.get(name), offered.get(name, []))
+
+
+def _parameter_field(key: str, value: Any, readers: list[tuple[str, Parameter]]) -> FormField:
+    """Those of functions that are not chosen are there too, so that one visit can choose a function and set it."""
+    parameters = [parameter for _, parameter in readers]
+    lists = [(True, False) if it.kind is bool else it.choices for it in parameters]
+    choices = dict.fromkeys(choice for each in lists for choice in each) if all(lists) else {}
+    if value is None and parameters and (choices or len({it.default for it in parameters}) == 1):
+        value = parameters[0].default
+    words = [f"{name}: {it.description or f'{it.default} by default.'}" for name, it in readers]
+    texts = tuple(it if isinstance(it, str) else json.dumps(it) for it in choices) if value in choices else ()
+    return FormField(key, " ".join(words), value, texts)
 
 
 def titled(overrides: Mapping[str, Any], name: str) -> dict[str, Any]:

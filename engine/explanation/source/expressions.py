@@ -112,7 +112,7 @@ def meaning(operation: Operation) -> Callable[..., Any]:
     """The operation as a function of plain values."""
     scope: dict[str, Any] = {"math": math}
     exec("\n".join(operation.helpers), scope)
-    body = operation.python.format(*(f"_[{place}]" for place in range(8)), all="*_")
+    body = operation.python.format(*(f"_[{place}]" for place in range(operation.python.count("{") + 3)), all="*_")
     function: Callable[..., Any] = eval(f"lambda *_: {body}", scope)
     return function
 

@@ -1,7 +1,7 @@
 """From a program to source that has been checked against the kernel."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from .guards import Domain, domains
 from .linear_tracer import linear_tracer
 from .paths import Declined, Paths, Tracer
 from .printing import printed
+from .push.tracer import push_tracers
+from .carried import without_idle_variables
 from .tidying import tidied
 
 FOLLOWED, CORNERS, CHECKED = 1000, 1000, 1000
@@ -21,8 +23,11 @@ FOLLOWED, CORNERS, CHECKED = 1000, 1000, 1000
 _MOST_RAISING = 0.05
 Rows = Sequence[Sequence[Any]]
 
-TRACERS: dict[str, Callable[[Evaluator, Ints], Tracer]] = {"linear": linear_tracer}
-"""By the language's name."""
+TRACERS: dict[str, Callable[[Evaluator, Ints], Iterable[Tracer]]] = {
+    "linear": lambda *them: [linear_tracer(*them)],
+    "push": push_tracers,
+}
+"""By the language's name. They are tried in turn."""
 
 
 class Source(NamedTuple):
@@ -39,16 +44,22 @@ class Source(NamedTuple):
 
 def source_of(evaluator: Evaluator, program: Ints, names: Sequence[str]) -> Source:
     """`names` are those of the input columns."""
+    reasons = []
     try:
-        return _checked_source(evaluator, program, names)
+        for tracer in TRACERS[evaluator.language.name](evaluator, program):
+            try:
+                return _checked_source(evaluator, program, tracer, names)
+            except Declined as reason:
+                reasons.append(str(reason))
+            except RecursionError:
+                reasons.append("its expressions are nested too deeply")
     except Declined as reason:
-        return Source(None, str(reason))
-    except RecursionError:
-        return Source(None, "its expressions are nested too deeply")
+        reasons.append(str(reason))
+    return Source(None, reasons[0])
 
 
-def _checked_source(evaluator: Evaluator, program: Ints, names: Sequence[str]) -> Source:
-    problem, tracer = evaluator.problem, TRACERS[evaluator.language.name](evaluator, program)
+def _checked_source(evaluator: Evaluator, program: Ints, tracer: Tracer, names: Sequence[str]) -> Source:
+    problem = evaluator.problem
     cases = [problem.inputs_of(case) for case in range(len(problem.cases))]
     rows = cases + fresh_inputs(problem, FOLLOWED, 1)
     corners = corner_inputs(problem, rows, CORNERS, 2)
@@ -87,7 +98,8 @@ def _draft(tracer: Tracer, domain: Domain, rows: Rows, corners: Rows, names: Seq
     with suppress(Declined):
         paths.follow(filter(domain.holds, corners))
     drafts, refusals = list[Source](), list[Declined]()
-    for tree in map(tidied, dict.fromkeys([paths.tree(), *trees])):
+    for tree in dict.fromkeys([paths.tree(), *trees]):
+        tree = without_idle_variables(tidied(without_idle_variables(tree)))
         try:
             text, arguments = printed(tree, domain.inputs, names, domain.guarded)
             drafts.append(Source(text, None, 0, tree, arguments))

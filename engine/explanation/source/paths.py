@@ -74,7 +74,7 @@ Tracer = Callable[[Trail], Sequence[Expression]]
 """Runs a program on `trail.inputs`, asking `trail.decide` at each branch, and gives an expression for each output.
 
 They must be right for all inputs that meet the same conditions. A label is a constant string, and NONE is no output.
-It may raise `Declined`.
+It may raise `Declined`, or give only UNFOLLOWED where the source should raise.
 """
 
 
@@ -84,6 +84,7 @@ class _Node:
 
     expression: Expression = UNFOLLOWED
     branches: list[_Node] = field(default_factory=list)
+    is_followed: bool = False
 
 
 class Paths:
@@ -100,7 +101,7 @@ class Paths:
             node, trail = self._root, Trail(self._inputs, row)
             while node.branches:
                 node = node.branches[trail.decide(node.expression)]
-            if node.expression is UNFOLLOWED:
+            if not node.is_followed:
                 self._add(node, trail)
 
     def _add(self, node: _Node, trail: Trail) -> None:
@@ -112,6 +113,7 @@ class Paths:
                 node = node.branches[holds]
                 self._conditions += 1
         node.expression = TUPLE(*outputs) if len(outputs) > 1 else outputs[0]
+        node.is_followed = True
         self.count += 1
         if self.count > MOST_PATHS:
             raise Declined(f"it takes more than {MOST_PATHS} different paths")

@@ -1,14 +1,19 @@
 """A classifier's output: a score for each label, and the label that wins."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from .expressions import Expression, Operation, constant
-from .operations import TUPLE
 
-SCORES = Operation("scores", "dict([{all}])", "scores")
-WINNER = Operation("winner", "max({0}, key={0}.get)", "string")
+_WINNER = Operation("winner", "max({0}, key={0}.get)", "string")
+
+
+@cache
+def _scores(labels: int) -> Operation:
+    pairs = ", ".join(f"{{{2 * place}}}: {{{2 * place + 1}}}" for place in range(labels))
+    return Operation("scores", "{{" + pairs + "}}", "scores")
 
 
 def winner(scores: Mapping[str, Expression]) -> Expression:
     """Of equal scores, the first wins."""
-    return WINNER(SCORES(*(TUPLE(constant(label), score) for label, score in scores.items())))
+    return _WINNER(_scores(len(scores))(*(it for label, score in scores.items() for it in (constant(label), score))))

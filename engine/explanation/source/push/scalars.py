@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ....problems.values import LARGEST_INTEGER
@@ -99,6 +100,12 @@ def _quotient(a: Expression, b: Expression) -> Expression | None:
     return FLOOR_QUOTIENT(a, b) if min(a.bounds.low, b.bounds.low) >= 0 else None
 
 
+def _division(operation: Operation) -> Callable[..., Expression]:
+    """It is partial only where the divisor might be 0."""
+    risky = replace(operation, is_partial=True)
+    return lambda a, b: (risky if b.bounds.low <= 0 <= b.bounds.high else operation)(a, b)
+
+
 CLAMP = Operation(
     "clamp",
     "clamp({0})",
@@ -115,12 +122,12 @@ NEGATE: Operation = Operation(
     bounds=lambda a: (-a.high, -a.low),
 )
 ABS = Operation("abs", "abs({0})", fold=lambda a: a if a.bounds.low >= 0 else None, bounds=lambda a: (0, a.size))
-FLOOR_QUOTIENT = Operation("floor quotient", "{0} // {1}", bounds=_quotient_bounds, is_partial=True)
-QUOTIENT = Operation("quotient", "int({0} / {1})", fold=_quotient, bounds=_quotient_bounds, is_partial=True)
-MODULO = Operation(
-    "modulo", "{0} % {1}", fold=_modulo, bounds=lambda _, b: (min(b.low + 1, 0), max(b.high - 1, 0)), is_partial=True
+FLOOR_QUOTIENT = _division(Operation("floor quotient", "{0} // {1}", bounds=_quotient_bounds))
+QUOTIENT = _division(Operation("quotient", "int({0} / {1})", fold=_quotient, bounds=_quotient_bounds))
+MODULO = _division(
+    Operation("modulo", "{0} % {1}", fold=_modulo, bounds=lambda _, b: (min(b.low + 1, 0), max(b.high - 1, 0)))
 )
-RATIO = Operation("ratio", "{0} / {1}", is_partial=True)
+RATIO = _division(Operation("ratio", "{0} / {1}"))
 EXP = Operation("exp", "math.exp({0})", is_partial=True)
 CAPPED_EXP = Operation("capped exp", "math.exp(min({0}, 700.0))")
 ORD = Operation("ord", "ord({0})", "integer", bounds=lambda _: (0, 127))

@@ -41,7 +41,7 @@ class _Cut(Exception):
     """A limit may have been met, which a `for` cannot show."""
 
 
-def tracers(evaluator: Evaluator, program: Ints) -> Iterator[Tracer]:
+def push_tracers(evaluator: Evaluator, program: Ints) -> Iterator[Tracer]:
     push = evaluator.language
     assert isinstance(push, Push)
     item = item_of(program, push)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ...evaluation import Evaluator
 from ...kernels.arrays import Ints
+from .carried import without_idle_variables
 from .checking import agreements
 from .expressions import Expression
 from .fresh import corner_inputs, fresh_inputs
@@ -15,7 +16,6 @@ from .linear_tracer import linear_tracer
 from .paths import Declined, Paths, Tracer
 from .printing import printed
 from .push.tracer import push_tracers
-from .carried import without_idle_variables
 from .tidying import tidied
 
 FOLLOWED, CORNERS, CHECKED = 1000, 1000, 1000

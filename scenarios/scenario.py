@@ -27,6 +27,7 @@ from .cases.origin import CaseOrigin, case_seed
 from .cases.reading import Reading
 from .cases.roles import numbered_names
 from .compiling import compile_units, units_of
+from .explaining import Explanation
 from .formats.files import within
 from .predicting import outputs_for
 from .schema.common import Settings, check_errors_fit
@@ -185,6 +186,11 @@ class Scenario:
         guard = self.settings.stop.solution == "validation"
         key, tolerance = keys(self.settings.seed, 0).display, self.settings.simplification.tolerance or 0.0
         return simplify(self.evaluator, self._program(program, 1), key, steps, guard, tolerance)
+
+    def explain(self, program: str | Ints) -> Explanation:
+        """What the program computes, as Python source where that can be made, and which of its code is idle."""
+        names = self.column_names[: self.problem.input_count]
+        return Explanation(self.evaluator, self.settings, names, self._program(program, 1))
 
     def _program(self, program: str | Ints, number: int) -> Ints:
         with within(f"program {number}"):

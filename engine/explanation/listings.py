@@ -1,8 +1,10 @@
 """A program as words to read, each with its role and the code that it comes from."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
+from keyword import iskeyword
+from typing import Literal, NamedTuple, cast
 
 from ..kernels.arrays import Ints
 from ..language import Language
@@ -13,7 +15,7 @@ from ..linear.tags import TAG_MASK
 from ..push.language import Push
 
 Role = Literal["operation", "control", "name", "value", "aside"]
-Mark = Literal["removed", "lost", "added", "silent", "current"]
+Mark = Literal["removed", "lost", "added", "silent", "current", "idle"]
 """What has happened to a code: the simplifier removed it, or a child lost it. Words hide a silent change."""
 
 
@@ -60,12 +62,47 @@ def instruction_name(language: Language, instruction: int) -> str:
     return language.word(instruction)
 
 
-def readable(language: Language, text: str) -> str:
-    """A program's text with numbered lines, and names in place of tags, if it has an exact form."""
-    if not (isinstance(language, Linear) and text):
-        return text
-    lines = _listing(language, language.parse(text))
-    return "\n".join(f"{line.position + 1:3} {'  ' * line.depth}{line.text}" for line in lines)
+def readable(language: Language, text: str, idle: Collection[int] = ()) -> str:
+    """A program's listing as text, with the `idle` positions folded away."""
+    parts = []
+    for word in folded(words_of(language, language.parse(text)), idle) if text else ():
+        start = " " * word.spaced if word.indent is None else f"\n{word.number or '':3} {' ' * word.indent}"
+        parts.append(start + word.text)
+    return "".join(parts)[1:]
+
+
+def folded(words: Iterable[Word], idle: Collection[int]) -> Iterator[Word]:
+    """Each stretch of idle code gives way to a count of it. Brackets with only idle code between them go too."""
+    words, idle = list(words), set(idle)
+    hidden, opened = set(idle), []
+    for word in words:
+        if word.role == "aside" and word.text == "(":
+            opened.append(word.position)
+        elif word.role == "aside" and word.text == ")" and opened:
+            inside = range((start := opened.pop()) + 1, word.position)
+            if hidden.issuperset(inside) and idle:
+                hidden |= {start, word.position}
+    for is_hidden, group in groupby(words, lambda word: word.position in hidden):
+        stretch = list(group)
+        if is_hidden and (count := len({word.position for word in stretch} & idle)):
+            yield stretch[0]._replace(text=f"… {count:,} idle" if stretch[0].number else f"…{count:,}", role="aside")
+        else:
+            yield from stretch
+
+
+_PYTHON = re.compile(
+    r"""( *)(?:(?P<aside>#.*)|(?P<value>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d[\w.]*)|(?P<name>\w+)|(?P<operation>\S))"""
+)
+
+
+def source_words(source: str) -> Iterator[Word]:
+    """Python, to be coloured and wrapped as programs are."""
+    for position, line in enumerate(source.splitlines()):
+        yield Word("", "aside", position, indent=len(line) - len(line.lstrip()))
+        for match in _PYTHON.finditer(line.lstrip()):
+            role = cast(Role, match.lastgroup)
+            for at, text in enumerate(match[role].split(" ")):
+                yield Word(text, "control" if role == "name" and iskeyword(text) else role, position, bool(at or match[1]))
 
 
 def _push_words(language: Language, codes: Ints) -> Iterator[Word]:

@@ -13,6 +13,7 @@ from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.population import Population
 from ...engine.problems.problem import Output
 from ...engine.variation.simplification import Simplification
+from ..explaining import Explanation
 from ..runs.ancestry import Ancestor, ancestors
 from ..runs.run import Frame, Run
 from ..runs.summary import best_index
@@ -49,6 +50,8 @@ class Inspection:
     task: str
     fit: Fit | None
     """Of the original, in a regression or a classification."""
+    explanations: tuple[Explanation, Explanation]
+    """Of the original and the simplified form. Their parts take time when first asked for."""
 
     @property
     def title(self) -> str:
@@ -94,7 +97,8 @@ def inspect(
     errors = evaluator.errors(Population.of([program]), cases)[0]
     behaviour = outputs, simplified, errors, problem.passes(errors)
     fit = fit_of(evaluator, program) if problem.is_fitted else None
-    return Inspection(generation, index, is_best, result, *behaviour, removed_at, sizes, problem.task, fit)
+    explanations = scenario.explain(program), scenario.explain(result.simplified.program)
+    return Inspection(generation, index, is_best, result, *behaviour, removed_at, sizes, problem.task, fit, explanations)
 
 
 _BATCH = 60

@@ -11,7 +11,7 @@ from ..loading import load
 from ..records.study_folder import study_row
 from ..scores import scores_text
 from .run import Frame, Run
-from .summary import all_errors, assessed_front
+from .summary import all_errors, assessed_front, best_program
 from .timeline import Progress
 
 
@@ -63,6 +63,15 @@ def exported_front(run: Run, frame: Frame) -> str:
         raise InputError("--front: only a regression or a classification has a front, and this run's task is exact")
     blocks = (f"# size {it.size}, {scores_text(task, *it.score)}\n{it.text}\n" for it in front if it.score)
     return "\n".join(blocks)
+
+
+def exported_source(run: Run, frame: Frame, simplified: bool) -> str:
+    scenario, program = run.scenario, best_program(run.scenario, frame)
+    explanation = scenario.explain(scenario.simplify(program).simplified.program if simplified else program)
+    if explanation.source is None:
+        advice = "" if simplified else "; with --simplified, its simplified form is tried"
+        raise InputError(f"--source: the best program has no source: {explanation.reason}{advice}")
+    return explanation.source.rstrip() + "\n"
 
 
 def exported_errors(run: Run, frame: Frame) -> str:

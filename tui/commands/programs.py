@@ -1,4 +1,4 @@
-"""`eval` and `simplify`: commands on a file of programs."""
+"""`eval`, `simplify` and `explain`: commands on a file of programs."""
 
 from pathlib import Path
 from typing import Annotated
@@ -106,3 +106,28 @@ def simplify(
             line += f", validation error {figure(before.validation_error)} → {figure(after.validation_error)}"
         note(line)
         say(after.text + "\n" * (number < len(results)))
+
+
+def explain(
+    file: ProgramFile,
+    source: ScenarioOption,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    plugins: Plugins = None,
+    json: Json = False,
+) -> None:
+    """Show what each program in FILE computes: as Python source, or else as a listing without its idle code."""
+    from ...scenarios.formats.program_files import read_programs
+
+    scenario = scenario_from(source, seed, assignments)
+    language = scenario.language
+    explanations = [scenario.explain(program) for program in read_programs(file, language)]
+    with compile_progress():
+        if json:
+            return say_json([it.document() for it in explanations])
+        for number, it in enumerate(explanations, 1):
+            facts = [f"Program {number}: size {language.size(it.program):,}, of which {len(it.idle):,} idle."]
+            facts += [f"Checked on {it.checked:,} inputs." if it.source else f"No source: {it.reason}."]
+            facts += filter(None, [it.warning])
+            say("\n" * (number > 1) + "".join(f"# {fact}\n" for fact in facts) + (it.source or it.listing).rstrip())
+    return None

@@ -39,6 +39,10 @@ def export(
     front: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The programs on a fitted run's front of error against size.")
     ] = None,
+    python: Annotated[
+        Path | None, typer.Option("--source", metavar="FILE", help="The best program, as a Python function.")
+    ] = None,
+    simplified: Annotated[bool, typer.Option("--simplified", help="For --source, take its simplified form.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that hold something else.")] = False,
     threads: Threads = None,
     plugins: Plugins = None,
@@ -50,12 +54,14 @@ def export(
     from ...scenarios.records.places import is_run_folder
     from ...scenarios.runs import exports
 
-    wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny, "front": front}
+    wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny, "front": front, "source": python}
     files = {part: path for part, path in wanted.items() if path}
     if not files or len({path.resolve() for path in files.values()}) < len(files):
         raise InputError(
-            "say what to write, each to a file of its own: --programs, --errors, --phylogeny or --front FILE"
+            "say what to write, each to a file of its own: --programs, --errors, --phylogeny, --front or --source FILE"
         )
+    if simplified and not python:
+        raise InputError("--simplified goes only with --source FILE")
     for path in files.values():
         if (path.name in (MANIFEST, ROWS, SCENARIO) or path.match("run-*.jsonl")) and is_run_folder(path.parent):
             raise InputError(f"{path}: this file is part of a run's record; choose another name")
@@ -67,6 +73,8 @@ def export(
         for part, path in files.items():
             if part == "phylogeny":
                 texts[path] = exports.exported_phylogeny(run, frame, progress)
+            elif part == "source":
+                texts[path] = exports.exported_source(run, frame, simplified)
             elif part == "front":
                 texts[path] = exports.exported_front(run, frame)
             else:

@@ -10,7 +10,7 @@ import typer
 from ...scenarios.inspection.numbers import compact, figure
 from ...scenarios.scores import SCORE_NAMES, recorded_scores, score_text, scores_text
 from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
-from ..text import single_line
+from ..text import explain, single_line
 from .interruption import Interruption, deferred_signals
 from .options import (
     Assignments,
@@ -26,11 +26,12 @@ from .options import (
 from .output import compile_progress, note, progress, say, say_json, writing_to
 
 if TYPE_CHECKING:
-    from ...engine.language import Language
     from ...scenarios.runs.run import Frame, Run
+    from ...scenarios.scenario import Scenario
 
 _RUNS = Path("runs")
 _FRONT_ROWS = 8
+_SECONDS_FOR_SOURCE = 3
 
 
 def run(
@@ -98,7 +99,7 @@ def _finish(run: Run, interruption: Interruption, json: bool) -> None:
     if interruption.status:
         note(f"Interrupted after generation {summary['generation']}; {interruption.advice}")
     cases = {"cases": reading.document()} if (reading := run.scenario.reading) and not run.record else {}
-    _say_result(summary | cases, run.scenario.language, json)
+    _say_result(summary | cases, run.scenario, interruption, json)
     raise typer.Exit(interruption.status)
 
 
@@ -113,9 +114,7 @@ def _status(frame: Frame, task: str) -> str:
     return f"generation {frame.generation.number}, {best}, mean size {figures['mean_size']:.0f}"
 
 
-def _say_result(summary: dict[str, Any], language: Language, json: bool) -> None:
-    from ...engine.explanation.listings import readable
-
+def _say_result(summary: dict[str, Any], scenario: Scenario, interruption: Interruption, json: bool) -> None:
     if json:
         return say_json(summary)
     counts, task = summary["evaluations"], summary["task"]
@@ -130,18 +129,48 @@ def _say_result(summary: dict[str, Any], language: Language, json: bool) -> None
         f"{outcome}{summary['generation'] + 1:,} generations and "
         f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."
     )
-    for title, program in (("Best program", summary["best"]), ("Simplified", summary["simplified"])):
-        text = readable(language, program["program"]) if title == "Simplified" else program["program"]
+    language, (*texts, source) = scenario.language, _explained(summary, scenario, interruption)
+    programs = {"Best program": summary["best"], "Simplified": summary["simplified"]}
+    for (title, program), text in zip(programs.items(), texts, strict=True):
         unit = language.size_unit.removesuffix("s" * (program["size"] == 1))
         facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
         if task != "exact":
             facts = f"{program['size']} {unit}, {scores_text(task, *recorded_scores(task, program))}"
         elif program["validation_error"] is not None:
             facts += f", validation error {figure(program['validation_error'])}"
-        say(f"\n{title} ({facts}):\n{text}")
+        say(f"\n{title} ({facts})" + (f":\n{text}" if text else ""))
+    say(f"\n{source}")
     if task != "exact":
         _say_front(summary["front"], task, language.size_unit)
     return say(f"\nFingerprint {summary['fingerprint']}, recorded in {summary['out']}")
+
+
+def _explained(summary: dict[str, Any], scenario: Scenario, interruption: Interruption) -> tuple[str, str, str]:
+    """What to print for the best program, for its simplified form, and as the source."""
+    from ...engine.explanation.listings import has_exact_form, readable
+    from ...scenarios.explaining import in_time, shown
+
+    best, simplified = (summary[form]["program"] for form in ("best", "simplified"))
+    has_tags = has_exact_form(scenario.language)
+    listing = [readable(scenario.language, simplified)]
+
+    def work() -> str:
+        listing[0] = (explanation := scenario.explain(simplified)).listing
+        it = shown(scenario.explain(best), explanation)
+        if it.source is None:
+            return "\n".join(filter(None, [f"No source: {it.reason}.", it.warning]))
+        listing[0] *= not has_tags
+        heading = f"The {'simplified form' if it.is_simplified else 'best program'} as Python"
+        lines = f"{heading} (checked on {it.checked:,} inputs):", it.source.rstrip(), it.warning and f"\n{it.warning}"
+        return "\n".join(filter(None, lines))
+
+    try:
+        source = in_time(work, _SECONDS_FOR_SOURCE, lambda: interruption.status)
+    except TimeoutError:
+        source = f"No source yet; to make it: lexiscope export {quote(summary['out'])} --source solve.py"
+    except Exception as error:  # the run is done and recorded, so its result must still be told
+        source = single_line(f"No source, as making it failed: {explain(error)}")
+    return "" if has_tags else best, listing[0], source
 
 
 def _headline(task: str, training: float | None, validation: float | None) -> str:

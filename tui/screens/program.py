@@ -13,12 +13,12 @@ from ...scenarios.formats.program_files import programs_text
 from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
 from ...scenarios.runs.run import Frame
-from ..sessions.follower import ProgramFollower
+from ..sessions.follower import ProgramFollower, SourceFollower
 from ..sessions.session import Session
 from ..widgets.ancestors import AncestorTable, Changes, LineageSearch
 from ..widgets.base.table import Deck, Table
 from ..widgets.fit import FitPanel
-from ..widgets.program import CaseTable, Form, StepTable
+from ..widgets.program import CaseTable, Form, SourceForm, StepTable
 from .session import SessionScreen
 
 
@@ -31,6 +31,7 @@ class ProgramScreen(SessionScreen):
     ProgramScreen FitPanel { width: 1fr; height: 1fr; row-span: 2; }
     ProgramScreen.-fit.-tall #forms { layout: grid; grid-size: 2 2; }
     ProgramScreen.-fit.-short.-narrow #simplified { display: none; }
+    ProgramScreen SourceForm { width: 1.4fr; }
     ProgramScreen.-narrow .-behind { display: none; }
     ProgramScreen.-wide Deck { layout: grid; grid-size: 2; }
     ProgramScreen.-wide CaseTable { row-span: 2; }
@@ -40,11 +41,14 @@ class ProgramScreen(SessionScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w", "why()", "why", tooltip="Replay the selection that chose this program's parent"),
         Binding("d", "debugger()", "debug", tooltip="Step through this program on the case under the cursor"),
+        Binding("o", "source", "source", tooltip="Show the program as Python, in the original's place"),
+        Binding("h", "fold", "idle", tooltip="Unfold the simplified form's idle code, or hide it again"),
         Binding("a", "ancestors", "ancestors", tooltip="List this program's ancestors, each against its parent"),
         Binding("v", "other_view", "steps", tooltip="Switch between the cases and the simplification's steps"),
         Binding("x", "exact", "exact", tooltip="Switch between the readable listing and the exact text"),
         Binding("y", "copy(True)", "copy", tooltip="Copy the simplified program"),
         Binding("Y", "copy(False)", "copy original", show=False, tooltip="Copy the original program"),
+        Binding("O", "copy_source", "copy source", show=False, tooltip="Copy the program as Python"),
         Binding("s", "save", "save", tooltip="Save both forms in a new file in the current folder"),
         Binding("i", "inspect", show=False),
     ]
@@ -52,13 +56,16 @@ class ProgramScreen(SessionScreen):
     def __init__(self, session: Session, chosen: Chosen | None = None) -> None:
         super().__init__(session)
         self.inspection: Inspection | None = None
-        self._follower = ProgramFollower(session, chosen)
+        self._follower = ProgramFollower(session, chosen, lambda it: it.explanations[1].idle)
+        self._source, self._sources = SourceForm(), SourceFollower(session)
+        self._source_in_front, self._folded = False, True
         self._heading = Static("Simplifying…", id="heading", markup=False)
         self._language = language = session.scenario.language
         self._exact, task = False, session.scenario.problem.task
         self._lineage: LineageSearch | None = None
         self._original, self._simplified = Form(language, "Original", task), Form(language, "Simplified", task)
         self._simplified.id = "simplified"
+        self._source.add_class("-away")
         self._changes = Changes(language)
         self._changes.display = False
         self._fit = FitPanel(session.scenario) if session.scenario.problem.is_fitted else None
@@ -68,7 +75,7 @@ class ProgramScreen(SessionScreen):
 
     def body(self) -> ComposeResult:
         yield self._heading
-        yield Horizontal(*filter(None, [self._fit]), self._original, self._simplified, self._changes, id="forms")
+        yield Horizontal(*filter(None, [self._fit]), self._original, self._simplified, self._source, self._changes, id="forms")
         yield self._deck
 
     def subject(self) -> Chosen | None:
@@ -77,6 +84,7 @@ class ProgramScreen(SessionScreen):
     def show(self, frame: Frame) -> None:
         if inspection := self._follower.news(self.was_rewound(frame), self._heading.update):
             self._show_inspection(inspection)
+        self._show_source()
         if self._lineage:
             self._ancestors.show(self._lineage)
             self._show_code()
@@ -101,10 +109,14 @@ class ProgramScreen(SessionScreen):
         if not self.inspection:
             return
         self._changes.display = as_changes = self._deck.front is self._ancestors and self._ancestors.row_count > 0
-        for form in (self._original, self._simplified):
-            form.set_class(as_changes, "-away")
+        in_front = self._source_in_front and self._deck.front is self._cases
+        has_room = self.has_class("-wide") and self._deck.front is self._cases and not self._fit
+        self._original.set_class(as_changes or in_front, "-away")
+        self._simplified.set_class(as_changes or (in_front and not has_room), "-away")
+        self._source.set_class(not (in_front or has_room), "-away")
+        self._show_source()
         if self._fit:
-            self._fit.display = self._deck.front is self._cases
+            self._fit.display = self._deck.front is self._cases and not in_front
             self.set_class(self._fit.display, "-fit")
         if as_changes:
             self._changes.show_pair(*self._ancestors.pair(self._ancestors.cursor), self._exact)
@@ -117,7 +129,22 @@ class ProgramScreen(SessionScreen):
             self._original.border_title = f"Step {step + 1} · [reverse]cut[/] highlighted"
         marks: dict[int, Mark] = dict.fromkeys(np.flatnonzero(removed).tolist(), "removed")
         self._original.show_form(result.original, self._exact, marks | dict.fromkeys(proposed, "current"), proposed)
-        self._simplified.show_form(result.simplified, self._exact, {})
+        idle, folded = self.inspection.explanations[1].idle, self._folded and not self._exact
+        self._simplified.border_title = "Simplified" + f" · {len(idle):,} idle" * bool(idle)
+        self._simplified.border_subtitle = f"h {'unfolds' if folded else 'folds'}" * bool(idle and not self._exact)
+        idle_marks: dict[int, Mark] = {} if folded else dict.fromkeys(idle, "idle")
+        self._simplified.show_form(result.simplified, self._exact, idle_marks, hidden=idle if folded else ())
+
+    def _show_source(self) -> None:
+        if self.inspection and not self._source.has_class("-away"):
+            news = self._sources.news(self.inspection)
+            if isinstance(news, str):
+                self._source.show_note(news)
+            elif news:
+                self._source.show_source(news)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._show_code)
 
     def _drop_lineage(self) -> None:
         if self._lineage:
@@ -165,6 +192,21 @@ class ProgramScreen(SessionScreen):
             self._lineage.extend()
         self._ancestors.show(self._lineage)
         self._deck.bring(self._ancestors)
+
+    def action_source(self) -> None:
+        self._source_in_front = not (self._source_in_front and self._deck.front is self._cases)
+        self._deck.bring(self._cases)
+        self._show_code()
+        (self._source if self._source_in_front else self._cases).focus()
+
+    def action_fold(self) -> None:
+        self._folded = not self._folded
+        self._show_code()
+
+    def action_copy_source(self) -> None:
+        if source := self._sources.source_of(self.inspection):
+            self.app.copy_to_clipboard(source)
+        self.notify("Copied the source." if source else "No source is shown.")
 
     def action_exact(self) -> None:
         self._exact = not self._exact

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from ...scenarios.explaining import Shown, shown
 from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection, inspect
 from ...scenarios.runs.run import Frame
@@ -88,3 +89,37 @@ class ProgramFollower:
         inspection = inspect(self._session.scenario, generation, index, frame.stopped is not None)
         self._prepare(inspection)
         return inspection
+
+
+class SourceFollower:
+    """Makes an inspected program's source, but only while the run is paused, as that can take a second or two."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._asked: tuple[Inspection, Future[None]] | None = None
+        self._made: tuple[Inspection, Shown | str] | None = None
+        self._given: Shown | str | None = None
+
+    def news(self, inspection: Inspection) -> Shown | str | None:
+        """The source, or a note in its place, unless that has just been given."""
+        now: Shown | str = "Making the source…"
+        if self._made and self._made[0] is inspection:
+            now = self._made[1]
+        elif self._session.running:
+            now = "The source is made when the run pauses."
+        elif not self._asked or self._asked[0] is not inspection:
+            if self._asked:
+                self._asked[1].cancel()
+            self._asked = inspection, self._session.ask(lambda: self._make(inspection))
+        before, self._given = self._given, now
+        return None if now == before else now
+
+    def source_of(self, inspection: Inspection | None) -> str | None:
+        made = self._made[1] if self._made and self._made[0] is inspection else ""
+        return None if isinstance(made, str) else made.source
+
+    def _make(self, inspection: Inspection) -> None:
+        try:
+            self._made = inspection, shown(*inspection.explanations)
+        except Exception as error:
+            self._made = inspection, f"No source, as making it failed: {explain(error)}"

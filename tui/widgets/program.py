@@ -1,17 +1,18 @@
 """One program's forms, what it does on each case, and the steps that simplified it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
 from rich.segment import Segment
 from textual.binding import Binding, BindingType
 
-from ...engine.explanation.listings import Mark, Word, has_exact_form, words_of
+from ...engine.explanation.listings import Mark, Role, Word, folded, has_exact_form, source_words, words_of
 from ...engine.language import Language
 from ...engine.problems.problem import Problem
 from ...engine.problems.values import ELEMENTS
 from ...engine.variation.simplification import Assessed
+from ...scenarios.explaining import Shown
 from ...scenarios.inspection.numbers import ERROR_WIDTH, compact, figure, short_error
 from ...scenarios.inspection.programs import Inspection
 from ...scenarios.scores import scores_text
@@ -39,17 +40,20 @@ class Form(Code):
         super().__init__(
             heading,
             "A program, with its size and its total errors. Simplification removes code at random and keeps each cut "
-            "that changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014)."
+            "that changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014). "
+            "Idle code only uses up steps or holds a place, or is never reached; the simplified form folds it into a count."
             + _FITTED_HELP * (task != "exact")
             + LINEAR_HELP * has_exact_form(language),
         )
         self._language, self._problem_task = language, task
-        self._listing: tuple[Assessed, bool, list[Word]] | None = None
+        self._listing: tuple[object, list[Word]] = None, []
 
-    def show_form(self, form: Assessed, exact: bool, marks: Mapping[int, Mark], reveal: Iterable[int] = ()) -> None:
-        if self._listing is None or self._listing[:2] != (form, exact):
-            self._listing = form, exact, list(words_of(self._language, form.program, exact))
-        self.show(self._listing[2], marks, reveal, lambda width, inks: self._facts(form, width, inks))
+    def show_form(
+        self, form: Assessed, exact: bool, marks: Mapping[int, Mark], reveal: Iterable[int] = (), hidden: Sequence[int] = ()
+    ) -> None:
+        if self._listing[0] != (key := (form, exact, hidden)):
+            self._listing = key, list(folded(words_of(self._language, form.program, exact), hidden))
+        self.show(self._listing[1], marks, reveal, lambda width, inks: self._facts(form, width, inks))
 
     def _facts(self, form: Assessed, width: int, inks: Inks) -> list[Line]:
         def error(label: str, value: float, is_enough: bool | None) -> Line:
@@ -71,6 +75,30 @@ class Form(Code):
             first, second = [*first, Segment(" · ", inks.muted), *second], []
         rule = " " * bool(second) + "─" * width
         return [first, [*second, Segment(rule[: max(width - Segment.get_line_length(second), 0)], inks.faint)]]
+
+
+class SourceForm(Code):
+    def __init__(self) -> None:
+        super().__init__(
+            "Source",
+            "What the program computes, as a Python function. It is made by following the program's paths, and is "
+            "checked against the program on every case and on fresh inputs. On a path that was never followed, it "
+            "raises an error. If the original has no source, that of the simplified form is tried.",
+        )
+
+    def show_note(self, note: str) -> None:
+        self.border_title, self.border_subtitle = "Source", ""
+        self.show(_prose(note), {})
+
+    def show_source(self, shown: Shown) -> None:
+        warning = _prose(shown.warning or "", "value")
+        self.show([*warning, *(source_words(shown.source) if shown.source else _prose(f"No source: {shown.reason}."))], {})
+        self.border_title = f"Source of the {'simplified form' if shown.is_simplified else 'original'}"
+        self.border_subtitle = f"checked on {shown.checked:,} inputs" if shown.source else ""
+
+
+def _prose(text: str, role: Role = "aside") -> list[Word]:
+    return [Word(word, role, 0, indent=None if at else 0) for at, word in enumerate(text.split())]
 
 
 class CaseTable(Table):

@@ -13,7 +13,7 @@ from ...themes import Inks
 from .drawing import Sheet
 
 _INKS = {"operation": "text", "control": "primary", "name": "secondary", "value": "accent", "aside": "muted"}
-_SIGNS: dict[Mark | None, str] = {"removed": "-", "lost": "-", "added": "+", "silent": "≈", "current": "▸", None: " "}
+_SIGNS: dict[Mark | None, str] = {"removed": "-", "lost": "-", "added": "+", "silent": "≈", "current": "▸", "idle": "·", None: " "}
 
 
 def one_line(words: Iterable[Word], width: int, inks: Inks) -> Line:
@@ -63,6 +63,8 @@ def _wrap(words: Sequence[Word], width: int) -> Iterator[list[Word]]:
 def _style(word: Word, mark: Mark | None, inks: Inks) -> Style:
     if mark == "current":
         return inks.accent + Style(reverse=True, bold=True)
+    if mark == "idle":
+        return inks.muted + Style(italic=True)
     if mark in ("removed", "lost"):
         return (inks.muted if mark == "removed" else inks.bad) + Style(strike=True)
     style: Style = inks.good + Style(underline=True) if mark == "added" else getattr(inks, _INKS[word.role])

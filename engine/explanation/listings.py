@@ -91,7 +91,8 @@ def folded(words: Iterable[Word], idle: Collection[int]) -> Iterator[Word]:
 
 
 _PYTHON = re.compile(
-    r"""( *)(?:(?P<aside>#.*)|(?P<value>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d[\w.]*)|(?P<name>\w+)|(?P<operation>\S))"""
+    r"""( *)(?:(?P<aside>#.*)|(?P<value>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\d[\w.]*)"""
+    r"|(?P<name>\w+)|(?P<operation>\S))"
 )
 
 
@@ -102,7 +103,9 @@ def source_words(source: str) -> Iterator[Word]:
         for match in _PYTHON.finditer(line.lstrip()):
             role = cast(Role, match.lastgroup)
             for at, text in enumerate(match[role].split(" ")):
-                yield Word(text, "control" if role == "name" and iskeyword(text) else role, position, bool(at or match[1]))
+                yield Word(
+                    text, "control" if role == "name" and iskeyword(text) else role, position, bool(at or match[1])
+                )
 
 
 def _push_words(language: Language, codes: Ints) -> Iterator[Word]:

@@ -98,7 +98,9 @@ def inspect(
     behaviour = outputs, simplified, errors, problem.passes(errors)
     fit = fit_of(evaluator, program) if problem.is_fitted else None
     explanations = scenario.explain(program), scenario.explain(result.simplified.program)
-    return Inspection(generation, index, is_best, result, *behaviour, removed_at, sizes, problem.task, fit, explanations)
+    return Inspection(
+        generation, index, is_best, result, *behaviour, removed_at, sizes, problem.task, fit, explanations
+    )
 
 
 _BATCH = 60

@@ -75,7 +75,9 @@ class ProgramScreen(SessionScreen):
 
     def body(self) -> ComposeResult:
         yield self._heading
-        yield Horizontal(*filter(None, [self._fit]), self._original, self._simplified, self._source, self._changes, id="forms")
+        yield Horizontal(
+            *filter(None, [self._fit]), self._original, self._simplified, self._source, self._changes, id="forms"
+        )
         yield self._deck
 
     def subject(self) -> Chosen | None:

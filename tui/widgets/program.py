@@ -41,7 +41,7 @@ class Form(Code):
             heading,
             "A program, with its size and its total errors. Simplification removes code at random and keeps each cut "
             "that changes no training error, so the two forms can differ only on the validation cases (Zhan, 2014). "
-            "Idle code only uses up steps or holds a place, or is never reached; the simplified form folds it into a count."
+            "Idle code only uses up steps or holds a place, or is never reached; the simplified form folds it away."
             + _FITTED_HELP * (task != "exact")
             + LINEAR_HELP * has_exact_form(language),
         )
@@ -49,7 +49,12 @@ class Form(Code):
         self._listing: tuple[object, list[Word]] = None, []
 
     def show_form(
-        self, form: Assessed, exact: bool, marks: Mapping[int, Mark], reveal: Iterable[int] = (), hidden: Sequence[int] = ()
+        self,
+        form: Assessed,
+        exact: bool,
+        marks: Mapping[int, Mark],
+        reveal: Iterable[int] = (),
+        hidden: Sequence[int] = (),
     ) -> None:
         if self._listing[0] != (key := (form, exact, hidden)):
             self._listing = key, list(folded(words_of(self._language, form.program, exact), hidden))
@@ -92,7 +97,9 @@ class SourceForm(Code):
 
     def show_source(self, shown: Shown) -> None:
         warning = _prose(shown.warning or "", "value")
-        self.show([*warning, *(source_words(shown.source) if shown.source else _prose(f"No source: {shown.reason}."))], {})
+        self.show(
+            [*warning, *(source_words(shown.source) if shown.source else _prose(f"No source: {shown.reason}."))], {}
+        )
         self.border_title = f"Source of the {'simplified form' if shown.is_simplified else 'original'}"
         self.border_subtitle = f"checked on {shown.checked:,} inputs" if shown.source else ""
 

@@ -13,7 +13,15 @@ from ...themes import Inks
 from .drawing import Sheet
 
 _INKS = {"operation": "text", "control": "primary", "name": "secondary", "value": "accent", "aside": "muted"}
-_SIGNS: dict[Mark | None, str] = {"removed": "-", "lost": "-", "added": "+", "silent": "≈", "current": "▸", "idle": "·", None: " "}
+_SIGNS: dict[Mark | None, str] = {
+    "removed": "-",
+    "lost": "-",
+    "added": "+",
+    "silent": "≈",
+    "current": "▸",
+    "idle": "·",
+    None: " ",
+}
 
 
 def one_line(words: Iterable[Word], width: int, inks: Inks) -> Line:

@@ -47,6 +47,24 @@ class Explanation:
         return self._source.checked
 
     @cached_property
+    def formula(self) -> Any:
+        """A regression as a SymPy expression, or None."""
+        problem = self._evaluator.problem
+        if problem.task != "regression" or (tree := self._source.expression) is None:
+            return None
+        from ..engine.explanation.source.formulas import formula_of
+
+        return formula_of(tree, [problem.inputs_of(case) for case in range(len(problem.cases))], self._names)
+
+    @property
+    def latex(self) -> str | None:
+        if self.formula is None:
+            return None
+        from ..engine.explanation.source.formulas import latex_of
+
+        return latex_of(self.formula)
+
+    @cached_property
     def idle(self) -> list[int]:
         """Counted from 0: lines, or Push's atoms and brackets."""
         positions: list[int] = np.flatnonzero(idle_code(self._evaluator, self.program)).tolist()
@@ -74,7 +92,10 @@ class Explanation:
         return text if self.depends_on_step_limit else None
 
     def document(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ("source", "reason", "idle", "checked", "depends_on_step_limit")}
+        fields = {key: getattr(self, key) for key in ("source", "reason", "idle", "checked", "depends_on_step_limit")}
+        if self._evaluator.problem.task == "regression":
+            fields |= {"formula": None if self.formula is None else str(self.formula), "latex": self.latex}
+        return fields
 
 
 class Shown(NamedTuple):

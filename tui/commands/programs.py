@@ -128,6 +128,6 @@ def explain(
         for number, it in enumerate(explanations, 1):
             facts = [f"Program {number}: size {language.size(it.program):,}, of which {len(it.idle):,} idle."]
             facts += [f"Checked on {it.checked:,} inputs." if it.source else f"No source: {it.reason}."]
-            facts += filter(None, [it.warning])
+            facts += filter(None, [it.warning, it.latex and f"LaTeX: {it.latex}"])
             say("\n" * (number > 1) + "".join(f"# {fact}\n" for fact in facts) + (it.source or it.listing).rstrip())
     return None

@@ -55,7 +55,7 @@ class _Search:
         self.idle = np.zeros(len(program), np.bool_)
         self._evaluator, self._program, self._cases = evaluator, program, evaluator.problem.all_cases
         self._wanted = _behaviours(evaluator, [program], self._cases)[0]
-        self._probes = self._cases[:: -(-len(self._cases) // _PROBES)]
+        self._probes = self._cases[:: -(-len(self._cases) // _PROBES)].copy()  # a strided view would need new kernels
         self._end = time.thread_time() + _SECONDS
 
     @property

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ...kernels.arrays import Ints
@@ -45,8 +46,8 @@ class Code:
     def exit(self, opener: int, end: int) -> int:
         if opener == self._last_line:
             return opener + 1
-        depth: int = 1
-        for place in [*range(opener + 1, end), *range(0 if self._heads else opener)]:
+        depth = 1
+        for place in chain(range(opener + 1, end), range(0 if self._heads else opener)):
             op = self.lines[place].instruction.op
             if not (depth := depth + (Op.IF <= op <= Op.FOREACH) - (op == Op.CLOSE)):
                 return place + 1

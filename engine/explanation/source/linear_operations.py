@@ -169,6 +169,8 @@ FROM_NUMBERS: dict[Op, Callable[..., Expression]] = {
 
 def quotient(a: Expression, b: Expression) -> tuple[Expression, Expression]:
     """Whether the instruction acts, and what it then writes. `remainder` and `element` give the same two."""
+    if a.equals(0) and b.kind != "float":
+        return is_true(b), ZERO
     return is_true(b), (DIVIDE if b.kind == "float" or b.is_constant else _DIVIDE_BY_WHOLE)(a, b)
 
 

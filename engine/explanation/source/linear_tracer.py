@@ -18,9 +18,9 @@ from .expressions import NONE, Expression, Operation, constant
 from .linear_machine import Code, Machine
 from .operations import CHOICE, FLOAT, LESS, MAX, MIN, TUPLE
 from .paths import Tracer, Trail
+from .progressions import LIST
+from .scores import winner
 
-_LIST = Operation("list", "[{all}]", "vector_integer")
-_BEST = Operation("best", "max({all}, key=lambda pair: pair[1])[0]", "string")
 _IN_TURN = Operation("in turn", "{0}[math.floor({1}) % len({0})]", lambda choices, _: constant(choices.detail[0]).kind)
 
 
@@ -46,7 +46,7 @@ def _choices(problem: Problem) -> list[Expression]:
 
 def _output(machine: Machine, problem: Problem) -> Expression:
     if machine.items:
-        return _LIST(*(machine.code.whole(item) for item, _ in machine.items))
+        return LIST(*(machine.code.whole(item) for item, _ in machine.items))
     if (submitted := machine.registers[SUBMISSION]) is None:
         return NONE
     return choices[submitted.detail] if (choices := _choices(problem)) else machine.code.whole(submitted)
@@ -90,7 +90,7 @@ class _FitLines:
             return _IN_TURN(TUPLE(*choices), scores[0])
         if len(choices) == 2:
             return CHOICE(LESS(do.ZERO, scores[0]), choices[1], choices[0])
-        return _BEST(*map(TUPLE, choices, [do.ZERO, *scores], strict=True)) if choices[1:] else choices[0]
+        return winner(dict(zip(problem.labels, [do.ZERO, *scores], strict=False)))
 
     def _times_power(self, value: Expression, op: Op, place: int) -> Expression:
         with np.errstate(over="ignore"):

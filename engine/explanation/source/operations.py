@@ -1,6 +1,7 @@
 """The operations that both languages share. Each means just what it does in Python."""
 
 import math
+from collections import Counter
 
 from .expressions import FALSE, TRUE, Bounds, Expression, Operation, constant
 
@@ -19,21 +20,56 @@ def is_number(operand: Expression) -> bool:
     return operand.kind in ("integer", "float", "boolean")
 
 
+def _terms(part: Expression, factor: int) -> list[tuple[Expression, int]]:
+    """Of an integer sum, each with its factor. A constant is a multiple of 1."""
+    if part.is_constant:
+        return [(constant(1), factor * part.detail)] if part.detail else []
+    if part.operation in (ADD, SUBTRACT):
+        first, second = part.operands
+        return _terms(first, factor) + _terms(second, factor if part.operation is ADD else -factor)
+    if part.operation is MULTIPLY and part.operands[0].is_constant:
+        return [(part.operands[1], factor * part.operands[0].detail)]
+    return [(part, factor)]
+
+
+def _collected(a: Expression, b: Expression, sign: int) -> Expression | None:
+    """With like terms together, if there are any."""
+    terms, factors = _terms(a, 1) + _terms(b, sign), Counter[Expression]()
+    for term, factor in terms:
+        factors[term] += factor
+    if len(factors) == len(terms):
+        return None
+    total = constant(0)
+    for term, factor in sorted(factors.items(), key=lambda it: (it[1] < 0, it[0].is_constant)):
+        multiple = term if abs(factor) == 1 else MULTIPLY(constant(abs(factor)), term)
+        total = total if not factor else (ADD if factor > 0 else SUBTRACT)(total, multiple)
+    return total
+
+
+def _uncast(operand: Expression) -> Expression:
+    """The same number, without a conversion that only changes its type."""
+    is_exact = operand.operation in (INTEGER, FLOAT) and operand.bounds.size < 2**53
+    return operand.operands[0] if is_exact and operand.operands[0].kind in ("integer", "boolean") else operand
+
+
 def _sum(a: Expression, b: Expression) -> Expression | None:
     if a.is_constant:
         return ADD(b, a)
-    if b.equals(0) and a.kind == wider(a, b):
-        return a
-    if b.is_constant and wider(a, b) == "integer" and a.operation in (ADD, SUBTRACT) and a.operands[1].is_constant:
-        return ADD(a.operands[0], a.operation(b, a.operands[1]))
-    return SUBTRACT(a, constant(-b.detail)) if b.is_constant and b.detail < 0 else None
+    if b.is_constant and b.kind == "boolean":
+        return ADD(a, INTEGER(b))
+    if b.equals(0) and a.kind in (wider(a, b), "boolean"):
+        return FLOAT(a) if b.kind == "float" else a if a.kind == "float" else INTEGER(a)
+    if b.is_constant and b.detail < 0:
+        return SUBTRACT(a, constant(-b.detail))
+    return _collected(a, b, 1) if wider(a, b) == "integer" else None
 
 
 def _difference(a: Expression, b: Expression) -> Expression | None:
     if a is b and is_ordered(a):
         return constant(0.0 if a.kind == "float" else 0)
-    is_stepped = wider(a, b) == "integer" and a.operation in (ADD, SUBTRACT) and a.operands[1].is_constant
-    return ADD(a, constant(-b.detail)) if b.is_constant and (b.detail <= 0 or is_stepped) else None
+    if b.is_constant and b.detail <= 0:
+        return ADD(a, constant(-b.detail))
+    return _collected(a, b, -1) if wider(a, b) == "integer" else None
 
 
 def _product(a: Expression, b: Expression) -> Expression | None:
@@ -62,7 +98,20 @@ def difference_bounds(a: Bounds, b: Bounds) -> Bounds:
 def _less(a: Expression, b: Expression) -> Expression | None:
     if a is b or (is_number(a) and a.bounds.low >= b.bounds.high):
         return FALSE
-    return TRUE if is_number(a) and a.bounds.high < b.bounds.low else None
+    return TRUE if is_number(a) and a.bounds.high < b.bounds.low else _plainer(LESS, a, b)
+
+
+def _plainer(comparison: Operation, a: Expression, b: Expression) -> Expression | None:
+    if (_uncast(a), _uncast(b)) != (a, b):
+        return comparison(_uncast(a), _uncast(b))
+    for own, other in ((a, b), (b, a)):
+        if own.kind == "boolean" and not own.is_constant and other.is_constant and is_number(other):
+            return CHOICE(own, *(comparison(it, b) if own is a else comparison(a, it) for it in (TRUE, FALSE)))
+        if own.kind == "boolean" and own.is_constant:
+            return comparison(*(INTEGER(it) if it is own else it for it in (a, b)))
+        if own.operation is SUBTRACT and own.kind == "integer" and other.equals(0):
+            return comparison(*(own.operands if own is a else own.operands[::-1]))
+    return None
 
 
 def _at_most(a: Expression, b: Expression) -> Expression | None:
@@ -76,9 +125,9 @@ def _equal(a: Expression, b: Expression) -> Expression | None:
         return FALSE
     if a.is_constant:
         return EQUAL(b, a)
-    if a.kind == "boolean" and b.is_constant:
-        return a if b.detail == 1 else NOT(a) if b.detail == 0 else FALSE
-    return None
+    if a.operation is MULTIPLY and b.equals(0) and all(_uncast(it).kind != "float" for it in a.operands):
+        return OR(*(EQUAL(it, b) for it in a.operands))
+    return _plainer(EQUAL, a, b)
 
 
 def _choice(condition: Expression, yes: Expression, no: Expression) -> Expression | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .expressions import FALSE, FOR, NONE, RESULT, TRUE, UNFOLLOWED, WHILE, Expression, Loop, Operation, parts_of
 from .names import Names
-from .operations import AND, CHOICE, EQUAL, LAZY, LESS, NOT, is_ordered
+from .operations import AND, CHOICE, EQUAL, LAZY, LESS, MAX, MIN, NOT, is_ordered
 from .paths import Declined
 
 MOST_LINES = 200
@@ -151,6 +151,12 @@ class _Printer:
                 return ast.Compare(
                     test.left, [ast.GtE() if isinstance(test.ops[0], ast.Lt) else ast.LtE()], test.comparators
                 )
+        if part.operation in (MIN, MAX) and isinstance(value, ast.Call) and all(map(is_ordered, part.operands)):
+            pairs = zip(part.operands, operands, strict=True)
+            lists = [
+                own.args if it.operation is part.operation and isinstance(own, ast.Call) else [own] for it, own in pairs
+            ]
+            return ast.Call(value.func, [*lists[0], *lists[1]])
         if part.operation is LESS and part.operands[0].is_constant:
             return ast.Compare(operands[1], [ast.Gt()], operands[:1])
         return value

@@ -1,8 +1,9 @@
 """Makes a tree of choices smaller. It gives the same on every input, and raises on just the same ones."""
 
-from .expressions import FOR, UNFOLLOWED, WHILE, Expression, parts_of
+from .expressions import FOR, UNFOLLOWED, WHILE, Expression, parts_of, rebuilt
 from .facts import Facts
 from .operations import AND, CHOICE, EQUAL, LESS, MAX, MIN, NOT, OR
+from .progressions import rolled
 
 _MOST_WORK = 20_000
 """Visits to a node. After that, conditions stay in the order in which they are."""
@@ -11,7 +12,7 @@ _CANDIDATES = 8
 
 def tidied(tree: Expression) -> Expression:
     tidier, facts = _Tidier(), Facts()
-    return _compact(tidier.reordered(tidier.pruned(tree, facts), facts))
+    return _compact(tidier.reordered(rolled(tidier.pruned(tree, facts)), facts))
 
 
 class _Tidier:
@@ -97,15 +98,22 @@ def _safe_conditions(tree: Expression) -> list[Expression]:
 
 
 def _compact(tree: Expression) -> Expression:
-    """With `and`, `or`, `min` and `max` in place of branches."""
-    if tree.operation is not CHOICE:
-        return tree
-    condition, yes, no = tree.operands[0], *map(_compact, tree.operands[1:])
+    """With `and`, `or`, `min` and `max` in place of choices. They come last, as they hide conditions."""
+    done: dict[Expression, Expression] = {}
+    for part in parts_of(tree):
+        new = rebuilt(part, tuple(done[it] for it in part.operands))
+        done[part] = _compact_choice(*new.operands) if new.operation is CHOICE else new
+    return done[tree]
+
+
+def _compact_choice(condition: Expression, yes: Expression, no: Expression) -> Expression:
     if condition.operation is LESS and {yes, no} == {*condition.operands} and yes.kind == no.kind == "integer":
         return (MIN if yes is condition.operands[0] else MAX)(*condition.operands)
     for test, inner, other in ((condition, yes, no), (NOT(condition), no, yes)):
-        if inner.operation is CHOICE and other is inner.operands[2]:
+        if inner.operation is not CHOICE or any(it.variables for it in parts_of(inner.operands[0])):
+            continue  # a loop would have to be written twice
+        if other is inner.operands[2]:
             return CHOICE(AND(test, inner.operands[0]), inner.operands[1], other)
-        if inner.operation is CHOICE and other is inner.operands[1]:
+        if other is inner.operands[1]:
             return CHOICE(OR(NOT(test), inner.operands[0]), other, inner.operands[2])
     return CHOICE(condition, yes, no)

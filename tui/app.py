@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.text import Text
@@ -12,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
+from ..engine.errors import InputError
 from .dialogs.keys import Palette
 from .screens.base import BaseScreen
 from .screens.start import StartScreen
@@ -22,6 +24,7 @@ from .warm_up import warm_up
 from .workspace import Opening, OpenScreen, Rested, Workspace, read
 
 if TYPE_CHECKING:
+    from ..scenarios.inspection.editing import Draft
     from .lessons.player import LessonPlayer
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -30,11 +33,12 @@ _GRACE_SECONDS = 1.2
 
 def _screens() -> dict[str, Callable[..., BaseScreen]]:
     """What `OpenScreen` can ask for. These import the engine, so the start screen does not wait for them."""
-    from .screens import compare, debugger, family_tree, lab, phases, population, program, run, selection
+    from .screens import compare, debugger, editor, family_tree, lab, phases, population, program, run, selection
 
     return {
         "compare": compare.CompareScreen,
         "debugger": debugger.DebuggerScreen,
+        "editor": editor.EditorScreen,
         "family-tree": family_tree.FamilyTreeScreen,
         "lab": lab.LabScreen,
         "phases": phases.PhasesScreen,
@@ -64,12 +68,15 @@ class Lexiscope(Workspace):
         ),
     ]
 
-    def __init__(self, first: Opening | None, overrides: dict[str, Any], threads: int | None) -> None:
+    def __init__(
+        self, first: Opening | None, overrides: dict[str, Any], threads: int | None, draft: Draft | None = None
+    ) -> None:
         super().__init__(overrides, threads)
         self.earlier_signal: Callable[[], int] = lambda: 0
         """The exit status for a signal that came before the app could listen, or 0."""
-        self._first = first
+        self._first, self._draft = first, draft
         self._deadline = 0.0
+        self._last_words: list[str | None] = []
         self._handlers: dict[int, Any] = {}
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -91,6 +98,8 @@ class Lexiscope(Workspace):
             return self.exit(return_code=status)
         if self._first:
             self.open(self._first)
+        if self._draft:
+            self.push_screen(self.make_screen("editor", self.sessions[-1], self._draft))
         self.call_after_refresh(lambda: self.run_worker(warm_up, thread=True))
 
     def on_unmount(self) -> None:
@@ -165,8 +174,9 @@ class Lexiscope(Workspace):
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
 
     async def action_quit(self, status: int = 0) -> None:
+        self._last_words += [screen.last_word() for screen in self.screen_stack if isinstance(screen, BaseScreen)]
         await asyncio.to_thread(self._end_sessions)
-        words = "\n".join(printable(word) for session in self.sessions if (word := session.last_word))
+        words = printable("\n".join(filter(None, [*self._last_words, *(it.last_word for it in self.sessions)])))
         self.exit(return_code=status, message=Text(words) if words else None)
 
     def _end_sessions(self) -> None:
@@ -176,6 +186,18 @@ class Lexiscope(Workspace):
             session.end(0)
         for session in self.sessions:
             session.end(max(self._deadline - time.monotonic(), 0))
+
+
+def editor_for(file: str, source: str, overrides: dict[str, Any], threads: int | None) -> Lexiscope:
+    """The app with a file of programs in its editor, over the dashboard of a scenario or a run."""
+    from ..scenarios.inspection.editing import Draft
+    from ..scenarios.runs.run import Run
+    from ..scenarios.scenario import Scenario
+
+    draft, opening = Draft.of(Path(file)), read(source, overrides, threads)
+    if not isinstance(opening, Scenario | Run):
+        raise InputError(f"--scenario: {source} is not a scenario, a file of cases or a run")
+    return Lexiscope(opening, overrides, threads, draft)
 
 
 def app_for(what: str | None, overrides: dict[str, Any], threads: int | None) -> Lexiscope:

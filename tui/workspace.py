@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -141,16 +141,20 @@ class Workspace(App[None]):
             self.complain(error)
 
     @work(group="forking")
-    async def fork(self, source: Session, frame: Frame, overrides: Mapping[str, Any]) -> None:
+    async def fork(
+        self, source: Session, frame: Frame, overrides: Mapping[str, Any], programs: Sequence[str] = ()
+    ) -> None:
         from .sessions.race import MOST_RUNS, Race
 
         try:
-            run = await asyncio.wrap_future(source.fork(frame, overrides))
+            run = await asyncio.wrap_future(source.fork(frame, overrides, programs))
         except InputError as error:
             return self.complain(error)
         advice = (
             "It has already met its stop: fork from earlier, or change the stop."
             if run.finished
+            else "Your program is in the next generation."
+            if programs
             else "c compares it with its source."
         )
         fork = self.start(run)

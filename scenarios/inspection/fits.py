@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.errors import InputError
 from ...engine.evaluation import Evaluator
 from ...engine.fitting.scores import Score, score_of
 from ...engine.generation import Generation
@@ -36,6 +37,10 @@ class Found:
         return f"{'refined ' * is_changed}from generation {self.generation:,}"
 
 
+class Drafted(Found):
+    """A program from the editor, which is in no generation."""
+
+
 def _front(scenario: Scenario, generation: Generation, is_last: bool) -> list[Found]:
     """The best first. In a run's last generation, they are as its summary has them."""
     assert generation.front is not None
@@ -55,6 +60,8 @@ def best_so_far(scenario: Scenario, generation: Generation, is_last: bool = Fals
 
 def located(run: Run, found: Found, progress: Progress | None = None) -> tuple[Generation, int]:
     """Its generation, which may have to be rebuilt, and its place there."""
+    if isinstance(found, Drafted):
+        raise InputError("it was written in the editor, and has no parent")
     generation = run.frame_at(found.generation, progress).generation
     programs = generation.programs
     return generation, int(np.flatnonzero(programs.hashes == Population.of([found.evolved]).hashes[0])[0])

@@ -20,7 +20,7 @@ from ..runs.summary import best_index
 from ..runs.timeline import Progress
 from ..scenario import Scenario
 from ..verdicts import GENERALISES, verdict_of
-from .fits import Fit, Found, best_so_far, fit_of, located
+from .fits import Drafted, Fit, Found, best_so_far, fit_of, located
 
 Chosen = tuple[Generation, int | Found]
 """A program, by its place in a generation, or as one that a fitted run had kept by then."""
@@ -55,6 +55,8 @@ class Inspection:
 
     @property
     def title(self) -> str:
+        if isinstance(self.index, Drafted):
+            return "From the editor"
         if isinstance(self.index, Found):
             which = "Best of the run" if self.is_best else "On the front"
             return f"{which}, {self.index.origin}"

@@ -23,6 +23,10 @@ def open_app(
             metavar="WHAT", help="A scenario, a file of cases, a run's folder, a lesson or an error matrix."
         ),
     ] = None,
+    scenario: Annotated[
+        str | None,
+        typer.Option("--scenario", "-s", metavar="SCENARIO", help="Opens WHAT, a file of programs, in the editor."),
+    ] = None,
     seed: Seed = None,
     assignments: Assignments = None,
     threads: Threads = None,
@@ -31,10 +35,16 @@ def open_app(
     """Open the app, on its start screen or on WHAT."""
     import asyncio
 
-    from ..app import app_for
+    from ..app import app_for, editor_for
     from ..terminal import closable_terminal
 
-    app = app_for(what, overrides_from(seed, assignments), threads)
+    overrides = overrides_from(seed, assignments)
+    if scenario is None:
+        app = app_for(what, overrides, threads)
+    elif what is None:
+        raise InputError("--scenario goes with a file of programs; `lexiscope open SCENARIO` opens a scenario")
+    else:
+        app = editor_for(what, scenario, overrides, threads)
     if not (sys.stdin.isatty() and results().isatty()):
         raise InputError("the app needs a terminal; `lexiscope run SCENARIO` works without one")
     with watched_signals(_APP_GRACE_SECONDS) as interruption, closable_terminal():

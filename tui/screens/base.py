@@ -61,6 +61,10 @@ class BaseScreen(Screen[None]):
     def poll(self) -> None:
         """Show whatever has changed in a run or a race, if the screen is in view."""
 
+    def last_word(self) -> str | None:
+        """Keep whatever would be lost with the screen, and say where it is."""
+        return None
+
     def on_mount(self) -> None:
         self.set_interval(_POLL_SECONDS, self.poll)
 

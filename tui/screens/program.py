@@ -10,6 +10,7 @@ from textual.widgets import Static
 
 from ...engine.explanation.listings import Mark
 from ...scenarios.formats.program_files import programs_text
+from ...scenarios.inspection.editing import Draft
 from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
 from ...scenarios.runs.run import Frame
@@ -50,6 +51,8 @@ class ProgramScreen(SessionScreen):
         Binding("Y", "copy(False)", "copy original", show=False, tooltip="Copy the original program"),
         Binding("O", "copy_source", "copy source", show=False, tooltip="Copy the program as Python"),
         Binding("s", "save", "save", tooltip="Save both forms in a new file in the current folder"),
+        Binding("e", "edit(True)", "edit", tooltip="Open the simplified program in the editor"),
+        Binding("E", "edit(False)", "edit original", show=False, tooltip="Open the original program in the editor"),
         Binding("i", "inspect", show=False),
     ]
 
@@ -219,6 +222,12 @@ class ProgramScreen(SessionScreen):
             result = self.inspection.simplification
             self.app.copy_to_clipboard((result.simplified if simplified else result.original).text)
             self.notify(f"Copied the {'simplified' if simplified else 'original'} program.")
+
+    def action_edit(self, simplified: bool) -> None:
+        if self.inspection:
+            result = self.inspection.simplification
+            text = self._language.readable_text((result.simplified if simplified else result.original).program)
+            self.hand_on("editor", Draft(text + "\n"))
 
     def action_save(self) -> None:
         if self.inspection:

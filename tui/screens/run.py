@@ -26,6 +26,9 @@ _SHARE_OF_A_RUN = 0.2
 
 
 class RunScreen(SessionScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "open('editor')", "edit", show=False, tooltip="Write a program, and see its errors as you type")
+    ]
     way_out = "quit"
 
     def __init__(self, session: Session, zoomed: str | None = None) -> None:

@@ -1,6 +1,7 @@
 """What every screen on a session shares: the keys that drive the run and open other screens, and the status line."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -15,6 +16,7 @@ from ...scenarios.inspection.events import EventKind, next_event
 from ...scenarios.inspection.fits import Found, located
 from ...scenarios.inspection.programs import Chosen
 from ...scenarios.inspection.selections import selection_behind
+from ...scenarios.loading import changed
 from ...scenarios.runs.run import Frame
 from ...scenarios.runs.timeline import Progress
 from ..dialogs.base import Dialog, Menu
@@ -154,14 +156,19 @@ class SessionScreen(BaseScreen):
             until_menu(self.session).ask(self.app, run_until)
 
     def action_fork(self) -> None:
+        self.offer_fork()
+
+    def offer_fork(self, programs: Sequence[str] = ()) -> None:
         if (frame := self.session.frame) and self.session.run.cannot_recompute:
             self.notify("This record cannot be recomputed, so it cannot be forked.", severity="warning")
         elif frame:
             self.session.pause()
-            form = SettingsDialog.for_variation(
-                self.session.scenario, f"Fork at generation {frame.generation.number:,}"
-            )
-            form.ask(self.app, lambda it: self.lexiscope.fork(self.session, frame, it.overrides))
+            heading = f"Fork at generation {frame.generation.number:,}" + ", with your program" * bool(programs)
+            # Or a solved run would end before the program ran.
+            going_on = {"stop.on_solution": False} if programs and frame.stopped == "solution" else {}
+            scenario = changed(self.session.scenario, going_on) if going_on else self.session.scenario
+            form = SettingsDialog.for_variation(scenario, heading)
+            form.ask(self.app, lambda it: self.lexiscope.fork(self.session, frame, going_on | it.overrides, programs))
 
     def action_compare(self) -> None:
         self.session.pause()

@@ -3,7 +3,7 @@
 import gc
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
@@ -166,8 +166,8 @@ class Session(EngineThread):
             self._examined = self.frame.generation
             self._commands.put(self._examine)
 
-    def fork(self, frame: Frame, overrides: Mapping[str, Any]) -> Future[Run]:
-        return self.ask(lambda: self._recorded("fork", lambda out: self.run.fork(frame, overrides, out)))
+    def fork(self, frame: Frame, overrides: Mapping[str, Any], programs: Sequence[str] = ()) -> Future[Run]:
+        return self.ask(lambda: self._recorded("fork", lambda out: self.run.fork(frame, overrides, out, programs)))
 
     def _open(self, source: Scenario | Run, threads: int | None) -> None:
         if isinstance(source, Run):

@@ -9,10 +9,11 @@ from textual.binding import Binding, BindingType
 
 from ...engine.explanation.listings import Mark, Role, Word, folded, has_exact_form, source_words, words_of
 from ...engine.language import Language
-from ...engine.problems.problem import Problem
+from ...engine.problems.problem import Output, Problem
 from ...engine.problems.values import ELEMENTS
 from ...engine.variation.simplification import Assessed
 from ...scenarios.explaining import Shown
+from ...scenarios.inspection.editing import Trial
 from ...scenarios.inspection.numbers import ERROR_WIDTH, compact, figure, short_error
 from ...scenarios.inspection.programs import Inspection
 from ...scenarios.scores import scores_text
@@ -122,9 +123,9 @@ class CaseTable(Table):
         self._problem = problem
         measured = range(0, len(problem.cases), len(problem.cases) // _MEASURED_CASES + 1)
         self._longest = [max(len(text(problem, case)) for case in measured) for text in (case_inputs, case_answer)]
-        self._inspection: Inspection | None = None
+        self._inspection: Inspection | Trial | None = None
 
-    def show(self, inspection: Inspection) -> None:
+    def show(self, inspection: Inspection | Trial) -> None:
         self._inspection = inspection
         passed, training = inspection.passes, len(self._problem.training)
         parts = {"training": passed[:training], "validation (v)": passed[training:]}
@@ -141,7 +142,8 @@ class CaseTable(Table):
         width, (inputs, answers) = self.size.width, self._longest
         self._error_width = max(min(4 * self._problem.width + 3, width // 7), ERROR_WIDTH)
         is_long = self._problem.kind in ELEMENTS or self._problem.further_kinds
-        room = width - 31 - self._error_width
+        is_trial = isinstance(self._inspection, Trial)
+        room = width - (20 if is_trial else 31) - self._error_width
         inputs = max(min(inputs + 2, max(room // 3, room - 2 * max(answers, 12))), 6)
         output = max(min((room - inputs) // 2, max(answers, 40 if is_long else 12)), 8)
         self.columns = [
@@ -150,13 +152,13 @@ class CaseTable(Table):
             Column("expected", output),
             Column("output", output + 2),
             Column("error", self._error_width, True),
-            Column("simplified"),
+            Column("" if is_trial else "simplified"),
         ]
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self._inspection
         inspection, problem = self._inspection, self._problem
-        output, simplified, passes = inspection.outputs[row], inspection.simplified_outputs[row], inspection.passes[row]
+        output, passes = inspection.outputs[row], inspection.passes[row]
         errors = inspection.errors.reshape(-1, problem.width)[row].tolist()
         listed = "+".join(map(compact, errors))
         fits = len(errors) > 1 and len(listed) <= self._error_width
@@ -170,10 +172,13 @@ class CaseTable(Table):
             (case_answer(problem, row, room), inks.text),
             (mark + shown_output(problem, output, room), ink),
             (listed if fits else short_error(sum(errors)), inks.muted if passes else inks.text),
-            ("same", inks.muted)
-            if simplified == output
-            else (shown_output(problem, simplified, self.rest), inks.accent),
+            [] if isinstance(inspection, Trial) else self._beside(inspection.simplified_outputs[row], output, inks),
         ]
+
+    def _beside(self, simplified: Output, output: Output, inks: Inks) -> Cell:
+        if simplified == output:
+            return "same", inks.muted
+        return shown_output(self._problem, simplified, self.rest), inks.accent
 
 
 class StepTable(Table):

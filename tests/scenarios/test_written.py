@@ -18,6 +18,8 @@ from lexiscope.scenarios.loading import load
 from lexiscope.scenarios.runs.exports import exported_phylogeny
 from lexiscope.scenarios.runs.replay import replay
 from lexiscope.scenarios.runs.run import Run
+from tests.scenarios.studies.helpers import SMALL as SMALL_STUDY
+from tests.scenarios.studies.helpers import rows_of, run_here, write_study
 
 SMALL = {"population": 30, "stop.generations": 6, "stop.on_solution": False}
 SPACES = "psb1-replace-space-with-newline"
@@ -204,6 +206,16 @@ def test_initial_programs_are_stored_with_the_record(seeded, tmp_path):
     with (tmp_path / "run" / "run-initial.txt").open("a") as file:
         file.write("\n(in1)\n")
     assert Run.open(tmp_path / "run").record.altered
+
+
+def test_a_study_keeps_its_initial_programs(tmp_path):
+    (tmp_path / "mine.txt").write_text("(in1 4 integer_mult)")
+    path = write_study(tmp_path, SMALL_STUDY.replace("max_size = 20,", 'max_size = 20, initial = "mine.txt",'))
+    run_here(path, tmp_path / "out")
+    assert {row["solved_at"] for row in rows_of(tmp_path / "out")} == {"0"}
+    (tmp_path / "mine.txt").unlink()
+    stored = load(tmp_path / "out" / "conditions" / "standard" / "scenario.toml")
+    assert stored.language.text(next(stored.run()).solution.program) == "(in1 4 integer_mult)"
 
 
 @pytest.mark.parametrize(

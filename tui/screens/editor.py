@@ -27,7 +27,7 @@ from ..dialogs.base import Menu
 from ..dialogs.saving import NameDialog
 from ..sessions.session import Session
 from ..text import explain, printable
-from ..widgets.editor import ProgramText
+from ..widgets.editor import DEBUG, ProgramText
 from ..widgets.program import CaseTable
 from .session import SessionScreen
 
@@ -48,7 +48,7 @@ class EditorScreen(SessionScreen):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "save", tooltip="Save the whole text in its file, or ask for one"),
-        Binding("ctrl+d", "debugger()", "debug", priority=True, tooltip="Step through it on the case under the cursor"),
+        DEBUG,
         Binding("ctrl+r", "simplify", "simplify", tooltip="Put its simplified form in its place"),
         Binding("ctrl+o", "source", "source", tooltip="Switch between its cases and its source as Python"),
         Binding("ctrl+f", "fork()", "fork", tooltip="Start a new run from this generation, with it in the population"),
@@ -162,10 +162,13 @@ class EditorScreen(SessionScreen):
 
     @work(exclusive=True, group="source")
     async def _explain(self, trial: Trial) -> None:
+        def source_or_reason() -> tuple[str | None, str | None]:
+            found = self._scenario.explain(trial.form.program)
+            return found.source, found.reason
+
         await asyncio.sleep(_SOURCE_REST_SECONDS)  # a thread cannot be called back, so wait for typing to rest
         try:
-            found = await asyncio.to_thread(self._scenario.explain, trial.form.text)
-            source, reason = found.source, found.reason
+            source, reason = await asyncio.to_thread(source_or_reason)
         except Exception as error:
             source, reason = None, explain(error)
         theme = "ansi_dark" if self.app.current_theme.dark else "ansi_light"

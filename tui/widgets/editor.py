@@ -14,6 +14,8 @@ from ...engine.language import Language
 from ...scenarios.inspection.editing import Completer, Hint
 from ..text import printable
 
+DEBUG = Binding("ctrl+d", "screen.debugger()", "debug", tooltip="Step through it on the case under the cursor")
+"""The text area has it too, in place of its own, which deletes."""
 _MOST_NAMES = 20
 
 
@@ -24,6 +26,7 @@ class ProgramText(TextArea):
     ProgramText .text-area--suggestion, ProgramText .text-area--placeholder { color: $foreground 55%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
+        DEBUG,
         Binding("ctrl+n", "other_word", "next word", show=False, tooltip="Choose the next of the words on offer"),
         Binding("ctrl+z", "undo", "undo", show=False, tooltip="Undo the last change, or a simplification"),
         Binding("ctrl+y", "redo", "redo", show=False, tooltip="Make the change again"),
@@ -81,9 +84,12 @@ class ProgramText(TextArea):
     def on_text_area_selection_changed(self) -> None:
         self.update_suggestion()
 
-    def on_key(self, key: events.Key) -> None:
-        """Not a binding, which the letters typed after it would overtake."""
-        if key.key == "tab":
+    async def on_key(self, key: events.Key) -> None:
+        """Textual runs a binding only once its key has bubbled up, so on a busy machine later letters overtake it."""
+        bound = None if key.is_printable else self.screen.active_bindings.get(key.key)
+        if bound and bound.node is self and await self.run_action(bound.binding.action):
+            key.stop().prevent_default()
+        elif key.key == "tab":
             self.update_suggestion()
             if typed := self._hint.typed:
                 key.stop().prevent_default()

@@ -212,7 +212,7 @@ def test_a_study_keeps_its_initial_programs(tmp_path):
     (tmp_path / "mine.txt").write_text("(in1 4 integer_mult)")
     path = write_study(tmp_path, SMALL_STUDY.replace("max_size = 20,", 'max_size = 20, initial = "mine.txt",'))
     run_here(path, tmp_path / "out")
-    assert {row["solved_at"] for row in rows_of(tmp_path / "out")} == {"0"}
+    assert {row["generations"] for row in rows_of(tmp_path / "out")} == {"0"}
     (tmp_path / "mine.txt").unlink()
     stored = load(tmp_path / "out" / "conditions" / "standard" / "scenario.toml")
     assert stored.language.text(next(stored.run()).solution.program) == "(in1 4 integer_mult)"

@@ -122,7 +122,7 @@ class SelectionScreen(SessionScreen):
         self.replay, generation = replay, replay.candidates.generation
         is_best = self._wanted is None and generation.number < self._number and self._best_has_parent
         child = f"program {replay.child}{', now the best' * is_best}"
-        child = "a child that a written program replaced" if replay.child is None else child
+        child = "a child, since replaced" if replay.child is None else child
         self._heading.update(
             f"Selection {replay.event + 1:,} of {len(generation.selections):,} in generation {generation.number:,}"
             f" chose a parent for {child}"
@@ -130,7 +130,7 @@ class SelectionScreen(SessionScreen):
         forked = ", made before the fork" * bool(self.session.run.made_with(generation.number))
         method = printable(replay.candidates.method.name)
         self._verdict.border_title = Content(f"Why program {replay.trace.winner}? · {method} selection{forked}")
-        self._verdict.border_subtitle = "" if self._number else "generation 0 is random, and has no parents of its own"
+        self._verdict.border_subtitle = "" if self._number else "generation 0 has no parents of its own"
         self._verdict.update(printable(replay.verdict()))
         self._stop_replay()
         self._order.show(replay)

@@ -87,7 +87,7 @@ class ProgramText(TextArea):
     async def on_key(self, key: events.Key) -> None:
         """Textual runs a binding only once its key has bubbled up, so on a busy machine later letters overtake it."""
         bound = None if key.is_printable else self.screen.active_bindings.get(key.key)
-        if bound and bound.node is self and await self.run_action(bound.binding.action):
+        if bound and bound.node is self and await self.app.run_action(bound.binding.action, self):
             key.stop().prevent_default()
         elif key.key == "tab":
             self.update_suggestion()

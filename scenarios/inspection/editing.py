@@ -12,6 +12,7 @@ from ...engine.language import Language
 from ...engine.linear.language import Linear
 from ...engine.population import Population
 from ...engine.problems.problem import Output
+from ...engine.push.instructions import PLAIN_ROWS, ROW_MASK
 from ...engine.push.language import Push
 from ...engine.push.literals import STRING
 from ...engine.variation.simplification import Assessed, assess
@@ -62,6 +63,15 @@ class Trial:
         return cls(
             assess(evaluator, program), evaluator.outputs(program, cases), errors, scenario.problem.passes(errors)
         )
+
+
+def stays_plain(scenario: Scenario, *programs: Ints) -> bool:
+    """Whether a Push run needs only integers and booleans, with the programs written into it and with these."""
+    language = scenario.language
+    assert isinstance(language, Push)
+    written = [*programs, *map(language.parse, scenario.written.forked)]
+    written += [scenario.initial.codes] if scenario.initial else []
+    return language.is_plain and all((codes & ROW_MASK < PLAIN_ROWS).all() for codes in written)
 
 
 class Hint(NamedTuple):

@@ -97,7 +97,9 @@ def latest_events(
     """Up to a frame, the newest last. `verdict` spares checking the solution again."""
     generation, series = frame.generation, run.series
     number = generation.number
-    found = [Event(0, f"{len(generation.programs):,} random programs", "start")]
+    written = len(run.scenario.initial or ())
+    founders = f"{written:,} written and " * bool(written) + f"{len(generation.programs) - written:,} random programs"
+    found = [Event(0, founders, "start")]
     recorded = bisect_right(series.losses, number - bool(frame.losses), key=lambda loss: loss.generation)
     task = run.scenario.problem.task
     # A regression passes a case only by chance, so losing one is no news.

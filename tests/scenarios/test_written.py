@@ -11,6 +11,7 @@ from lexiscope.engine.errors import InputError
 from lexiscope.engine.generation import Origin
 from lexiscope.engine.population import Population
 from lexiscope.engine.written import checked_genome
+from lexiscope.scenarios.inspection.editing import stays_plain
 from lexiscope.scenarios.inspection.family_tree import Family
 from lexiscope.scenarios.inspection.population import size_changes
 from lexiscope.scenarios.inspection.programs import Lineage, inspect
@@ -117,6 +118,15 @@ def test_a_formula_in_raw_inputs_keeps_its_sense(scaled):
     assert again <= 1.1 * own < 1000
 
 
+def test_a_plain_run_takes_a_program_of_other_types(tmp_path):
+    run, text = started("change-simp-1", 1), '("abc" string_length in1 integer_min)'
+    fork = run.fork(run.latest, {}, tmp_path, [text])
+    assert fork.advance().generation.errors[0].tolist() == run.scenario.evaluate("(3 in1 integer_min)").errors[0]
+    assert (stays_plain(run.scenario), stays_plain(fork.scenario)) == (True, False)
+    fork.finish()
+    assert replay(Run.open(tmp_path)) is None
+
+
 def test_a_written_program_founds_a_family():
     run = started(SPACES)
     before = run.latest.generation.offspring.genomes.hashes.copy()
@@ -212,7 +222,7 @@ def test_a_study_keeps_its_initial_programs(tmp_path):
     (tmp_path / "mine.txt").write_text("(in1 4 integer_mult)")
     path = write_study(tmp_path, SMALL_STUDY.replace("max_size = 20,", 'max_size = 20, initial = "mine.txt",'))
     run_here(path, tmp_path / "out")
-    assert {row["generations"] for row in rows_of(tmp_path / "out")} == {"0"}
+    assert {row["last_generation"] for row in rows_of(tmp_path / "out")} == {"0"}
     (tmp_path / "mine.txt").unlink()
     stored = load(tmp_path / "out" / "conditions" / "standard" / "scenario.toml")
     assert stored.language.text(next(stored.run()).solution.program) == "(in1 4 integer_mult)"

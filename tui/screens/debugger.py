@@ -14,6 +14,8 @@ from ...engine.linear.language import Linear
 from ...engine.population import Population
 from ...engine.problems.problem import Output
 from ...engine.push.language import Push
+from ...scenarios.inspection.editing import stays_plain
+from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection
 from ...scenarios.runs.run import Frame
 from ...scenarios.scenario import Scenario
@@ -31,11 +33,11 @@ from .session import SessionScreen
 _LEAP = 10
 
 
-def _view_of(scenario: Scenario) -> MachineView:
+def _view_of(scenario: Scenario, chosen: Chosen | None) -> MachineView:
     if isinstance(scenario.language, Linear):
         return LinearView(scenario.language, scenario.problem)
     assert isinstance(scenario.language, Push)
-    if scenario.language.is_plain:
+    if stays_plain(scenario, *([chosen[1].program] if chosen and isinstance(chosen[1], Found) else [])):
         return PlainPushView(scenario.language)
     return TypedPushView(scenario.language, scenario.problem)
 
@@ -74,7 +76,7 @@ class DebuggerScreen(SessionScreen):
         self._simplified = self._exact = False
         self._first_case = case or 0
         self._words: list[Word] = []
-        self._view, self._scrubber, self._cases = _view_of(session.scenario), Scrubber(), CaseTable(self._problem)
+        self._view, self._scrubber, self._cases = _view_of(session.scenario, program), Scrubber(), CaseTable(self._problem)
         self._code = Code(
             "Program",
             "The program, with the code that runs next highlighted. The arrow keys run it one step forward or back, on "

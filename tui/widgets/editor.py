@@ -74,7 +74,8 @@ class ProgramText(TextArea):
         entries = hint.entries[self._choice :] + hint.entries[: self._choice]
         name = entries[0].name if hint.typed else ""
         self.suggestion = printable(name.removeprefix(hint.typed)) if name.startswith(hint.typed) else ""
-        lines = [Content(printable(str(entry))) for entry in entries[:1]]
+        texts = [str(it) if len(str(it)) <= self.size.width else f"{it.name}: {it.help}" for it in entries[:1]]
+        lines = [Content(printable(text)) for text in texts]
         if hint.typed:
             others = printable(" ".join(entry.name for entry in entries[1:_MOST_NAMES]))
             keys = ("tab", "bold $accent"), " completes  ", ("^n " * bool(others), "bold $accent")

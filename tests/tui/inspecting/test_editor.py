@@ -132,6 +132,17 @@ def test_a_linear_program_opens_in_either_form():
     drive(script, *LINEAR)
 
 
+@pytest.mark.slow
+def test_the_debugger_shows_the_stacks_that_a_typed_program_needs(file):
+    async def script(pilot):
+        await press(pilot, "ctrl+d", "end")
+        assert pilot.app.screen.query("TypedStacks")
+        assert '"cba"' in screen_text(pilot.app)
+
+    file.write_text('("abc" string_reverse in1)')
+    edit(script, file)
+
+
 def test_strings_and_comments_are_not_completed():
     completer = Completer(load("change-simp-1").language)
     assert completer.hint("(integer_mu", 11).entries[0].name == "integer_mult"

@@ -58,7 +58,7 @@ def test_why_goes_back_from_parent_to_parent(monkeypatch):
 
     async def script(pilot):
         app = pilot.app
-        assert "generation 0 is random" in await after(pilot, "w")
+        assert "generation 0 has no parents" in await after(pilot, "w")
         assert "now the best" in await after(pilot, "space")
         child = generations[3].errors.sum(axis=1).argmin()
         for number in (3, 2, 1):

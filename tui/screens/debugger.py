@@ -76,7 +76,11 @@ class DebuggerScreen(SessionScreen):
         self._simplified = self._exact = False
         self._first_case = case or 0
         self._words: list[Word] = []
-        self._view, self._scrubber, self._cases = _view_of(session.scenario, program), Scrubber(), CaseTable(self._problem)
+        self._view, self._scrubber, self._cases = (
+            _view_of(session.scenario, program),
+            Scrubber(),
+            CaseTable(self._problem),
+        )
         self._code = Code(
             "Program",
             "The program, with the code that runs next highlighted. The arrow keys run it one step forward or back, on "

@@ -278,7 +278,10 @@ class EditorScreen(SessionScreen):
 
         if self.session.task or not self._draft.is_unsaved(self._text.text):
             return leave()
-        options: _Options = [(partial(self.action_save, leave), "save", "and leave"), (discard, "discard", "the changes")]
+        options: _Options = [
+            (partial(self.action_save, leave), "save", "and leave"),
+            (discard, "discard", "the changes"),
+        ]
         return Menu[Callable[[], None]]("The text is not saved", options).ask(
             self.app, lambda act: self.call_later(act)
         )

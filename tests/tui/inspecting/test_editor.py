@@ -92,6 +92,7 @@ def test_only_the_program_at_the_cursor_is_simplified(file):
     assert [path.read_text() for path in home().glob("drafts/*/*")] == [TWO]
 
 
+@pytest.mark.slow
 def test_a_slow_program_does_not_hold_up_keys(file, monkeypatch):
     released, real, tried = threading.Event(), Trial.of, []
 

@@ -224,7 +224,7 @@ def test_a_study_keeps_its_initial_programs(tmp_path):
     run_here(path, tmp_path / "out")
     assert {row["last_generation"] for row in rows_of(tmp_path / "out")} == {"0"}
     (tmp_path / "mine.txt").unlink()
-    stored = load(next((tmp_path / "out").glob("*/standard/*.toml")))
+    stored = load(next((tmp_path / "out").glob("*/standard-*/scenario.toml")))
     assert stored.language.text(next(stored.run()).solution.program) == "(in1 4 integer_mult)"
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from rich.syntax import Syntax
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical, VerticalScroll
+from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
 from ...engine.errors import InputError
 from ...engine.written import checked_genome
+from ...scenarios.explaining import shown
 from ...scenarios.inspection.editing import Draft, Place, Trial, program_at
 from ...scenarios.inspection.fits import Drafted
 from ...scenarios.inspection.numbers import short_error
@@ -28,7 +28,7 @@ from ..dialogs.saving import NameDialog
 from ..sessions.session import Session
 from ..text import explain, printable
 from ..widgets.editor import DEBUG, ProgramText
-from ..widgets.program import CaseTable
+from ..widgets.program import CaseTable, SourceForm
 from .session import SessionScreen
 
 _SOURCE_REST_SECONDS = 0.3
@@ -44,7 +44,7 @@ class EditorScreen(SessionScreen):
     EditorScreen.-wide #work { layout: horizontal; }
     EditorScreen.-wide #writing, EditorScreen.-wide #results { height: 1fr; }
     EditorScreen #hint { height: 2; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
-    EditorScreen #mistake, EditorScreen #source { height: 1fr; padding: 0 1; }
+    EditorScreen #mistake { height: 1fr; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "save", tooltip="Save the whole text in its file, or ask for one"),
@@ -69,9 +69,7 @@ class EditorScreen(SessionScreen):
         self._is_stale = self._is_trying = self._wants_source = self._is_mistaken = False
         self._cases = CaseTable(self._scenario.problem)
         self._mistake = Static("Running…", id="mistake", classes="box")
-        self._code = Static()
-        self._source = VerticalScroll(self._code, id="source", classes="box")
-        self._source.border_title = "Source"
+        self._source = SourceForm()
         self._cases.display = self._source.display = False
 
     def body(self) -> ComposeResult:
@@ -81,6 +79,9 @@ class EditorScreen(SessionScreen):
 
     def show(self, frame: Frame) -> None:
         """Nothing here depends on the generation."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (action == "pace" and self._text.has_focus)  # + and - type, so the help must not offer them
 
     def on_mount(self) -> None:
         self._changed()
@@ -157,26 +158,18 @@ class EditorScreen(SessionScreen):
         self._source.display = is_tried and self._wants_source
         if self._source.display and self.trial and self.trial is not self._explained:
             self._explained = self.trial
-            self._code.update(Content.styled("Following its paths…", "$text-muted"))
+            self._source.show_note("Making the source…")
             self._explain(self.trial)
 
     @work(exclusive=True, group="source")
     async def _explain(self, trial: Trial) -> None:
-        def source_or_reason() -> tuple[str | None, str | None]:
-            found = self._scenario.explain(trial.form.program)
-            return found.source, found.reason
-
         await asyncio.sleep(_SOURCE_REST_SECONDS)  # a thread cannot be called back, so wait for typing to rest
+        explanation = self._scenario.explain(trial.form.program)
         try:
-            source, reason = await asyncio.to_thread(source_or_reason)
+            self._source.show_source(await asyncio.to_thread(shown, explanation, explanation))
         except Exception as error:
-            source, reason = None, explain(error)
-        theme = "ansi_dark" if self.app.current_theme.dark else "ansi_light"
-        self._code.update(
-            Syntax(printable(source), "python", theme=theme, word_wrap=True)
-            if source
-            else Content(printable(f"No source: {reason}"))
-        )
+            self._source.show_note(f"No source, as making it failed: {explain(error)}")
+        self._source.border_title = "Source"
 
     def action_source(self) -> None:
         self._wants_source = not self._wants_source

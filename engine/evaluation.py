@@ -12,6 +12,7 @@ import numpy as np
 from .errors import InputError, excerpt
 from .fitting.features import output_power
 from .fitting.weights import fitted
+from .functions import CaseContext, Function
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .kernels.bits import classes, hash_rows
 from .kernels.threads import Threads
@@ -41,9 +42,15 @@ def as_number(error: float) -> int | float:
     return int(error) if float(error).is_integer() else float(error)
 
 
-def _checked(error: object) -> float:
+def _error_of(function: ErrorFunction, output: Output, problem: Problem, case: int) -> float:
+    expected = problem.cases.answers[case]
+    if isinstance(function, Function) and function.has_context:
+        error = function(output, expected, context=CaseContext(case))
+    else:
+        error = function(output, expected)
     if not isinstance(error, Real | np.bool_) or float(error) < 0:
-        raise InputError(f"problem.error gave {excerpt(error)}, but must give a number: 0 for a pass, or more")
+        complaint = f"gave {excerpt(error)}, but must give a number: 0 for a pass, or more"
+        raise function.fault(complaint) if isinstance(function, Function) else InputError(f"problem.error {complaint}")
     return np.inf if error != error else float(error) + 0.0
 
 
@@ -220,7 +227,7 @@ class Evaluator:
                 outputs = [self.outputs(programs[row], cases[column : column + 1])[0] for row in rows[firsts]]
             else:
                 outputs = [self.problem.decode(value) for value in values]
-            scored = np.array([_checked(function(output, self.problem.cases.answers[case])) for output in outputs])
+            scored = np.array([_error_of(function, output, self.problem, case) for output in outputs])
             errors[:, column] = scored[labels]
         return errors
 
@@ -235,7 +242,7 @@ class Evaluator:
                 for place, key in enumerate(keys):
                     if key not in scored:
                         output = problem.unpacked(values[row, place], items)
-                        scored[key] = _checked(function(output, problem.cases.answers[key[0]]))
+                        scored[key] = _error_of(function, output, problem, key[0])
                 errors[piece.rows, piece.cases][row] = [scored[key] for key in keys]
         return errors
 

@@ -1,15 +1,16 @@
 """The one generation loop: sample, evaluate, select, vary."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .context import Context, copied
 from .errors import InputError
 from .evaluation import Evaluator, Fitted, Known, Scores, find_solution, totals
 from .fitting.front import Front
-from .generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
+from .generation import Evaluations, FamilyTree, Generation, Group, History, Offspring, Origin, Solution, State
 from .kernels.arrays import Floats, Ints, Mask
 from .kernels.rng import keys
 from .population import Population
@@ -40,15 +41,19 @@ class Evolution:
     seed: int
     initial: Population | None = None
     """Genomes for generation 0, which random ones fill up."""
+    found_tree: Callable[[int, int], FamilyTree] | None = None
+    """(population, generation) -> a tree of roots. It is given where a function asks for `context`."""
 
     def step(self, state: State, previous: Generation | None = None) -> Generation:
         """Make a generation. Giving the previous one saves some runs and changes nothing."""
         evaluator, genomes, key = self.evaluator, state.offspring.genomes, keys(self.seed, state.number)
         programs = evaluator.express(genomes)
-        sample = self._sample(state)
+        context = self._context(state, programs)
+        sample = self._sample(state, context)
         scores = evaluator.evaluate(programs, sample.groups, _known(previous))
         plan = self.variation.plan(sample.sizes, self.population, key.operators)
-        groups = self.method.select_parents(sample, scores, plan.parents_by_group, key.selection, evaluator.threads)
+        method = self.method.within(context)
+        groups = method.select_parents(sample, scores, plan.parents_by_group, key.selection, evaluator.threads)
         offspring = self.variation.vary(genomes, groups, plan, key.variation, evaluator)
 
         solution, checked = (state.solution, 0) if state.solution else self._find_solution(state, programs, groups)
@@ -57,13 +62,17 @@ class Evolution:
         sizes, cases = evaluator.language.sizes(programs), len(evaluator.problem.training)
         front = self._front(state, programs, sizes)
         following = State(state.number + 1, offspring, evaluations, fingerprint, solution, sample.probe, front)
-        return Generation(state.number, state.offspring, programs, sizes, groups, cases, following)
+        generation = Generation(state.number, state.offspring, programs, sizes, groups, cases, following)
+        return (
+            generation.with_history(state.history, copied(context.state)) if state.history and context else generation
+        )
 
     def start(self) -> State:
         genomes = self.evaluator.language.random(self.population, keys(self.seed, 0).founding)
         nobody = np.full((self.population, 2), -1)
         founders = Offspring(genomes, np.full(self.population, Origin.RANDOM, np.int8), nobody, nobody)
         state = State(0, founders.with_written(self.initial) if self.initial else founders)
+        state = self._with_history(state, None)
         if not self._affordable(state):
             raise InputError(f"stop.evaluations: {self.stop.evaluations:,} is too few for one generation")
         return state
@@ -76,7 +85,8 @@ class Evolution:
 
     def following(self, generation: Generation | None) -> Generation:
         """The next generation, or with None the first."""
-        return self.step(self.start()) if generation is None else self.step(generation.next, generation)
+        state = self.start() if generation is None else self._with_history(generation.next, generation)
+        return self.step(state, generation)
 
     def stops_after(self, generation: Generation) -> str | None:
         """Why no generation follows this one ("solution", "generations" or "evaluations"), if none does."""
@@ -84,9 +94,27 @@ class Evolution:
             return "solution"
         if generation.number >= self.stop.generations:
             return "generations"
-        return None if self._affordable(generation.next) else "evaluations"
+        return None if self._affordable(self._with_history(generation.next, generation)) else "evaluations"
 
-    def _sample(self, state: State) -> Sample:
+    def _with_history(self, state: State, previous: Generation | None) -> State:
+        """It begins with the run, or with the fork that first needs it."""
+        if state.history or not self.found_tree:
+            return state
+        return replace(
+            state, history=History(previous, self.found_tree(len(state.offspring.genomes), state.number), {})
+        )
+
+    def _context(self, state: State, programs: Population | None = None) -> Context | None:
+        if not (state.history and self.found_tree):
+            return None
+        evaluator, cases = self.evaluator, len(self.evaluator.problem.training)
+
+        def sizes() -> Ints:
+            return evaluator.language.sizes(programs or evaluator.express(state.offspring.genomes))
+
+        return Context.of(state.number, state.offspring, sizes, cases, state.history, evaluator.language)
+
+    def _sample(self, state: State, context: Context | None) -> Sample:
         evaluator, genomes = self.evaluator, state.offspring.genomes
 
         def passes_of(rows: Ints) -> Mask:
@@ -94,7 +122,9 @@ class Evolution:
             return problem.passes(evaluator.errors(evaluator.express(genomes), problem.training_cases, rows))
 
         key, cases = keys(self.seed, 0 if self.sampling.is_fixed else state.number), len(evaluator.problem.training)
-        return self.sampling.sample(len(genomes), cases, key.sampling, state.number, state.probe, passes_of)
+        return self.sampling.within(context).sample(
+            len(genomes), cases, key.sampling, state.number, state.probe, passes_of
+        )
 
     def _find_solution(
         self, state: State, programs: Population, groups: tuple[Group, ...]
@@ -141,7 +171,7 @@ class Evolution:
     def _affordable(self, state: State) -> bool:
         if self.stop.evaluations is None:
             return True
-        cost = self._cost(state, self._sample(state))
+        cost = self._cost(state, self._sample(state, self._context(state)))
         return state.evaluations.charged + cost.charged <= self.stop.evaluations
 
 

@@ -10,7 +10,9 @@ from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from types import CodeType, NoneType
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, get_args, get_origin
+
+import numpy as np
 
 from .errors import InputError, excerpt
 
@@ -38,6 +40,25 @@ class Parameter:
     @property
     def description(self) -> str:
         return next((note for note in self.notes if isinstance(note, str)), "")
+
+
+class Checked(Protocol):
+    """A context, as far as calling a function needs to know it."""
+
+    def complaint(self) -> str | None: ...
+
+
+class CaseContext:
+    """An error function's. An error is stored and used again, so it may depend on the case but not on the run."""
+
+    def __init__(self, case: int) -> None:
+        self.cases = np.array([case])
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"an error function's context has only `cases`: an error may not depend on {name!r}")
+
+    def complaint(self) -> None:
+        return None
 
 
 def _plain(call: Callable[..., Any]) -> Any:
@@ -116,14 +137,17 @@ class Function:
         changed = [it.name for it in self.parameters if values.get(it.name) not in (None, it.default)]
         return replace(self, arguments={name: values[name] for name in changed})
 
-    def __call__(self, *given: Any, context: object = None) -> Any:
+    def __call__(self, *given: Any, context: Checked | None = None) -> Any:
         try:
-            return self.call(*given, **self.arguments, **({"context": context} if self.has_context else {}))
+            result = self.call(*given, **self.arguments, **({"context": context} if self.has_context else {}))
         except Exception as error:
             cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
             line = self._line(error) or (self._code and self._code.co_firstlineno)
             place = f" in {self._file} failed: line {line}" if self._code else " failed"
             raise InputError(f"{self.key}: {excerpt(self.name)}{place}: {cause}") from error
+        if self.has_context and context and (complaint := context.complaint()):
+            raise self.fault(complaint)
+        return result
 
     def fault(self, complaint: str) -> InputError:
         """For what it returned or left behind."""

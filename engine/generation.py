@@ -1,9 +1,10 @@
 """The immutable records that the loop hands to measures, run records and the app."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -107,6 +108,25 @@ class Solution:
     program: Ints
 
 
+class FamilyTree(Protocol):
+    """As much of `measures.phylogeny.Tree` as the loop needs."""
+
+    @property
+    def offspring(self) -> Ints: ...
+
+    def after(self, generation: Generation) -> FamilyTree: ...
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """What a generation's functions may know of the run so far. It is kept only if one asks for `context`."""
+
+    previous: Generation | None
+    """It has no history of its own, so only one is ever held."""
+    tree: FamilyTree
+    state: Mapping[str, Any]
+
+
 @dataclass(frozen=True, eq=False)
 class State:
     """All that generation `number` depends on, besides the scenario and the seed."""
@@ -120,6 +140,7 @@ class State:
     """Informed down-sampling: which cases each probed program passed."""
     front: Front | None = None
     """Of a regression or a classification, over all the generations before."""
+    history: History | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +155,16 @@ class Generation:
     groups: tuple[Group, ...]
     training_size: int
     next: State
+    history: History | None = None
+    """As it was when this generation began."""
+
+    def without_history(self) -> Generation:
+        return replace(self, history=None, next=replace(self.next, history=None))
+
+    def with_history(self, before: History, state: Mapping[str, Any]) -> Generation:
+        """`state` is what its functions left."""
+        after = History(self.without_history(), before.tree.after(self), state)
+        return replace(self, history=before, next=replace(self.next, history=after))
 
     @property
     def offspring(self) -> Offspring:

@@ -34,4 +34,6 @@ def with_written(frame: Frame, genomes: Population) -> Frame:
     generation, tree = frame.generation, frame.tree
     offspring = generation.offspring.with_written(genomes)
     generation = replace(generation, next=replace(generation.next, offspring=offspring))
+    if generation.history and generation.next.history:
+        generation = generation.with_history(generation.history, generation.next.history.state)
     return replace(frame, generation=generation, tree=tree and replace(tree, offspring=tree.programs).after(generation))

@@ -15,6 +15,7 @@ from ..engine.generation import Generation
 from ..engine.kernels.arrays import Ints
 from ..engine.kernels.rng import keys
 from ..engine.kernels.threads import Threads
+from ..engine.measures.phylogeny import Tree
 from ..engine.population import Population
 from ..engine.problems.problem import Output, Problem
 from ..engine.variation.operators import SIMPLIFICATION, Variation
@@ -135,7 +136,7 @@ class Scenario:
         if case_seed(self.settings.problem, seed) != self.case_seed:
             with plugins.overlaid(self.functions):
                 return self.with_settings(self.settings.model_copy(update={"seed": seed})).evolution(threads=threads)
-        stop = self.settings.stop
+        stop, has_context = self.settings.stop, self.sampling.has_context or self.method.has_context
         return Evolution(
             replace(self.evaluator, threads=Threads(as_whole("threads", threads or all_cores(), 1))),
             self.sampling,
@@ -145,6 +146,7 @@ class Scenario:
             self.settings.population,
             seed,
             self.initial,
+            Tree.founded if has_context else None,
         )
 
     def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:

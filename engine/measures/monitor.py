@@ -147,7 +147,16 @@ def _specialists(monitor: Monitor, frame: Frame, thorough: bool) -> Frame:
     key, rare_share = keys(run.seed, frame.generation.number).measurement, monitor.schedule.rare_share
     passes, threads = monitor.passes(frame), run.evaluator.threads
     found = survey_specialists(
-        frame.generation, frame.errors, passes, run.method, run.sampling, rare_share, repeats, key, threads
+        frame.generation,
+        frame.errors,
+        passes,
+        run.method,
+        run.sampling,
+        rare_share,
+        repeats,
+        key,
+        threads,
+        run.evaluator.language,
     )
     return replace(frame, figures=frame.figures | found.figures(), specialists=found, passes=passes)
 

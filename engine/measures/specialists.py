@@ -5,11 +5,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..context import Context
+from ..errors import InputError
 from ..evaluation import totals
 from ..generation import Generation
 from ..kernels.arrays import Floats, Ints, Mask
 from ..kernels.rng import NEVER, subkey
 from ..kernels.threads import Threads
+from ..language import Language
 from ..selection.methods import Method
 from ..selection.probabilities.simulation import drawn_groups, mean_and_error, simulate
 from ..selection.sampling import Sampling
@@ -97,6 +100,7 @@ def survey_specialists(
     repeats: int,
     key: int,
     threads: Threads | None = None,
+    language: Language | None = None,
 ) -> Specialists:
     """Expected survival comes from making the generation's selections `repeats` times afresh."""
     programs, rare_cases, elite = find_specialists(errors, rare_share)
@@ -104,8 +108,7 @@ def survey_specialists(
     if not len(programs):
         return found
 
-    def estimate(scheme: Sampling, index: int) -> Estimate:
-        own_key = subkey(key, index)
+    def children_under(scheme: Sampling, method: Method, repeats: int, own_key: int) -> Ints:
         if scheme.scheme == "reduced":
             samples = [[(group.programs, group.columns) for group in generation.groups]] * repeats
         elif scheme is sampling and scheme.scheme == "informed":
@@ -113,7 +116,21 @@ def survey_specialists(
             samples = drawn_groups(passes, unprobed, repeats, own_key, 1, generation.next.probe, generation.width)
         else:
             samples = drawn_groups(passes, scheme, repeats, own_key, generation.number, width=generation.width)
-        children = simulate(errors, method, samples, len(generation.selections), own_key, threads)
+        return simulate(errors, method, samples, len(generation.selections), own_key, threads)
+
+    def estimate(scheme: Sampling, index: int) -> Estimate | None:
+        own_key, history = subkey(key, index), generation.history
+        if not (history and language and (method.has_context or scheme.has_context)):
+            children = children_under(scheme, method, repeats, own_key)
+        else:
+            contexts = enumerate(Context.again(generation, history, language) for _ in range(repeats))
+            try:
+                rows = [
+                    children_under(scheme.within(it), method.within(it), 1, subkey(own_key, n)) for n, it in contexts
+                ]
+            except InputError:  # its state may suit only the run's own groups, and a measure must not end a run
+                return None
+            children = np.concatenate(rows)
         value, error = mean_and_error((children[:, programs] > 0).mean(axis=1), 1 / len(programs))
         return Estimate(float(value), float(error))
 
@@ -123,7 +140,7 @@ def survey_specialists(
         other = replace(sampling, scheme=name, function=None)
         if name not in expected and other.cohorts <= min(passes.shape):
             expected[name] = estimate(other, index)
-    return replace(found, own=own, expected={name: expected[name] for name in COMPARED_SCHEMES if name in expected})
+    return replace(found, own=own, expected={name: it for name in COMPARED_SCHEMES if (it := expected.get(name))})
 
 
 def lost_cases(previous: Generation, before: Mask, now: Mask) -> tuple[Loss, ...]:

@@ -1,12 +1,13 @@
 """The selection methods: each picks parents from one group's error matrix."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..context import Context
 from ..errors import InputError, unknown
 from ..evaluation import Scores
 from ..functions import Function
@@ -65,6 +66,7 @@ class Method:
     """Cases in a batch (2 by default), or entrants in a tournament (7)."""
     function: Function | None = None
     """A user's own method, which `name` then stands for, or a built-in one's with its parameters' values."""
+    context: Context | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.function is None and self.name not in METHODS:
@@ -88,12 +90,29 @@ class Method:
     def is_tournament(self) -> bool:
         return self.entry.prepare is _tournament_events
 
+    @property
+    def has_context(self) -> bool:
+        return bool(self.function and self.function.has_context)
+
+    def within(self, context: Context | None) -> Method:
+        """For one generation of a run."""
+        return replace(self, context=context) if self.has_context else self
+
+    def on(self, programs: Ints, cases: Ints) -> Method:
+        """For one group of that generation."""
+        return replace(self, context=self.context.on(programs, cases)) if self.context else self
+
     def select_parents(
         self, sample: Sample, scores: Sequence[Scores], counts: Sequence[int], key: int, threads: Threads
     ) -> tuple[Group, ...]:
         """Each group of a generation, with the winners of its `counts` events."""
         return tuple(
-            Group(members, cases, errors, self.select(errors, count, subkey(key, index), threads, hashes))
+            Group(
+                members,
+                cases,
+                errors,
+                self.on(members, cases).select(errors, count, subkey(key, index), threads, hashes),
+            )
             for index, ((members, cases), (errors, hashes), count) in enumerate(
                 zip(sample.groups, scores, counts, strict=True)
             )
@@ -164,7 +183,9 @@ def _tournament_events(method: Method, errors: Array, count: int, key: int, hash
 
 def _function_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
     assert method.function is not None
-    chosen = np.asarray(method.function(errors.copy(), count, np.random.default_rng(key)))
+    context = method.context or (Context.bare(*errors.shape) if method.has_context else None)
+    given = method.function(errors.copy(), count, np.random.default_rng(key), context=context)
+    chosen = np.asarray(given) if count else np.empty(0, np.int64)
     if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
         raise method.function.fault(f"must return {count} rows from 0 to {len(errors) - 1}")
     return Events(chosen.astype(np.int64).take)

@@ -5,13 +5,14 @@ Down-sampled, cohort and reduced lexicase follow Ferguson et al. (2020), and inf
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from numbers import Real
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..context import Context
 from ..errors import InputError, unknown
 from ..functions import Function
 from ..kernels.arrays import Ints, Mask
@@ -85,6 +86,7 @@ class Sampling:
     probe_share: float = 0.01
     probe_every: int = 100
     function: Function | None = None
+    context: Context | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.function is None and self.scheme not in SCHEMES:
@@ -101,6 +103,14 @@ class Sampling:
     @property
     def cohorts(self) -> int:
         return share_of(1 / self.rate, 1) if self.scheme == "cohort" else 1
+
+    @property
+    def has_context(self) -> bool:
+        return bool(self.function and self.function.has_context)
+
+    def within(self, context: Context | None) -> Sampling:
+        """For one generation of a run."""
+        return replace(self, context=context) if self.has_context else self
 
     def is_uniform(self, cases: int) -> bool:
         return self.function is None and (SCHEMES[self.scheme].is_uniform or self.sample_size(cases) == cases)
@@ -163,14 +173,25 @@ def _informed(sampling: Sampling, request: Request) -> Sample:
 
 def _function_sample(sampling: Sampling, request: Request) -> Sample:
     assert sampling.function is not None
-    given = sampling.function(request.generation, request.cases, sampling.rate, np.random.default_rng(request.key))
+    probed = 0
+
+    def passes_of(programs: Ints) -> Mask:
+        nonlocal probed
+        assert request.passes_of is not None
+        probed += len(programs) * request.cases
+        return request.passes_of(programs)
+
+    whole = sampling.context or Context.bare(request.population, request.cases)
+    context = replace(whole.on(whole.programs, whole.cases), passes_of=passes_of)
+    rng = np.random.default_rng(request.key)
+    given = sampling.function(request.generation, request.cases, sampling.rate, rng, context=context)
     listed, fault = list(given) if isinstance(given, Iterable) else [given], sampling.function.fault
     if any(isinstance(case, Iterable) for case in listed):
         raise fault("must return one flat list of cases for all programs; a sample for each program is not supported")
     chosen = np.unique(listed)
     if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= request.cases:
         raise fault(f"must return case numbers from 0 to {request.cases - 1}")
-    return Sample(request.everybody_on(chosen.astype(np.int64)))
+    return Sample(request.everybody_on(chosen.astype(np.int64)), probed=probed)
 
 
 SCHEMES = Registry(

@@ -3,14 +3,15 @@
 import json
 import zipfile
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.fitting.front import Front
-from ...engine.generation import Evaluations, Generation, Group, Offspring, Origin, Solution, State
+from ...engine.generation import Evaluations, Generation, Group, History, Offspring, Origin, Solution, State
 from ...engine.kernels.arrays import Array
 from ...engine.language import Language
 from ...engine.measures.monitor import Frame
@@ -46,16 +47,60 @@ def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays |= {"front_codes": front.programs.codes, "front_offsets": front.programs.offsets}
         arrays |= {"front_errors": front.errors, "front_generations": front.generations}
     if tree:
-        arrays |= {"tree_nodes": tree.nodes, "tree_programs": tree.programs, "tree_offspring": tree.offspring}
-        facts["tree"] = [tree.taxa_founded, tree.changes, tree.mrca_id]
+        _put(arrays, facts, "", _tree_contents(tree))
+    if (before := generation.history) and (after := generation.next.history):
+        # Measures make the generation's selections again, for which they need all that it began with.
+        if before.previous:
+            _put(arrays, facts, "previous/", contents(Frame(before.previous)))
+        _put(arrays, facts, "starting/", _tree_contents(cast(Tree, before.tree)))
+        _put(arrays, facts, "starting/", _state_contents(before.state))
+        _put(arrays, facts, "", _state_contents(after.state))
     return arrays, facts
+
+
+Contents = tuple[dict[str, Array], dict[str, Any]]
+
+
+def _put(arrays: dict[str, Array], facts: dict[str, Any], prefix: str, part: Contents) -> None:
+    arrays |= {prefix + name: array for name, array in part[0].items()}
+    facts |= {prefix + name: fact for name, fact in part[1].items()}
+
+
+def _part(arrays: dict[str, Array], facts: dict[str, Any], prefix: str) -> Contents:
+    own = [{name.removeprefix(prefix): it[name] for name in it if name.startswith(prefix)} for it in (arrays, facts)]
+    return own[0], own[1]
+
+
+def _tree_contents(tree: Tree) -> Contents:
+    arrays = {"tree_nodes": tree.nodes, "tree_programs": tree.programs, "tree_offspring": tree.offspring}
+    return arrays, {"tree": [tree.taxa_founded, tree.changes, tree.mrca_id]}
+
+
+def _state_contents(state: Mapping[str, Any]) -> Contents:
+    """Users' keys stay out of the names of files. A number comes back with the type that it had."""
+    forms = [
+        "array" if isinstance(it, np.ndarray) else "scalar" if isinstance(it, np.generic) else "number"
+        for it in state.values()
+    ]
+    arrays = {f"state_{place}": np.asarray(value) for place, value in enumerate(state.values())}
+    return arrays, {"state": [list(pair) for pair in zip(state, forms, strict=True)]}
+
+
+def _state(arrays: dict[str, Array], facts: dict[str, Any]) -> dict[str, Any]:
+    state = {}
+    for place, (name, form) in enumerate(facts["state"]):
+        _require((array := arrays[f"state_{place}"]).dtype.kind in "biufc")
+        state[str(name)] = array if form == "array" else array[()] if form == "scalar" else array.item()
+    return state
 
 
 def first_difference(one: Frame, other: Frame) -> str | None:
     """The name of an array or a fact in which their checkpoints would differ."""
     (arrays, facts), (other_arrays, other_facts) = contents(one), contents(other)
     unequal = [
-        name for name in arrays | other_arrays if not np.array_equal(arrays.get(name, ()), other_arrays.get(name, ()))
+        name
+        for name in arrays | other_arrays
+        if not np.array_equal(arrays.get(name, ()), other_arrays.get(name, ()), equal_nan=True)
     ]
     unequal += [name for name in facts | other_facts if facts.get(name) != other_facts.get(name)]
     return unequal[0].replace("_", " ") if unequal else None
@@ -184,6 +229,13 @@ def _front(arrays: dict[str, Array], language: Language, number: int) -> Front:
     return Front(programs, sizes, errors.astype(np.float64), generations)
 
 
+def _history(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario, generation: Generation) -> History:
+    earlier, (own, its_facts) = _part(arrays, facts, "previous/"), _part(arrays, facts, "starting/")
+    previous = _frame(*earlier, scenario).generation if earlier[1] else None
+    tree = _tree(own, its_facts["tree"], len(own["tree_programs"]), len(generation.programs))
+    return History(previous, tree, _state(own, its_facts))
+
+
 def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) -> Frame:
     language, cases, number = scenario.language, len(scenario.problem.training), _whole(facts["generation"])
     brood = _brood(arrays, "brood", scenario, None, None)
@@ -205,4 +257,6 @@ def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) 
     )
     programs = scenario.evaluator.express(brood.genomes)
     generation = Generation(number, brood, programs, language.sizes(programs), groups, cases, state)
+    if "state" in facts:
+        generation = generation.with_history(_history(arrays, facts, scenario, generation), _state(arrays, facts))
     return Frame(generation, tree=tree, errors=generation.errors, measurement=evaluations.measurement)

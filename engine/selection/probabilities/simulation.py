@@ -45,7 +45,10 @@ def simulate(
         for index, (members, columns) in enumerate(groups):
             count = (seen + len(members)) * events // programs - seen * events // programs
             own = (errors if len(members) == programs else errors[members]).take(columns, axis=1)
-            selected = method.select(own, count, subkey(subkey(key, repeat), index), threads=threads)
+            width = errors.shape[1] // len(method.context.cases) if method.context else 1
+            selected = method.on(members, columns[::width] // width).select(
+                own, count, subkey(subkey(key, repeat), index), threads=threads
+            )
             children[repeat, members] = np.bincount(selected, minlength=len(members))
             seen += len(members)
     return children

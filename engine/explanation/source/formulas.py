@@ -82,7 +82,7 @@ _OF_TRUTHS: dict[str, Callable[..., Any]] = {"not": sympy.Not, "and": sympy.And,
 def formula_of(tree: Expression, rows: Sequence[Sequence[Any]], names: Sequence[str]) -> Any:
     """Protections that none of the rows need are left out. None if it is too long, or is not mathematics.
 
-    An input is the symbol of its name, and `colour=red` is 1 for that category and else 0.
+    An input is the symbol of its name, and `[colour=red]` is 1 for that category and else 0.
     """
     tree = plainly(tree, rows, PROTECTIONS)
     done: dict[Expression, Any] = {NONE: sympy.nan, UNFOLLOWED: sympy.nan}
@@ -111,7 +111,7 @@ def _converted(part: Expression, operands: list[Any], names: Sequence[str]) -> A
             return None
         return sympy.Integer(int(value)) if abs(value) < 1e15 and value == int(value) else sympy.Float(value)
     if part.operation is EQUAL and part.operands[0].kind == "string":
-        return sympy.Symbol("=".join(it.name for it in operands)) if all(it.is_Symbol for it in operands) else None
+        return sympy.Symbol("[{}={}]".format(*operands)) if all(it.is_Symbol for it in operands) else None
     if name == "choice":
         return _either(_truth(operands[0]), *map(_number, operands[1:]))
     if name == "integer" and part.operands[0].kind == "boolean":
@@ -123,7 +123,8 @@ def _converted(part: Expression, operands: list[Any], names: Sequence[str]) -> A
 
 def latex_of(formula: Any) -> str:
     """Without dollar signs."""
-    return str(sympy.latex(formula, symbol_names={it: _name_in_latex(it.name) for it in formula.free_symbols}))
+    names = {it: _name_in_latex(it.name) for it in formula.free_symbols}
+    return str(sympy.latex(formula, symbol_names=names, mul_symbol=r"\,"))
 
 
 def _name_in_latex(name: str) -> str:

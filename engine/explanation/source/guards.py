@@ -16,6 +16,11 @@ class Domain(NamedTuple):
     guarded: list[Expression]
     """Those with narrower bounds than their type's, which the source must therefore test."""
 
+    @property
+    def is_natural(self) -> bool:
+        """Whether it rules out some integer's being negative."""
+        return any(it.kind == "integer" and it.bounds.low == 0 for it in self.inputs)
+
     def holds(self, row: Sequence[Any]) -> bool:
         sizes = ((it.bounds, _size(row[it.detail], it.kind)) for it in self.inputs if it.kind != "char")
         return all(low <= size <= high for (low, high), size in sizes)

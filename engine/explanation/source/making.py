@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...evaluation import Evaluator
@@ -15,6 +16,7 @@ from .guards import Domain, domains
 from .linear_tracer import linear_tracer
 from .paths import Declined, Paths, Tracer
 from .printing import printed
+from .protections import LIMITS, plainly
 from .push.tracer import push_tracers
 from .tidying import tidied
 
@@ -63,16 +65,29 @@ def _checked_source(evaluator: Evaluator, program: Ints, tracer: Tracer, names: 
     cases = [problem.inputs_of(case) for case in range(len(problem.cases))]
     rows = cases + fresh_inputs(problem, FOLLOWED, 1)
     corners = corner_inputs(problem, rows, CORNERS, 2)
-    source = _shortest(domains(problem, rows), lambda domain: _draft(tracer, domain, rows, corners, names))
-    assert source.text
     others = fresh_inputs(problem, CHECKED, 3)
     odd = corner_inputs(problem, others, CORNERS // 2, 4)
+    choices, polish = domains(problem, rows), _tidy
+    if problem.is_fitted:
+        # A formula leaves out the limits that no input here meets, so it keeps a guard against inputs far from these.
+        choices = [it for it in choices if not it.is_natural][-1:]
+        polish = partial(_tidy_formula, [*rows, *others, *odd])
+    source = _shortest(choices, lambda domain: _draft(tracer, domain, rows, corners, names, polish))
+    assert source.text
     agreed = agreements(source.text, evaluator, program, cases + others + odd)
     if not all(agreed[: len(cases)]):
         raise Declined("its source raised on one of the cases")
     if (share := agreed[len(cases) :][:CHECKED].count(False) / CHECKED) > _MOST_RAISING:
         raise Declined(f"{share:.0%} of fresh inputs take paths that no earlier input took")
     return source._replace(checked=sum(agreed))
+
+
+def _tidy(tree: Expression) -> Expression:
+    return without_idle_variables(tidied(without_idle_variables(tree)))
+
+
+def _tidy_formula(rows: Rows, tree: Expression) -> Expression:
+    return plainly(_tidy(tree), rows, LIMITS)
 
 
 def _shortest(choices: Sequence[Domain], draft: Callable[[Domain], Source]) -> Source:
@@ -90,7 +105,7 @@ def _length(source: Source) -> int:
     return len(re.findall(r"\w+", source.text or ""))
 
 
-def _draft(tracer: Tracer, domain: Domain, rows: Rows, corners: Rows, names: Sequence[str]) -> Source:
+def _draft(tracer: Tracer, domain: Domain, rows: Rows, corners: Rows, names: Sequence[str], polish: Callable[[Expression], Expression]) -> Source:
     """Odd inputs may show that a condition does not matter, or may only add branches that nobody needs."""
     paths = Paths(tracer, domain.inputs)
     paths.follow(rows)
@@ -98,8 +113,7 @@ def _draft(tracer: Tracer, domain: Domain, rows: Rows, corners: Rows, names: Seq
     with suppress(Declined):
         paths.follow(filter(domain.holds, corners))
     drafts, refusals = list[Source](), list[Declined]()
-    for tree in dict.fromkeys([paths.tree(), *trees]):
-        tree = without_idle_variables(tidied(without_idle_variables(tree)))
+    for tree in map(polish, dict.fromkeys([paths.tree(), *trees])):
         try:
             text, arguments = printed(tree, domain.inputs, names, domain.guarded)
             drafts.append(Source(text, None, 0, tree, arguments))

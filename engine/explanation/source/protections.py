@@ -21,6 +21,7 @@ PROTECTIONS: Plain = {
     **LIMITS,
     **dict.fromkeys(("ln or zero", "log"), (_LOG, lambda a: _LOG(ABS(a)))),
     **dict.fromkeys(("root or zero", "sqrt"), (_ROOT,)),
+    "choice": [lambda _, yes, no: yes, lambda _, yes, no: no],
     "clamp": [lambda a: a],
     "ratio or one": [RATIO],
     "asin or zero": [_ASIN],

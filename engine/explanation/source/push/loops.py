@@ -1,4 +1,4 @@
-"""Turns a counted loop, or one over a string or vector, into one `for`, whatever the number of passes.
+"""Turns a loop into one `for` or `while`, whatever the number of passes.
 
 Its body is run on every branch, and again with a variable for each item that changed, until nothing more changes. Of a
 stack that grows or shrinks meanwhile, only the top stays known.
@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from ....problems.values import ELEMENTS, LONGEST
-from ....push.operations import Op
-from ..expressions import Bounds, Expression, Loop, constant, substituted, variable
-from ..operations import ADD, CHOICE, LENGTH, LESS, RANGE, SUBTRACT, sum_bounds
+from ....push.operations import Stack
+from ..expressions import NONE, Bounds, Expression, Loop, constant, substituted, variable
+from ..operations import ADD, AND, CHOICE, LENGTH, LESS, RANGE, SUBTRACT, sum_bounds
 from .code import PLACES, PRINTED, TEXT, Atom, Item, stack_of
 from .machine import Machine, Unknown
 from .scalars import CLAMP, LIMITS, ONE, ZERO
 from .sequences import JOIN, usual_bounds
 
+_NAMES = {TEXT: "text", PRINTED: "printed"}
 _MOST_STEPS, _KNOWN_ITEMS = 1000, 8
 """The steps are those of all a body's branches together."""
 
@@ -39,31 +40,12 @@ class Summary:
 
 def summary_of(machine: Machine, step_limit: int, number: int) -> Summary:
     """The machine is about to run a loop, which has its arguments. `number` keeps its variables' names apart."""
+    over, element, passes, spared = _heading(machine)
     head = machine.copy()
     item, body = head.code.pop(), head.code.pop()
     assert isinstance(item, Atom)
-    arguments = head.arguments(item)
     head.pop(item.takes)
-    if item.op is Op.EXEC_ITERATE:
-        [over] = arguments
-        kind = ELEMENTS[over.kind]
-        element, passes, spared = (
-            variable("char" if kind == "char" else "item", kind, usual_bounds(kind)),
-            LENGTH(over),
-            1,
-        )
-    else:
-        first, last = arguments
-        if machine.holds(LESS(last, first)):
-            over, passes = RANGE(first, SUBTRACT(last, ONE), constant(-1)), ADD(SUBTRACT(first, last), ONE)
-        else:
-            stop = ADD(last, ONE)
-            over, passes = RANGE(stop) if first is ZERO else RANGE(first, stop), SUBTRACT(stop, first)
-        ends = *first.bounds, *last.bounds
-        element, spared = variable("index", "integer", (min(ends), max(ends))), 3
-    head.ranges = dict(machine.ranges)
-    starts, names = head.copy(), (f"value{number}_{it}" for it in count())
-    own: set[Expression] = set()
+    starts, names, own = head.copy(), (f"{number}_{it}" for it in count()), set[Expression]()
     while True:
         after, steps = _one_pass(head, body, element)
         if not _widen(head, after, own, names):
@@ -75,9 +57,30 @@ def summary_of(machine: Machine, step_limit: int, number: int) -> Summary:
         if it in own
     ]
     steps = Bounds(steps.low + spared + 1, steps.high + spared + 1)
-    results = _results(over, element, rows, min(passes.bounds.high, (step_limit + spared) // steps.high))
+    most = int(min(passes.bounds.high, (step_limit + spared) // steps.high + 1))
+    if element is NONE:
+        # It stops after one pass more than the step limit allows, which the caller then sees.
+        over = AND(head.stacks[Stack.BOOLEAN].pop(), LESS(passes, constant(most)))
+        rows.append((passes, ZERO, ADD(passes, ONE)))
+    results = _results(over, element, rows, most)
     head.stacks = [[results.get(it, it) for it in stack] for stack in head.stacks]
-    return Summary(head, passes, steps, spared)
+    return Summary(head, results.get(passes, passes), steps, spared)
+
+
+def _heading(machine: Machine) -> tuple[Expression, Expression, Expression, int]:
+    """What the loop runs over, its element, its passes, and the steps that its last pass spares."""
+    first, *others = machine.loop_arguments()
+    if first.kind == "boolean":
+        return first, NONE, variable("passes", "integer", (0, LIMITS.high)), 0
+    if not others:
+        kind = ELEMENTS[first.kind]
+        return first, variable("char" if kind == "char" else "item", kind, usual_bounds(kind)), LENGTH(first), 1
+    [last] = others
+    ends = *first.bounds, *last.bounds
+    index, stop = variable("index", "integer", (min(ends), max(ends))), ADD(last, ONE)
+    if machine.holds(LESS(last, first)):
+        return RANGE(first, SUBTRACT(last, ONE), constant(-1)), index, ADD(SUBTRACT(first, last), ONE), 3
+    return RANGE(stop) if first is ZERO else RANGE(first, stop), index, SUBTRACT(stop, first), 3
 
 
 def _one_pass(head: Machine, body: Item, element: Expression) -> tuple[Machine, Bounds]:
@@ -94,10 +97,15 @@ def _one_pass(head: Machine, body: Item, element: Expression) -> tuple[Machine, 
             return answers[len(asked) - 1]
 
         machine, steps = replace(head.copy(), decide=decide, code=[body], is_in_loop=True), 0
-        machine.stacks[stack_of(element.kind)].append(element)
+        if element is not NONE:
+            machine.stacks[stack_of(element.kind)].append(element)
+        elif machine.stacks[Stack.BOOLEAN]:
+            machine.pop([Stack.BOOLEAN])
+        else:
+            raise Unknown
         try:
             while machine.code:
-                if next(work) > _MOST_STEPS or _is_inner_loop(machine):
+                if next(work) > _MOST_STEPS or not all(it.is_constant for it in machine.loop_arguments()):
                     raise Unknown
                 machine.step()
                 steps += 1
@@ -107,11 +115,6 @@ def _one_pass(head: Machine, body: Item, element: Expression) -> tuple[Machine, 
         return machine, Bounds(steps, steps)
 
     return branch(())
-
-
-def _is_inner_loop(machine: Machine) -> bool:
-    """Of a length that differs between inputs."""
-    return (item := machine.next_loop()) is not None and not all(it.is_constant for it in machine.arguments(item))
 
 
 def _joined(condition: Expression, yes: Machine, no: Machine) -> Machine:
@@ -133,7 +136,7 @@ def _widen(head: Machine, after: Machine, own: set[Expression], names: Iterator[
         for it, following in reversed(pairs):
             if it is not following and it not in own:
                 is_unbounded = place in (TEXT, PRINTED) or it.kind == "float"
-                own.add(it := variable(next(names), it.kind, None if is_unbounded else usual_bounds(it.kind)))
+                own.add(it := variable(_NAMES.get(place, "value") + next(names), it.kind, None if is_unbounded else usual_bounds(it.kind)))
             head.stacks[place].append(it)
     return (head.stacks, head.open) != (before.stacks, before.open)
 
@@ -150,9 +153,9 @@ def _results(
             bounds = sum_bounds(start.bounds, Bounds(*(most and most * end for end in growth)))
             if bounds.within(*(LIMITS if it.kind == "integer" else (0, LONGEST))):
                 narrowed[it] = variable(it.detail, it.kind, bounds)
-    variables, starts, nexts = zip(*rows, strict=True)
-    nexts = tuple(substituted(it, narrowed) for it in nexts)
-    loop = Loop(over, element, tuple(narrowed.get(it, it) for it in variables), starts, nexts)
+    variables, starts, wide = zip(*rows, strict=True)
+    over, *nexts = (substituted(it, narrowed) for it in (over, *wide))
+    loop = Loop(over, element, tuple(narrowed.get(it, it) for it in variables), starts, tuple(nexts))
     return {it: loop.result(place) for place, it in enumerate(variables)}
 
 

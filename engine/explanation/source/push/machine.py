@@ -112,11 +112,15 @@ class Machine:
     def has_arguments(self, item: Atom) -> bool:
         return all(len(self.stacks[stack]) >= count for stack, count in item.needs.items())
 
-    def next_loop(self) -> Atom | None:
-        """The next item, if it is a loop that could become a `for` and has all that it needs."""
+    def loop_arguments(self) -> list[Expression]:
+        """Those of the next item, if it is a loop that has all that it needs. A `while` has its first condition."""
         item = self.code[-1]
-        is_loop = isinstance(item, Atom) and item.op in (Op.EXEC_DO_RANGE, Op.EXEC_ITERATE) and len(self.code) > 1
-        return item if is_loop and isinstance(item, Atom) and self.has_arguments(item) else None
+        if not isinstance(item, Atom) or len(self.code) < 2:
+            return []
+        if item.op is Op.EXEC_WHILE:
+            return [it for it in self.stacks[Stack.BOOLEAN][-1:] if not it.is_constant]
+        is_loop = item.op in (Op.EXEC_DO_RANGE, Op.EXEC_ITERATE) and self.has_arguments(item)
+        return self.arguments(item) if is_loop else []
 
     def pop(self, stacks: Sequence[Stack]) -> None:
         for stack in stacks:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from itertools import count
 from typing import NamedTuple
 
 from ....evaluation import Evaluator
@@ -23,7 +24,7 @@ from .machine import Machine, Setting, Unknown
 from .sequences import is_longer
 
 _CHARACTERS = Operation("characters", "len({0}) + sum(map(len, {0}))", "integer")
-_FEW_PASSES = 3
+_FEW_PASSES, _MOST_STEPS = 3, 50_000
 
 
 class Manner(NamedTuple):
@@ -45,10 +46,10 @@ def push_tracers(evaluator: Evaluator, program: Ints) -> Iterator[Tracer]:
     push = evaluator.language
     assert isinstance(push, Push)
     item = item_of(program, push)
-    return (partial(_trace, evaluator.problem, push, item, manner) for manner in MANNERS)
+    return (partial(_trace, evaluator.problem, push, item, manner, count()) for manner in MANNERS)
 
 
-def _trace(problem: Problem, push: Push, program: Item, manner: Manner, trail: Trail) -> Sequence[Expression]:
+def _trace(problem: Problem, push: Push, program: Item, manner: Manner, work: Iterator[int], trail: Trail) -> Sequence[Expression]:
     sources = sources_of(problem).tolist()
     places = [place if slot < 0 else FIRST_SLOT + slot for place, slot, *_ in sources]
     slot_types = {FIRST_SLOT + slot: TYPES[place] for place, slot, *_ in sources if slot >= 0}
@@ -57,7 +58,7 @@ def _trace(problem: Problem, push: Push, program: Item, manner: Manner, trail: T
     machine.stacks[Stack.INTEGER] = list(map(INTEGER, trail.inputs[: push.rules.preloaded]))
     machine.stacks[TEXT], machine.stacks[PRINTED] = [constant("")], [constant([], "vector_integer")]
     try:
-        machine = _Run(machine, places, push.step_limit, manner.first_passes).finish()
+        machine = _Run(machine, places, push.step_limit, manner.first_passes).finish(work)
         return [_output(machine, place, kind, problem) for place, kind in zip(places, problem.kinds, strict=True)]
     except _Cut:
         return [UNFOLLOWED]
@@ -90,11 +91,13 @@ class _Run:
     entries: Counter[Item] = field(default_factory=Counter)
     """How many passes of each body have begun."""
 
-    def finish(self) -> Machine:
+    def finish(self, work: Iterator[int]) -> Machine:
         """Run until the outputs cannot change. All steps up to their last change must be within the limit."""
         outputs, needed, tops = mask_of(self.places), (0, 0), self._tops()
         while (code := self.machine.code) and self.steps < self.step_limit:
             item = code[-1]
+            if next(work) > _MOST_STEPS:
+                raise Declined(f"following its paths takes more than {_MOST_STEPS:,} steps")
             if isinstance(item, Atom) and not any(changes_of(it) & outputs for it in reversed(code)):
                 break
             may_change = isinstance(item, Atom) and len(code) > 1 and (item.changes | changes_of(code[-2])) & outputs
@@ -113,7 +116,7 @@ class _Run:
 
     def _run_whole_loop(self) -> bool:
         machine = self.machine
-        if self.first_passes is None or not machine.next_loop():
+        if self.first_passes is None or not machine.loop_arguments():
             return False
         self.entries[body := machine.code[-2]] += 1
         if not self.first_passes < self.entries[body] <= self.first_passes + 2:

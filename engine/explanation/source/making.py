@@ -105,7 +105,14 @@ def _length(source: Source) -> int:
     return len(re.findall(r"\w+", source.text or ""))
 
 
-def _draft(tracer: Tracer, domain: Domain, rows: Rows, corners: Rows, names: Sequence[str], polish: Callable[[Expression], Expression]) -> Source:
+def _draft(
+    tracer: Tracer,
+    domain: Domain,
+    rows: Rows,
+    corners: Rows,
+    names: Sequence[str],
+    polish: Callable[[Expression], Expression],
+) -> Source:
     """Odd inputs may show that a condition does not matter, or may only add branches that nobody needs."""
     paths = Paths(tracer, domain.inputs)
     paths.follow(rows)

@@ -94,7 +94,9 @@ def source_for(scenario, program):
 
 
 def test_change_is_one_formula():
-    program = "(in 25 integer_div in 25 integer_mod 5 integer_add 10 integer_div integer_add in 5 integer_mod integer_add)"
+    program = (
+        "(in 25 integer_div in 25 integer_mod 5 integer_add 10 integer_div integer_add in 5 integer_mod integer_add)"
+    )
     source = source_for(load("change-simp-1"), program).text
     assert source.splitlines()[-1].endswith(" + (input1 % 25 + 5) // 10 + input1 % 5")
 

@@ -71,6 +71,8 @@ def _heading(machine: Machine) -> tuple[Expression, Expression, Expression, int]
     """What the loop runs over, its element, its passes, and the steps that its last pass spares."""
     first, *others = machine.loop_arguments()
     if first.kind == "boolean":
+        if not machine.holds(first):
+            raise Unknown
         return first, NONE, variable("passes", "integer", (0, LIMITS.high)), 0
     if not others:
         kind = ELEMENTS[first.kind]
@@ -136,7 +138,13 @@ def _widen(head: Machine, after: Machine, own: set[Expression], names: Iterator[
         for it, following in reversed(pairs):
             if it is not following and it not in own:
                 is_unbounded = place in (TEXT, PRINTED) or it.kind == "float"
-                own.add(it := variable(_NAMES.get(place, "value") + next(names), it.kind, None if is_unbounded else usual_bounds(it.kind)))
+                own.add(
+                    it := variable(
+                        _NAMES.get(place, "value") + next(names),
+                        it.kind,
+                        None if is_unbounded else usual_bounds(it.kind),
+                    )
+                )
             head.stacks[place].append(it)
     return (head.stacks, head.open) != (before.stacks, before.open)
 

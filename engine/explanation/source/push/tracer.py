@@ -49,7 +49,9 @@ def push_tracers(evaluator: Evaluator, program: Ints) -> Iterator[Tracer]:
     return (partial(_trace, evaluator.problem, push, item, manner, count()) for manner in MANNERS)
 
 
-def _trace(problem: Problem, push: Push, program: Item, manner: Manner, work: Iterator[int], trail: Trail) -> Sequence[Expression]:
+def _trace(
+    problem: Problem, push: Push, program: Item, manner: Manner, work: Iterator[int], trail: Trail
+) -> Sequence[Expression]:
     sources = sources_of(problem).tolist()
     places = [place if slot < 0 else FIRST_SLOT + slot for place, slot, *_ in sources]
     slot_types = {FIRST_SLOT + slot: TYPES[place] for place, slot, *_ in sources if slot >= 0}

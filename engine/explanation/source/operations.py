@@ -61,6 +61,8 @@ def _sum(a: Expression, b: Expression) -> Expression | None:
         return FLOAT(a) if b.kind == "float" else a if a.kind == "float" else INTEGER(a)
     if b.is_constant and b.detail < 0:
         return SUBTRACT(a, constant(-b.detail))
+    if b.operation is MULTIPLY and b.kind == "float" and (weight := b.operands[0]).is_constant and weight.detail < 0:
+        return SUBTRACT(a, MULTIPLY(constant(-weight.detail), b.operands[1]))
     return _collected(a, b, 1) if wider(a, b) == "integer" else None
 
 

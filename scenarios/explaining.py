@@ -57,6 +57,10 @@ class Explanation:
         return formula_of(tree, [problem.inputs_of(case) for case in range(len(problem.cases))], self._names)
 
     @property
+    def formula_text(self) -> str | None:
+        return None if self.formula is None else str(self.formula)
+
+    @property
     def latex(self) -> str | None:
         if self.formula is None:
             return None
@@ -88,13 +92,13 @@ class Explanation:
     @property
     def warning(self) -> str | None:
         limit = self._evaluator.language.step_limit
-        text = f"It depends on the step limit: some outputs change with {2 * limit:,} steps in place of {limit:,}."
+        text = f"It depends on the step limit of {limit:,}: doubling that changes some outputs."
         return text if self.depends_on_step_limit else None
 
     def document(self) -> dict[str, Any]:
         fields = {key: getattr(self, key) for key in ("source", "reason", "idle", "checked", "depends_on_step_limit")}
         if self._evaluator.problem.task == "regression":
-            fields |= {"formula": None if self.formula is None else str(self.formula), "latex": self.latex}
+            fields |= {"formula": self.formula_text, "latex": self.latex}
         return fields
 
 
@@ -106,12 +110,14 @@ class Shown(NamedTuple):
     reason: str | None
     checked: int
     warning: str | None
+    formula: str | None
 
 
-def shown(original: Explanation, simplified: Explanation) -> Shown:
+def shown(original: Explanation, simplified: Explanation, with_formula: bool = False) -> Shown:
     """The original's source, as `predict` runs the original; failing that, the simplified form's."""
     it = original if original.source or np.array_equal(original.program, simplified.program) else simplified
-    return Shown(it is simplified, it.source, it.reason, it.checked, it.warning)
+    formula = it.formula_text if with_formula else None  # SymPy is slow to import
+    return Shown(it is simplified, it.source, it.reason, it.checked, it.warning, formula)
 
 
 def in_time[Result](job: Callable[[], Result], seconds: float, is_cancelled: Callable[[], object]) -> Result:

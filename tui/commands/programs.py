@@ -7,7 +7,7 @@ import typer
 
 from ...scenarios.inspection.numbers import figure
 from ...scenarios.scores import recorded_scores, scores_text
-from ..text import case_answer, case_inputs, shown_output
+from ..text import case_answer, case_inputs, shown_output, single_line
 from .options import Assignments, Json, Plugins, ScenarioOption, Seed, scenario_from
 from .output import compile_progress, note, say, say_json
 
@@ -128,6 +128,7 @@ def explain(
         for number, it in enumerate(explanations, 1):
             facts = [f"Program {number}: size {language.size(it.program):,}, of which {len(it.idle):,} idle."]
             facts += [f"Checked on {it.checked:,} inputs." if it.source else f"No source: {it.reason}."]
-            facts += filter(None, [it.warning, it.latex and f"LaTeX: {it.latex}"])
-            say("\n" * (number > 1) + "".join(f"# {fact}\n" for fact in facts) + (it.source or it.listing).rstrip())
+            facts += filter(None, [it.warning])
+            facts += [f"Formula: {it.formula_text}", f"LaTeX: {it.latex}"] if it.latex else []
+            say("\n" * (number > 1) + "".join(f"# {single_line(fact)}\n" for fact in facts) + (it.source or it.listing).rstrip())
     return None

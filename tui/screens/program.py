@@ -43,7 +43,7 @@ class ProgramScreen(SessionScreen):
         Binding("w", "why()", "why", tooltip="Replay the selection that chose this program's parent"),
         Binding("d", "debugger()", "debug", tooltip="Step through this program on the case under the cursor"),
         Binding("o", "source", "source", tooltip="Show the program as Python, in the original's place"),
-        Binding("h", "fold", "idle", tooltip="Unfold the simplified form's idle code, or hide it again"),
+        Binding("h", "fold", "idle", show=False, tooltip="Unfold the simplified form's idle code, or hide it again"),
         Binding("a", "ancestors", "ancestors", tooltip="List this program's ancestors, each against its parent"),
         Binding("v", "other_view", "steps", tooltip="Switch between the cases and the simplification's steps"),
         Binding("x", "exact", "exact", tooltip="Switch between the readable listing and the exact text"),

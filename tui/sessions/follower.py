@@ -120,6 +120,6 @@ class SourceFollower:
 
     def _make(self, inspection: Inspection) -> None:
         try:
-            self._made = inspection, shown(*inspection.explanations)
+            self._made = inspection, shown(*inspection.explanations, with_formula=True)
         except Exception as error:
             self._made = inspection, f"No source, as making it failed: {explain(error)}"

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.engine.helpers import CHANGE_SOLUTION
-from tests.tui.inspecting.helpers import ABSOLUTE_VALUE, absolute_value
+from tests.tui.inspecting.helpers import ABSOLUTE_VALUE, absolute_value, found_with
+from tests.engine.linear.programs import MEDIAN_SOLUTION, written
+from lexiscope.engine.explanation.source.making import Source
 
 CHANGE = ["--scenario", "change-simp-1"]
 
@@ -91,3 +93,33 @@ def test_eval_counts_cases_and_quotes_typed_values(lexiscope, tmp_path):
     lines = lexiscope(*command).out.splitlines()
     assert lines[0].endswith(f"passes {passed} of 100 cases")
     assert lines[1] == r'  case 3: inputs [" "], expected ("\n", 0), got (" ", 1)'
+
+
+def test_explain_gives_source_that_computes_the_outputs(lexiscope, tmp_path):
+    (tmp_path / "typed.txt").write_text("Inc r7\nSub r0 r1 r2\nSubmitNum r2\n")
+    arguments = "explain", "typed.txt", "--scenario", "median-standard"
+    (entry,) = lexiscope(*arguments, "--json").json
+    assert (entry["idle"], entry["reason"], entry["depends_on_step_limit"]) == ([0], None, False)
+    assert entry["checked"] > 1100
+    exec(text := lexiscope(*arguments).out, names := {})
+    assert entry["source"].strip() in text and names["solve"](7, 3, 0) == 4
+
+
+def test_explain_gives_a_regression_as_a_formula(lexiscope, tmp_path):
+    (tmp_path / "square.txt").write_text("(in1 in1 float_mult)")
+    (entry,) = lexiscope("explain", "square.txt", "--scenario", "koza-quartic", "--json").json
+    assert entry["formula"].endswith("**2") and entry["latex"].endswith("^{2}")
+
+
+def test_a_run_ends_with_the_source_that_export_writes(lexiscope, monkeypatch, tmp_path):
+    settings = found_with(monkeypatch, [written(MEDIAN_SOLUTION)] * 2)
+    out = lexiscope("run", "median-standard", "--set", f"population={settings['population']}", "--out", "run").out
+    assert lexiscope("export", "run", "--source", "median.py").status == 0
+    exec(source := (tmp_path / "median.py").read_text(), names := {})
+    assert names["solve"](9, 2, 5) == 5 and source in out and "0101" not in out.partition("Fingerprint")[0]
+
+    monkeypatch.setattr("lexiscope.scenarios.explaining.source_of", lambda *_: Source(None, "it is too long"))
+    assert "  2 if r9 is not 0" in (out := lexiscope("resume", "run").out) and "No source: it is too long." in out
+    lexiscope("export", "run", "--source", "other.py").assert_refused("it is too long")
+    monkeypatch.setattr("lexiscope.scenarios.explaining.source_of", lambda *_: 1 / 0)
+    assert (ended := lexiscope("resume", "run")).status == 0 and "making it failed" in ended.out

@@ -114,3 +114,18 @@ def test_a_flipped_bit_that_selects_the_same_register_is_a_silent_change(exact, 
     parent, child = (language.parse(written(text)) for text in ("Not 1; Inc 1; Dec 2", "Not 1; Inc 1; Dec 3"))
     child[1] ^= 1 << 16
     assert list(diff(language, parent, child, exact).marks.values()) == marks
+
+
+def test_idle_code_is_folded_and_the_source_is_a_third_form(monkeypatch):
+    endless = "Inc r5\nWhile r5\nInc r7\nInc r0\nSubmitNum r0\nClose"
+    overrides = found_with(monkeypatch, [endless] * 2) | {"simplification.final_steps": 0}
+
+    async def script(pilot):
+        folded, unfolded = await after(pilot, "i"), await after(pilot, "h")
+        assert "… 1 idle" in folded and (folded.count("r7 = r7 + 1"), unfolded.count("r7 = r7 + 1")) == (1, 2)
+        assert "def solve" not in unfolded
+        assert "depends on the step limit" in (text := await after(pilot, "o")) and "def solve(input1" in text
+        await after(pilot, "O")
+        assert "def solve" in pilot.app.clipboard and "def solve" not in await after(pilot, "o")
+
+    drive(script, "median-standard", overrides)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from threading import Thread
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ from ..engine.explanation.listings import readable
 from ..engine.explanation.source.making import Source, source_of
 from ..engine.kernels.arrays import Ints
 from .schema.common import Settings
+
+_SECONDS_FOR_IDLE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,9 @@ class Explanation:
     @cached_property
     def idle(self) -> list[int]:
         """Counted from 0: lines, or Push's atoms and brackets."""
-        positions: list[int] = np.flatnonzero(idle_code(self._evaluator, self.program)).tolist()
+        start = cache(thread_time)  # at the first asking, when any kernels have been loaded
+        idle = idle_code(self._evaluator, self.program, lambda: thread_time() - start() > _SECONDS_FOR_IDLE)
+        positions: list[int] = np.flatnonzero(idle).tolist()
         return positions
 
     @cached_property

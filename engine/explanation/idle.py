@@ -1,7 +1,6 @@
 """Idle code: what can give way, all at once, to no-ops of one step each, with no change in any case's output."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import batched
 
 import numpy as np
@@ -20,16 +19,17 @@ _NO_OPS = {
     "linear": [each.name for each in GENERAL].index("CopyMem"),  # with equal tags, so onto itself
 }
 _PROBES, _AT_ONCE = 16, 32
-_SECONDS = 0.4
-"""Of processor time. Past it the search ends, and what it has found by then is still idle."""
 
 
-def idle_code(evaluator: Evaluator, program: Ints) -> Mask:
-    """Which codes are idle on the training and validation cases. Of two that stand in for each other, only one is."""
-    search, before = _Search(evaluator, program), -1
+def idle_code(evaluator: Evaluator, program: Ints, is_late: Callable[[], bool]) -> Mask:
+    """Which codes are idle on the training and validation cases. Of two that stand in for each other, only one is.
+
+    A search that `is_late` ends, and what it has found by then is still idle.
+    """
+    search, before = _Search(evaluator, program, is_late), -1
     while before < (before := int(search.idle.sum())):
         for groups in batched(_groups(evaluator.language, program, search.idle), _AT_ONCE, strict=False):
-            if search.is_late:
+            if is_late():
                 return search.idle
             search.take(list(groups))
     return search.idle
@@ -51,20 +51,16 @@ def _differ(first: np.ndarray, second: np.ndarray) -> Mask:
 class _Search:
     """Groups of codes are tried on a few cases each, and those that pass are then tried together on all."""
 
-    def __init__(self, evaluator: Evaluator, program: Ints) -> None:
+    def __init__(self, evaluator: Evaluator, program: Ints, is_late: Callable[[], bool]) -> None:
         self.idle = np.zeros(len(program), np.bool_)
         self._evaluator, self._program, self._cases = evaluator, program, evaluator.problem.all_cases
         self._wanted = _behaviours(evaluator, [program], self._cases)[0]
         self._probes = self._cases[:: -(-len(self._cases) // _PROBES)].copy()  # a strided view would need new kernels
-        self._end = time.thread_time() + _SECONDS
-
-    @property
-    def is_late(self) -> bool:
-        return time.thread_time() > self._end
+        self._is_late = is_late
 
     def take(self, groups: list[Ints]) -> None:
         groups = [group for group in groups if not self.idle[group].all()]
-        if not groups or self.is_late:
+        if not groups or self._is_late():
             return
         fails = self._changes(groups, self._probes).any(axis=1)
         if not (groups := [group for group, failed in zip(groups, fails, strict=True) if not failed]):

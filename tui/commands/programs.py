@@ -130,5 +130,9 @@ def explain(
             facts += [f"Checked on {it.checked:,} inputs." if it.source else f"No source: {it.reason}."]
             facts += filter(None, [it.warning])
             facts += [f"Formula: {it.formula_text}", f"LaTeX: {it.latex}"] if it.latex else []
-            say("\n" * (number > 1) + "".join(f"# {single_line(fact)}\n" for fact in facts) + (it.source or it.listing).rstrip())
+            say(
+                "\n" * (number > 1)
+                + "".join(f"# {single_line(fact)}\n" for fact in facts)
+                + (it.source or it.listing).rstrip()
+            )
     return None

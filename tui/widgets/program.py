@@ -97,7 +97,9 @@ class SourceForm(Code):
         self.show(_prose(note), {})
 
     def show_source(self, shown: Shown) -> None:
-        warning = _prose(shown.warning or "", "value") + _prose(f"Formula: {shown.formula}" * bool(shown.formula), "value")
+        warning = _prose(shown.warning or "", "value") + _prose(
+            f"Formula: {shown.formula}" * bool(shown.formula), "value"
+        )
         self.show(
             [*warning, *(source_words(shown.source) if shown.source else _prose(f"No source: {shown.reason}."))], {}
         )

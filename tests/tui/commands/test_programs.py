@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.helpers import CHANGE_SOLUTION
-from tests.tui.inspecting.helpers import ABSOLUTE_VALUE, absolute_value, found_with
-from tests.engine.linear.programs import MEDIAN_SOLUTION, written
 from lexiscope.engine.explanation.source.making import Source
+from tests.engine.helpers import CHANGE_SOLUTION
+from tests.engine.linear.programs import MEDIAN_SOLUTION, written
+from tests.tui.inspecting.helpers import ABSOLUTE_VALUE, absolute_value, found_with
 
 CHANGE = ["--scenario", "change-simp-1"]
 

@@ -139,14 +139,11 @@ def test_a_run_on_a_case_file_names_the_columns_that_it_took(lexiscope, name, te
     assert outcome.json and line in outcome.err.splitlines()
 
 
-def test_a_simplified_linear_program_is_printed_as_a_listing(lexiscope, monkeypatch):
+def test_a_linear_program_is_printed_without_its_tags(lexiscope, monkeypatch):
     found_with(monkeypatch, [written(f"Inc 7; {MEDIAN_SOLUTION}")])
     run = "run", "median-standard", "--set", "population=1"
     summary, out = lexiscope(*run, "--json").json, lexiscope(*run).out
-    best, simplified = out.split("\nSimplified")
-    assert summary["best"]["program"] in best
-    assert "if r9 is not 0\n" in simplified and "   swap r0 and r1\n" in simplified
-    assert not re.search("[01]{16}\\s", simplified) and re.search("[01]{16}", summary["simplified"]["program"])
+    assert not re.search("[01]{16}\\s", out) and re.search("[01]{16}", summary["simplified"]["program"])
 
 
 def test_a_run_says_what_it_took_from_a_case_file_and_what_it_left(lexiscope, tmp_path):

@@ -19,7 +19,7 @@ from .rows import END, ROWS_AT_ONCE, Row, Rows
 from .workbooks import is_workbook, sheet_rows
 
 MAX_CELLS = 15_000_000
-_ROWS_JUDGED = 200
+_ROWS_JUDGED, _LETTERS_JUDGED = 200, 1_000_000
 """How many settle a table's separator and its width."""
 
 _REMARKS = ("#", "sep=", "```")
@@ -276,7 +276,10 @@ def is_remark(cells: Sequence[str], separator: str) -> bool:
 
 def _separator(text: str) -> str:
     """The one that cuts the most lines into equally many cells."""
-    lines = [line.strip(" ") for line in QUOTED.sub("q", text[:1_000_000]).split("\n") if line.strip()][:_ROWS_JUDGED]
+    start = QUOTED.sub("q", text[:_LETTERS_JUDGED])
+    if len(text) > _LETTERS_JUDGED:  # the cut may fall within a cell of many lines
+        start = start.partition(',"')[0]
+    lines = [line.strip(" ") for line in start.split("\n") if line.strip()][:_ROWS_JUDGED]
 
     def agreeing(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)

@@ -275,7 +275,7 @@ class Count(NamedTuple):
     generalised: int | None
     """The solutions that pass every held-out case. None where no case is held out."""
     generalised_simplified: int | None
-    """The same for their simplified forms. None where they were not simplified."""
+    """The same for their simplified forms. None unless every solution was simplified."""
     median_scores: dict[str, float] | None = None
     """Of a regression or a classification, by column."""
 
@@ -290,12 +290,10 @@ class Count(NamedTuple):
         if self.generalised is None:
             return f"{self.solved:,} of {self.runs:,} solved"
         words = f"{self.generalised:,} of {self.runs:,} generalise"
+        if solution_cases(folder, condition) == "validation":  # every solution passes them, also once simplified
+            return words
         if self.generalised_simplified is not None:
             words += f", and {self.generalised_simplified:,} once simplified"
-        if (
-            solution_cases(folder, condition) == "validation"
-        ):  # a program that only fits the training cases was not counted
-            return words
         return f"{words}; {self.solved:,} fit the training cases"
 
 
@@ -314,4 +312,6 @@ def _count(rows: Sequence[Row]) -> Count:
 
 
 def _passing(rows: Sequence[Row], column: str) -> int | None:
-    return sum(bool(row["solved"] and row.get(column)) for row in rows) if any(column in row for row in rows) else None
+    solved = [row for row in rows if row.get("solved")]
+    is_known = any(column in row for row in rows) and all(column in row for row in solved)
+    return sum(bool(row[column]) for row in solved) if is_known else None

@@ -31,7 +31,8 @@ COLUMNS = {
     "evolution": (
         *_PUBLISHED,
         *_IDENTITY,
-        *("mean_size", "best_error", "seconds", "last_generation", *FLAGS[1:], *SCORES, "budget", "fingerprint"),
+        *("mean_size", "best_error", "seconds", "last_generation", *FLAGS[1:], *SCORES, "budget"),
+        *("program", "fingerprint"),
     ),
     "specialists": (
         *("experiment", "population", "cases", "pass_rate", "rate"),
@@ -40,7 +41,7 @@ COLUMNS = {
         "seconds",
     ),
 }
-_TEXT = ("experiment", "problem", "method", "sampling", "condition", "fingerprint")
+_TEXT = ("experiment", "problem", "method", "sampling", "condition", "program", "fingerprint")
 _TRUTHS = {"true": True, "false": False}
 
 

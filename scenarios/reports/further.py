@@ -48,11 +48,13 @@ def split(runs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
 
 
 def unused(runs: pd.DataFrame, by: Sequence[str]) -> list[str]:
-    """Without a study's varied keys, which its conditions' names already give."""
+    """Without a study's programs, or its varied keys, which its conditions' names already give."""
     columns = [column for column in further_columns(runs) if column not in by]
     keys = [column for column in columns if plain(heading(column).partition(".")[0]) in Settings.model_fields]
-    varied = [column for column in keys if _counts(runs, column).empty] if runs["fingerprint"].ne("").any() else []
-    return [column for column in columns if column not in varied]
+    if runs["fingerprint"].eq("").all():
+        return columns
+    own = [f"{FURTHER}program", *(column for column in keys if _counts(runs, column).empty)]
+    return [column for column in columns if column not in own]
 
 
 def _counts(runs: pd.DataFrame, column: str) -> pd.Series[int]:

@@ -72,7 +72,8 @@ def positions_of(name: str, headings: Sequence[str]) -> list[int]:
 
 def _column_names(headings: Sequence[str], kind: str) -> list[str]:
     """Our name for each column that a study of this kind has, and a further one for every other."""
-    known = {position: name for name in COLUMNS[kind] for position in positions_of(name, headings)[:1]}
+    used = [name for name in COLUMNS[kind] if name != "program"]  # elsewhere, that may well be a setting
+    known = {position: name for name in used for position in positions_of(name, headings)[:1]}
     names: list[str] = []
     for position, heading in enumerate(headings):
         further = FURTHER + (heading or f"column {position + 1}")

@@ -18,7 +18,7 @@ from .timeline import Progress
 def to_export(
     source: Path, generation: int | None, threads: int | None = None, progress: Progress | None = None
 ) -> tuple[Run, Frame]:
-    """From a run's folder, or from STUDY@N. A study stores no programs, so its run is made again."""
+    """From a run's folder, or from STUDY@N. A study stores no populations, so its run is made again."""
     row = study_row(source)
     if row is None:
         run = Run.open(source, threads)

@@ -16,10 +16,8 @@ from numba.core import event
 
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
-from ...engine.population import Population
 from ...engine.selection.probabilities.specialist import exact_survival
 from ...engine.selection.sampling import Sampling
-from ...engine.variation.simplification import assess
 from ..arguments import assigned
 from ..cases.sources import with_partner
 from ..formats.tables import csv_text
@@ -144,14 +142,11 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         then = {name: float(series.column(name)[solution.generation]) for name in COLUMNS}
         row |= {"generation": solution.generation, "evaluations": int(then["evaluations"])}
         row |= {name: then.get(name) for name in DIVERSITY}
-    if scenario.problem.is_fitted:
-        row |= scores(assess(scenario.evaluator, best_program(scenario, frame)), scenario.problem.task)
+    best = scenario.simplify(best_program(scenario, frame))
+    row |= {"program": best.simplified.text} | scores(best.original, scenario.problem.task)
     if len(scenario.problem.validation) and (solution or not scenario.problem.is_fitted):
-        best = Population.of([best_program(scenario, frame)])
-        errors = scenario.evaluator.errors(best, scenario.problem.validation_cases)
-        row["generalised"] = bool(scenario.evaluator.solves(errors)[0])
-        if settings.simplification.final_steps is not None:
-            row["generalised_simplified"] = bool(solution and scenario.simplify(best[0]).simplified.generalises)
+        row["generalised"] = best.original.generalises
+        row["generalised_simplified"] = bool(solution and best.simplified.generalises)
     unwritable = [name for name, value in row.items() if isinstance(value, float) and not math.isfinite(value)]
     return {name: value for name, value in row.items() if value is not None and name not in unwritable}
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 import pytest
 
-from lexiscope.scenarios import InputError, load
-from lexiscope.scenarios.records.study_folder import series_path, study_row
+from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios.formats.tables import csv_text, read_table
+from lexiscope.scenarios.records.study_folder import counts_of, series_path, study_row
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.writer import writing
@@ -254,3 +255,34 @@ def test_opening_somebody_s_study_runs_none_of_their_code(path, tmp_path, monkey
     with suppress(InputError):
         make_report(out)
     assert not sprung.exists()
+
+
+@pytest.mark.parametrize("study", ["small", "median-down-sampled"])
+def test_a_row_has_the_program_that_its_run_ends_with(path, tmp_path, study):
+    out, study = tmp_path / "out", path if study == "small" else study
+    small = {"replicates": 2, "population": 20, "stop.generations": 3, "measures.every": 0}
+    programs = [row["program"] for row in run_here(study, out, small).rows]
+    assert [row["program"] for row in rows_of(out)] == programs
+    summary = Run(load(*study_row(f"{out}@2").scenario()), threads=1).finish()
+    assert programs[1] == summary["simplified"]["program"] != summary["best"]["program"]
+    (out / "finished.jsonl").unlink()
+    assert [row["program"] for row in run_here(study, out, small, submit=pytest.fail).rows] == programs
+    assert not make_report(out).source.unused
+
+
+def test_rows_without_programs_stay_so_and_are_not_counted_as_failures(path, tmp_path):
+    out = tmp_path / "out"
+    rows = run_here(path, out, {"replicates": 2}, ["standard"]).rows
+    assert counts_of(rows)["standard"].generalised_simplified == sum(row["solved"] for row in rows) > 0
+    old = [{name: row[name] for name in row if name not in ("program", "generalised_simplified")} for row in rows]
+    (out / "finished.jsonl").write_text("".join(json.dumps(row) + "\n" for row in old))
+    extended = run_here(path, out, {"replicates": 3}, ["standard"]).rows
+    assert [bool(row["program"]) for row in rows_of(out)] == [False, False, True]
+    assert counts_of(extended)["standard"].generalised_simplified is None
+
+
+def test_a_table_of_long_programs_is_read(tmp_path):
+    program = "Add 1 2 3\n" * 7000 + "Sub 1 2 3"
+    rows = [["condition", "solved", "program"], *[["a", "True", program]] * 20]
+    (tmp_path / "runs.csv").write_text(csv_text(rows))
+    assert read_table(tmp_path / "runs.csv").rows == list(map(tuple, rows))

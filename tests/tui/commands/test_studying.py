@@ -23,7 +23,7 @@ def test_a_study_and_its_report(lexiscope, tmp_path):
     rows = rows_of(tmp_path / "studies/small")
     solved = sum(row["solved"] == "True" for row in rows[4:])
     counts = {"runs": 4, "solved": solved, "generalised": solved}
-    assert study["conditions"][1] == {"condition": "down-sampled 25%", "generalised_simplified": None} | counts
+    assert study["conditions"][1] == {"condition": "down-sampled 25%", "generalised_simplified": solved} | counts
     report = lexiscope("report", study["out"], "--json").json
     assert (report["success"][0]["solved"], report["success"][0]["control"]) == (solved, "standard")
     assert (tmp_path / "studies/small/report/report.html").exists()
@@ -37,7 +37,7 @@ def test_the_summary_says_first_whether_solutions_generalise(lexiscope, tmp_path
     (tmp_path / "other.csv").write_text("input1,output1\n20,-77\n21,1234\n")
     study = "study", "small.toml", "--condition", "standard"
     held_out = *study, "--set", "problem.validation=other.csv"
-    assert "standard  0 of 3 generalise; 3 fit the training cases\n" in lexiscope(*held_out).out
+    assert "standard  0 of 3 generalise, and 0 once simplified; 3 fit the training cases\n" in lexiscope(*held_out).out
     assert [(it["solved"], it["generalised"]) for it in lexiscope(*held_out, "--json").json["conditions"]] == [(3, 0)]
     assert "0 of 3 generalise\n" in lexiscope(*held_out, "--set", "stop.solution=validation", "--out", "strict").out
     whole = *study, "--set", "problem.holdout=0", "--out", "whole"

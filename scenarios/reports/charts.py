@@ -1,27 +1,25 @@
 """Charts with a panel for each problem and a row for each condition."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ...engine.kernels.arrays import Floats
 from . import drawing
-from .groups import ConditionRuns, Panel
+from .groups import ConditionRuns, Panel, labels_of
 from .parts import Picture
 from .statistics import share_interval
 
 MOST_CONDITIONS, MOST_PROBLEMS = 60, 16
-_LETTER_INCHES = 0.07
+_LETTER_INCHES_A_POINT = 0.0078
 _FAINT = {"ha": "center", "color": "#555555", "style": "italic"}
 
 Draw = Callable[[Axes, int, ConditionRuns, drawing.Colour], None]
-
-
-def labels_of(panels: Sequence[Panel]) -> list[str]:
-    return list(dict.fromkeys(group.label for panel in panels for group in panel))
 
 
 def fits(panels: Sequence[Panel]) -> bool:
@@ -36,7 +34,7 @@ def success_bars(
     counts: Mapping[ConditionRuns, int],
     marks: Mapping[ConditionRuns, str],
 ) -> Picture | None:
-    """A pale bar shows the solved runs that `counts` leaves out."""
+    """A hatched bar shows the solved runs that `counts` leaves out."""
 
     def draw(axes: Axes, row: int, group: ConditionRuns, colour: drawing.Colour) -> None:
         runs = len(group.runs)
@@ -44,13 +42,14 @@ def success_bars(
             _write(axes, 0.4, row, "not checked", **_FAINT)
             return
         if counts[group] < group.solved:
-            axes.barh(row, group.solved / runs, 0.72, color=colour, alpha=0.2)
+            axes.barh(row, group.solved / runs, 0.72, facecolor="white", edgecolor=colour, hatch="////", linewidth=0.5)
         axes.barh(row, counts[group] / runs, 0.72, color=colour)
-        axes.plot(share_interval(counts[group], runs), [row, row], color="#222222", linewidth=1)
+        axes.plot(share_interval(counts[group], runs), [row, row], color="#111111", linewidth=1)
 
     def finish(axes: Axes) -> None:
         axes.set_xlim(0, 1)
-        axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
+        axes.set_xticks([0, 0.5, 1])
+        axes.set_xticks([0.25, 0.75], minor=True)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
 
     notes = {group: f"{marks.get(group, '')} {count}/{len(group.runs)}" for group, count in counts.items()}
@@ -103,34 +102,42 @@ def _chart(
     if not fits(panels):
         return None
     labels = labels_of(panels)
-    colours = drawing.colours(labels)
-    figure, all_axes = drawing.grid(len(panels), 0.75 + 0.25 * max(len(labels), 3), sharey=True, sharex=True)
-    for axes, panel in zip(all_axes, panels, strict=True):
-        for group in panel:
-            row = labels.index(group.label)
-            draw(axes, row, group, colours[group.label])
-            _write(axes, 0.98, row, notes.get(group, "").strip(), ha="right")
-        drawing.title(axes, panel[0].problem)
-        axes.set_facecolor("#f6f6f8")  # shows which panel a note belongs to
-        axes.grid(axis="x")
-        axes.tick_params(axis="y", length=0)
-    for axes in all_axes:
-        finish(axes)
-    all_axes[0].set_yticks(range(len(labels)), [drawing.short(label) for label in labels])
-    all_axes[0].set_ylim(len(labels) - 0.4, -0.6)
-    figure.supxlabel(axis, fontsize=9)
-    _make_room(all_axes[0], max(map(len, notes.values()), default=0))
-    return Picture(name, caption, drawing.svg(figure))
+
+    def figure_on(sheet: drawing.Sheet) -> Figure:
+        looks = drawing.looks(labels)
+        names = [textwrap.fill(drawing.short(label), sheet.letters(sheet.width / 2)) for label in labels]
+        row_height = 0.25 + 0.18 * max(name.count("\n") for name in names)
+        figure, all_axes = sheet.grid(len(panels), 0.75 + row_height * max(len(labels), 3), sharey=True, sharex=True)
+        for axes, panel in zip(all_axes, panels, strict=True):
+            for group in panel:
+                row = labels.index(group.label)
+                draw(axes, row, group, looks[group.label].colour)
+                _write(axes, 0.98, row, notes.get(group, "").strip(), ha="right")
+            drawing.title(axes, panel[0].problem)
+            axes.set_facecolor("#f6f6f8")  # shows which panel a note belongs to
+            axes.grid(axis="x")
+            axes.tick_params(axis="y", length=0)
+        for axes in all_axes:
+            finish(axes)
+        all_axes[0].set_yticks(range(len(labels)), names)
+        all_axes[0].set_ylim(len(labels) - 0.4, -0.6)
+        sheet.label(figure, axis)
+        _make_room(all_axes[0], max(map(len, notes.values()), default=0), sheet.points)
+        return figure
+
+    return Picture(name, caption, figure_on)
 
 
 def _write(axes: Axes, across: float, row: int, text: str, **style: Any) -> None:
-    axes.text(across, row, text, transform=axes.get_yaxis_transform(), va="center", fontsize=8, **style)
+    axes.text(across, row, text, transform=axes.get_yaxis_transform(), va="center", fontsize="small", **style)
 
 
-def _make_room(axes: Axes, letters: int) -> None:
+def _make_room(axes: Axes, letters: int, points: float) -> None:
     """Lengthen the shared axis, so that notes of so many letters stand inside their panels and clear of the data."""
     figure = axes.get_figure(root=True)
     assert figure is not None
+    if not letters:
+        return
     figure.draw_without_rendering()
-    room = min(0.6, _LETTER_INCHES * (letters + 1) * figure.dpi / axes.bbox.width)
+    room = min(0.6, _LETTER_INCHES_A_POINT * points * (letters + 1) * figure.dpi / axes.bbox.width)
     axes.set_xlim(right=(axes.transScale + axes.transLimits).inverted().transform((1 / (1 - room), 0))[0])

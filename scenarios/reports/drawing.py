@@ -4,31 +4,39 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 Colour = tuple[float, float, float]
 
-WIDTH = 11
-"""Inches."""
+_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (3, 1, 1, 1, 1, 1)))
+_MARKERS = "os^Dv<>PXph*"
+"""With the dashes, they make 60 different pairs."""
+_HATCHES = ("", "////", "....", "xxxx", "\\" * 4, "----", "ooo", "++++", "||||", "//", "..", "xx", "\\" * 2, "--", "**", "++")
+_BOTH_COLUMNS = 7
+_METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate", "Creator", "Producer"), "png": ()}
 _PALETTE = ("#0072b2", "#cc79a7", "#009e73", "#56b4e9", "#d55e00", "#e6ab02", "#666666", "#8c6d31")
 _SCHEME_COLOURS = {"standard": "#8073ac", "all": "#8073ac", "down-sampled": "#e6ab02", "cohort": "#d55e00"}
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "lexiscope",
-    "font.size": 9,
+    "pdf.fonttype": 42,  # embedded TrueType, as publishers refuse Type 3
+    "hatch.linewidth": 0.5,
+    "figure.labelsize": "medium",
+    "lines.markeredgewidth": 0.8,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
-    "axes.titlesize": 10,
+    "axes.titlesize": "medium",
     "axes.titleweight": "bold",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -38,29 +46,81 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-@contextmanager
-def styled() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # The browser draws the text, with its own fonts.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+@dataclass(frozen=True)
+class Sheet:
+    """Where a figure is to stand. It is laid out afresh for each, so that its text keeps a readable size."""
+
+    width: float
+    """Inches."""
+    points: float
+    """The size of its text."""
+    most_across: int
+    stretch: float
+    """What heights are multiplied by."""
+    tallest: float = math.inf
+    """A figure that would be taller spreads over both of a paper's columns."""
+
+    def grid(self, panels: int, height: float, across: int = 4, **sharing: Any) -> tuple[Figure, list[Axes]]:
+        """So many panels in rows, each `height` inches high on the page."""
+        spans = panels > 1 and panels * height * self.stretch > self.tallest
+        columns = min(panels, across, across if spans else self.most_across)
+        width = _BOTH_COLUMNS if spans else self.width * (0.7 if columns == 1 < self.most_across else 1)
+        rows = math.ceil(panels / columns)
+        figure = Figure((width, rows * height * self.stretch + 0.3), layout="constrained")
+        axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+        for spare in axes[panels:]:
+            spare.remove()
+        return figure, axes[:panels]
+
+    def label(self, figure: Figure, across: str, upward: str = "") -> None:
+        """Name the axes of all the panels."""
+        figure.supxlabel(textwrap.fill(across, self.letters(figure.get_figwidth())))
+        if upward:
+            figure.supylabel(textwrap.fill(upward, self.letters(figure.get_figheight())))
+
+    def letters(self, inches: float) -> int:
+        """About how many fit."""
+        return int(inches * 72 / (0.6 * self.points))
+
+    def rendered(self, draw: Callable[[Sheet], Figure], kind: Literal["svg", "pdf", "png"]) -> bytes:
+        sizes: dict[Any, Any] = {"font.size": self.points, "lines.markersize": self.points / 2}
+        with matplotlib.rc_context(_STYLE | sizes), warnings.catch_warnings():
+            # A browser draws the text with its own fonts, and a PDF has a box for a letter that DejaVu lacks.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            file = io.BytesIO()
+            draw(self).savefig(file, format=kind, metadata=dict.fromkeys(_METADATA[kind]), dpi=200)
+        return file.getvalue()
 
 
-def grid(panels: int, height: float, across: int = 4, **sharing: Any) -> tuple[Figure, list[Axes]]:
-    """So many panels, each `height` inches high, in rows."""
-    columns = min(panels, across)
-    rows = math.ceil(panels / columns)
-    figure = Figure((WIDTH if columns > 1 else WIDTH * 0.7, rows * height + 0.3), layout="constrained")
-    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
-    for spare in axes[panels:]:
-        spare.remove()
-    return figure, axes[:panels]
+PAGE = Sheet(width=11, points=9, most_across=4, stretch=1)
+COLUMN = Sheet(width=3.33, points=7, most_across=1, stretch=0.6, tallest=8)
+"""One of the two columns of an ACM or IEEE paper."""
 
 
-def svg(figure: Figure) -> str:
-    text = io.StringIO()
-    figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None})
-    return text.getvalue()
+class Look(NamedTuple):
+    """A condition's colour, and what tells it apart without colour."""
+
+    colour: Colour
+    place: int = 0
+
+    @property
+    def ink(self) -> Colour:
+        """Darker, as a thin line in a pale colour is lost in print."""
+        red, green, blue = self.colour
+        shade = min(1, 0.5 / (0.3 * red + 0.59 * green + 0.11 * blue))
+        return red * shade, green * shade, blue * shade
+
+    @property
+    def line(self) -> dict[str, Any]:
+        dashes, marker = _DASHES[self.place % len(_DASHES)], _MARKERS[self.place % len(_MARKERS)]
+        face = "white" if self.place % 2 else self.ink
+        return {"color": self.ink, "linestyle": dashes, "marker": marker, "markerfacecolor": face, "linewidth": 1.1}
+
+    @property
+    def bar(self) -> dict[str, Any]:
+        pale = tuple((1 + part) / 2 for part in self.colour)
+        hatch = _HATCHES[self.place % len(_HATCHES)]
+        return {"facecolor": pale if hatch else self.colour, "hatch": hatch, "edgecolor": "#333333", "linewidth": 0.4}
 
 
 def short(name: str, width: int = 48) -> str:
@@ -73,7 +133,7 @@ def title(axes: Axes, text: str) -> None:
     axes.set_title(textwrap.fill(short(text), 26))
 
 
-def colours(labels: Sequence[str]) -> dict[str, Colour]:
+def looks(labels: Sequence[str]) -> dict[str, Look]:
     """Conditions whose names start with the same word share a hue, and grow darker down the list."""
     families: dict[str, list[str]] = {}
     for label in dict.fromkeys(labels):
@@ -85,15 +145,15 @@ def colours(labels: Sequence[str]) -> dict[str, Colour]:
         for place, label in enumerate(members, 1):
             white = 0.7 * (1 - place / len(members))
             result[label] = red + (1 - red) * white, green + (1 - green) * white, blue + (1 - blue) * white
-    return result
+    return {label: Look(result[label], place) for place, label in enumerate(dict.fromkeys(labels))}
 
 
-def legend(figure: Figure, colours: dict[str, Colour]) -> None:
-    patches = [Patch(color=colour) for colour in colours.values()]
-    labels = [short(label) for label in colours]
-    columns = max(1, min(len(labels), int(figure.get_figwidth() / (0.8 + 0.08 * max(map(len, labels))))))
-    figure.set_figheight(figure.get_figheight() + 0.22 * math.ceil(len(labels) / columns))
-    figure.legend(patches, labels, loc="outside upper center", ncols=columns)
+def legend(figure: Figure, looks: dict[str, Look], bars: bool = False) -> None:
+    samples = [Patch(**look.bar) if bars else Line2D([], [], **look.line) for look in looks.values()]
+    labels, em = [short(label) for label in looks], matplotlib.rcParams["font.size"] / 72
+    columns = max(1, min(len(labels), int(figure.get_figwidth() / em / (5 + 0.58 * max(map(len, labels))))))
+    figure.set_figheight(figure.get_figheight() + 1.7 * em * math.ceil(len(labels) / columns))
+    figure.legend(samples, labels, loc="outside upper center", ncols=columns, handlelength=3.2, columnspacing=1)
 
 
 def plain_ticks(axis: Axis, logarithmic: bool = False) -> None:

@@ -53,6 +53,10 @@ Panel = list[ConditionRuns]
 """The conditions of one experiment and problem, which are compared with each other. The control is first."""
 
 
+def labels_of(panels: Sequence[Panel]) -> list[str]:
+    return list(dict.fromkeys(group.label for panel in panels for group in panel))
+
+
 def experiments(runs: pd.DataFrame, control: str | None = None) -> dict[str, list[Panel]]:
     """The control is the condition named; by default standard lexicase, or failing that the first."""
     found = {

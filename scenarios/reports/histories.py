@@ -2,16 +2,19 @@
 
 import io
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ...engine.errors import InputError
 from ..formats.files import read_text
 from . import charts, drawing
-from .groups import ConditionRuns, Panel
+from .groups import ConditionRuns, Panel, labels_of
+from .lines import INTERVALS, Curve, draw_curves
 from .parts import Listing, Picture, ReportSection
 from .statistics import mean_margin
 
@@ -21,6 +24,7 @@ MEASURES = {
     "best_error": "best error",
     "unique_programs": "unique programs",
 }
+_DRAWN = ["generation", "mean", "mean_low", "mean_high"]
 _MOST_POINTS = 250
 _FEWEST_RUNS = 3
 
@@ -39,9 +43,9 @@ def histories(panels: Sequence[Panel]) -> ReportSection | None:
         "Means over the runs still going, so late generations show only the runs that had not yet found a solution. "
         "Errors are totals over all the training cases; under subsampling they need measures.every."
     )
-    return ReportSection(
-        "By generation", text, [_lines(panels, curves)], [Listing("by-generation", "Means", table, False)]
-    )
+    picture = Picture("by-generation", f"{INTERVALS} 95% intervals for the mean.", partial(_lines, panels, curves))
+    listing = Listing("by-generation", "Means", table, False)
+    return ReportSection("By generation", text, [picture if charts.fits(panels) else None], [listing])
 
 
 def _curves(group: ConditionRuns) -> pd.DataFrame:
@@ -75,35 +79,33 @@ def _read(path: Path, stride: int) -> pd.DataFrame:
     return table.where(np.isfinite(table))
 
 
-def _lines(panels: Sequence[Panel], curves: dict[ConditionRuns, pd.DataFrame]) -> Picture | None:
-    if not charts.fits(panels):
-        return None
-    colours = drawing.colours(charts.labels_of(panels))
-    alone = len(panels) == 1
-    figure, all_axes = drawing.grid(len(panels) * len(MEASURES), 2.7 if alone else 2.1, across=2 if alone else 4)
+def _lines(panels: Sequence[Panel], curves: dict[ConditionRuns, pd.DataFrame], sheet: drawing.Sheet) -> Figure:
+    looks, alone = drawing.looks(labels_of(panels)), len(panels) == 1
+    figure, all_axes = sheet.grid(len(panels) * len(MEASURES), 2.7 if alone else 2.1, across=2 if alone else 4)
     cells = [(panel, measure) for panel in panels for measure in MEASURES]
     for axes, (panel, measure) in zip(all_axes, cells, strict=True):
-        _draw(axes, [(curves[g][curves[g]["measure"] == measure], colours[g.label]) for g in panel])
-        axes.set(xlabel="generation", ylabel=MEASURES[measure])
+        tables = (curves[group].loc[curves[group]["measure"] == measure, _DRAWN] for group in panel)
+        columns = (table.to_numpy(float).T for table in tables)
+        _draw(axes, [Curve(x, y, low, high, looks[g.label]) for g, (x, y, low, high) in zip(panel, columns, strict=True)])
+        axes.set_ylabel(MEASURES[measure])
         if not alone:
             drawing.title(axes, panel[0].problem)
-    drawing.legend(figure, colours)
-    return Picture("by-generation", "Bands are 95% intervals for the mean.", drawing.svg(figure))
+    sheet.label(figure, "generation")
+    drawing.legend(figure, looks)
+    return figure
 
 
-def _draw(axes: Axes, curves: list[tuple[pd.DataFrame, drawing.Colour]]) -> None:
-    means = pd.concat(curve["mean"] for curve, _ in curves)
-    for curve, colour in curves:
-        axes.plot(curve["generation"], curve["mean"], color=colour, linewidth=1.2)
+def _draw(axes: Axes, curves: list[Curve]) -> None:
+    points = np.concatenate([np.c_[curve.x, curve.y] for curve in curves])
+    means = points[:, 1]
     if logarithmic := bool(len(means) and 0 < means.min() < means.max() / 50):
         axes.set_yscale("log")
-    # The lines set the limits: the band of the last few runs can be far wider.
-    axes.set_ylim(axes.get_ylim())
-    for curve, colour in curves if len(curves) <= 6 else []:
-        axes.fill_between(
-            curve["generation"], curve["mean_low"], curve["mean_high"], color=colour, alpha=0.2, linewidth=0
-        )
-    if means.empty:
+    if len(means):
+        # The means set the limits: the interval of the last few runs can be far wider.
+        axes.update_datalim(points)
+        axes.autoscale_view()
+        draw_curves(axes, curves)
+    else:
         axes.text(0.5, 0.5, "not measured", transform=axes.transAxes, ha="center", color="#777777")
     drawing.plain_ticks(axes.yaxis, logarithmic)
     axes.grid()

@@ -11,6 +11,7 @@ from ..records.study_table import DIVERSITY
 from ..schema.study import cheapest_count
 from . import charts
 from .groups import ConditionRuns, Panel, validation_of
+from .paper import PaperTable
 from .parts import Listing, ReportSection
 from .statistics import LEVEL, holm, kruskal, mann_whitney, quantile_interval, welch
 
@@ -24,6 +25,10 @@ _ENDING_CHARTS = {"mean_size": ("mean program size in the last generation", Fals
 RANK_TESTS = (
     "Within each problem, a Kruskal–Wallis test is followed by Mann–Whitney tests with Holm's correction. "
     f"A difference is marked where both are significant at {LEVEL}."
+)
+RANK_METHOD = (
+    "a Kruskal–Wallis test, then two-sided Mann–Whitney tests with Holm's correction within each problem, "
+    f"both at the level {LEVEL}"
 )
 BOXES = "A box spans the quartiles, with the median marked, and its line spans all the values."
 
@@ -74,14 +79,18 @@ def _section(
     return ReportSection(title, text, pictures, listings) if summaries else None
 
 
+def stops(group: ConditionRuns) -> Floats:
+    """The evaluations that its unsolved runs were given, where they are known."""
+    unsolved = group.runs[group.runs["solved"] == 0]
+    return unsolved["budget"].fillna(unsolved["evaluations"]).dropna().to_numpy(float)
+
+
 def costs(group: ConditionRuns) -> Floats:
     """Every run's evaluations to a solution, in ascending order, and infinite where its rank is unknown.
 
     That is so for a censored run, and for a solved one that cost more than some censored run was given.
     """
-    solved = group.values("evaluations", solved_only=True)
-    unsolved = group.runs[group.runs["solved"] == 0]
-    censored = unsolved["budget"].fillna(unsolved["evaluations"]).dropna().to_numpy()
+    solved, censored = group.values("evaluations", solved_only=True), stops(group)
     known = np.sort(solved[solved <= censored.min(initial=math.inf)]) if len(solved) == group.solved else solved[:0]
     return np.concatenate([known, np.full(len(group.runs) - len(known), math.inf)])
 
@@ -99,6 +108,10 @@ def effort(panels: Sequence[Panel], share: float) -> ReportSection | None:
     tests, marks = compare("evaluations", panels, samples)
     caption = f"{BOXES} * differs from the control."
     axis = f"evaluations to {validation_of(panels).solution}"
+    medians = {group: float(np.median(values)) for group, values in samples.items() if len(values)}
+    cells = {group: (-median, f"{median:,.0f}") for group, median in medians.items()}
+    what = f"Median {axis}, over the cheapest {share:.0%} of the runs, where that many are known to have found one."
+    method = f"{RANK_METHOD}; taking the cheapest runs as a sample makes the p-values too small"
     return ReportSection(
         "Effort",
         f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {RANK_TESTS}",
@@ -107,6 +120,7 @@ def effort(panels: Sequence[Panel], share: float) -> ReportSection | None:
             Listing.of("effort", "Median of the cheapest runs", [_summary(group, share) for group in samples]),
             Listing.of("effort-tests", "Tests against the control", tests),
         ],
+        [PaperTable.of("effort", what, method, panels, cells, marks)],
     )
 
 

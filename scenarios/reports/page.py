@@ -1,7 +1,7 @@
 """The report as one HTML page that needs no other file and runs no script."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from .parts import Listing, Picture, ReportSection, readable
@@ -37,8 +37,8 @@ th { position: sticky; top: 0; background: Canvas; }
 """
 
 
-def page(source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Sequence[ReportSection]]) -> str:
-    """`chapters` has each experiment's sections."""
+def page(source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Sequence[ReportSection]], papers: Iterable[str]) -> str:
+    """`chapters` has each experiment's sections, and `papers` names the tables for a paper."""
     links, body = [], []
     for number, (experiment, sections) in enumerate(chapters.items()):
         prefix = f"{escape(experiment)}: " if len(chapters) > 1 else ""
@@ -49,7 +49,9 @@ def page(source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Seque
             body.append(f'<h2 id="{anchor}">{prefix}{escape(section.title)}</h2>\n<p>{escape(section.text)}</p>')
             body += map(_figure, section.pictures)
             body += (_table(listing) for listing in section.listings if len(listing.rows))
-    notes = " ".join([f"{len(source.runs):,} runs.", *source.notes])
+    notes = " ".join([f"{len(source.runs):,} runs.", *source.notes, "Each figure is also beside this page, as SVG and PDF."])
+    if files := ", ".join(f"{name}.tex" for name in papers):
+        notes += f" Tables for a paper: {files}, each also as .md."
     lines = [
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',

@@ -1,10 +1,19 @@
 """What a report is made of, and its tables as people read them, on the page and in the terminal."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+
+from .paper import PaperTable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from .drawing import Sheet
 
 _SHARES = ("share", "share_low", "share_high")
 _SAID_ELSEWHERE = ("experiment",)
@@ -14,7 +23,22 @@ _SAID_ELSEWHERE = ("experiment",)
 class Picture:
     name: str
     caption: str
-    svg: str
+    draw: Callable[[Sheet], Figure]
+    """It is called only when a file is wanted, as drawing takes most of a report's time."""
+
+    @cached_property
+    def svg(self) -> str:
+        """At the width of the report's page."""
+        from .drawing import PAGE
+
+        return PAGE.rendered(self.draw, "svg").decode()
+
+    @property
+    def pdf(self) -> bytes:
+        """At the width of a paper's column."""
+        from .drawing import COLUMN
+
+        return COLUMN.rendered(self.draw, "pdf")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +63,7 @@ class ReportSection:
     pictures: list[Picture | None] = field(default_factory=list)
     """None is one that would be too crowded to read."""
     listings: list[Listing] = field(default_factory=list)
+    paper_tables: list[PaperTable] = field(default_factory=list)
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from shlex import quote
 
@@ -10,11 +10,12 @@ import pandas as pd
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path
-from ..formats.files import read_text, write_text
+from ..formats.files import read_text, replacing, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
 from .groups import Validation, are_fitted, experiments
-from .parts import ReportSection
+from .paper import PaperTable
+from .parts import Picture, ReportSection
 from .run_tables import is_specialist_study
 from .sources import Dataset, read_dataset
 
@@ -50,6 +51,15 @@ class Report:
                 parts.setdefault(listing.name, []).append(listing.rows)
         return {name: pd.concat([t for t in each if len(t)] or each, ignore_index=True) for name, each in parts.items()}
 
+    def paper_tables(self) -> dict[str, PaperTable]:
+        """The tables of problems by conditions, by the names of their files."""
+        tables = {prefix + it.name: it for prefix, section in self._sections() for it in section.paper_tables}
+        return {name: replace(table, name=name) for name, table in tables.items()}
+
+    def pictures(self) -> dict[str, Picture]:
+        """By the names of their files. None is drawn until its `svg` or `pdf` is asked for."""
+        return {prefix + it.name: it for prefix, section in self._sections() for it in section.pictures if it}
+
     def write(self, out: PathName) -> Path:
         """Replace an earlier report in `out`, and nothing else. Returns the page."""
         out, files = as_path("out", out), dict(self._files())
@@ -59,14 +69,15 @@ class Report:
                 raise InputError(f"{out / name}: a report would overwrite this file; choose another folder with --out")
         out.mkdir(parents=True, exist_ok=True)
         for stale in earlier - set(files):
-            if re.fullmatch(r"[\w.-]+\.(csv|svg)", stale):
+            if re.fullmatch(r"[\w.-]+\.(csv|svg|pdf|tex|md)", stale):
                 (out / stale).unlink(missing_ok=True)
         write_text(out / _OWN_FILES, "\n".join(files) + "\n")
-        for name, text in files.items():
-            write_text(out / name, text)
+        for name, contents in files.items():
+            with replacing(out / name) as file:
+                file.write(contents.encode() if isinstance(contents, str) else contents)
         return out / PAGE
 
-    def _files(self) -> Iterator[tuple[str, str]]:
+    def _files(self) -> Iterator[tuple[str, str | bytes]]:
         from .page import page
 
         for name, table in self.tables().items():
@@ -74,11 +85,19 @@ class Report:
             yield f"{name}.csv", safe.to_csv(index=False, float_format="%.15g", lineterminator="\n")
         if self.source.merged:
             yield "runs.csv", csv_text(self.source.merged)
+        for name, paper_table in self.paper_tables().items():
+            yield f"{name}.tex", paper_table.latex()
+            yield f"{name}.md", paper_table.markdown()
+        for name, picture in self.pictures().items():
+            yield f"{name}.svg", picture.svg
+            yield f"{name}.pdf", picture.pdf
+        yield PAGE, page(self.source, self.headlines, self.chapters, self.paper_tables())
+
+    def _sections(self) -> Iterator[tuple[str, ReportSection]]:
+        """Each with what the names of its experiment's files start with."""
         for number, (experiment, sections) in enumerate(self.chapters.items(), 1):
             prefix = f"{number}-{re.sub('[^a-z0-9]+', '-', experiment.lower())[:40]}-" if len(self.chapters) > 1 else ""
-            for picture in filter(None, (picture for section in sections for picture in section.pictures)):
-                yield f"{prefix}{picture.name}.svg", picture.svg
-        yield PAGE, page(self.source, self.headlines, self.chapters)
+            yield from ((prefix, section) for section in sections)
 
 
 def make_report(
@@ -115,25 +134,25 @@ def make_report(
 
 def _chapters(source: Dataset, control: str | None, other: Dataset | None) -> dict[str, list[ReportSection]]:
     """Each experiment's sections. SciPy and Matplotlib take a second to load, so bad input is refused first."""
-    from . import drawing, fits, histories, measures, reference, success
+    from . import cumulative, fits, histories, measures, reference, success
 
-    with drawing.styled():
-        if is_specialist_study(source.runs):
-            from .specialists import specialists
+    if is_specialist_study(source.runs):
+        from .specialists import specialists
 
-            if other or control:
-                raise InputError("--against and --control are for studies of runs, and this is a specialist study")
-            return {str(split): specialists(runs) for split, runs in source.runs.groupby("split", sort=False)}
-        theirs = {} if other is None or is_specialist_study(other.runs) else experiments(other.runs)
-        chapters, matched = {}, False
-        for experiment, panels in experiments(source.runs, control).items():
-            compared = reference.against(panels, theirs, other.title, source.cheapest) if other else None
-            matched |= compared is not None
-            counted = fits.with_solutions(panels)
-            successes = (success.generalisation(counted), success.success(counted)) if counted else ()
-            counts = fits.fits(panels), *successes, compared, success.phases(panels)
-            ranked = measures.effort(panels, source.cheapest), measures.diversity(panels), measures.endings(panels)
-            chapters[experiment] = list(filter(None, (*counts, *ranked, histories.histories(panels))))
+        if other or control:
+            raise InputError("--against and --control are for studies of runs, and this is a specialist study")
+        return {str(split): specialists(runs) for split, runs in source.runs.groupby("split", sort=False)}
+    theirs = {} if other is None or is_specialist_study(other.runs) else experiments(other.runs)
+    chapters, matched = {}, False
+    for experiment, panels in experiments(source.runs, control).items():
+        compared = reference.against(panels, theirs, other.title, source.cheapest) if other else None
+        matched |= compared is not None
+        counted = fits.with_solutions(panels)
+        successes = (success.generalisation(counted), success.success(counted)) if counted else ()
+        by_cost = cumulative.cumulative(counted) if counted else None
+        counts = fits.fits(panels), *successes, compared, by_cost, success.phases(panels)
+        ranked = measures.effort(panels, source.cheapest), measures.diversity(panels), measures.endings(panels)
+        chapters[experiment] = list(filter(None, (*counts, *ranked, histories.histories(panels))))
     if other and not matched:
         raise InputError(f"--against {other.title}: none of its experiments, problems and conditions matches ours")
     return chapters

@@ -1,11 +1,13 @@
 """The survival of a lone specialist: Ferguson et al.'s Figs. 1.7 and 1.8."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ...engine.selection.probabilities.specialist import specialist_survival
 from ..records.study_table import SURVIVAL
@@ -39,9 +41,11 @@ def specialists(runs: pd.DataFrame) -> list[ReportSection]:
         "With a pass rate of 1, survival follows Eqs. 1.1 to 1.3 of Ferguson et al. "
         "Subsampling caps it at the sampling rate, unless a cohort has one member."
     )
+    caption = "Computed from the equations, and not from the runs."
+    equations = Picture("specialist-equations", caption, partial(_curves, survival))
     return [
         ReportSection("Specialist survival", text, pictures, listings),
-        ReportSection("The worst case", worst, [_curves(survival)]),
+        ReportSection("The worst case", worst, [equations]),
     ]
 
 
@@ -67,50 +71,52 @@ def _bars(survival: pd.DataFrame, differences: pd.DataFrame) -> Picture | None:
     pass_rates = sorted(survival["pass_rate"].unique())
     if len(rates) * len(populations) > _MOST_PANELS or len(pass_rates) > _MOST_PANELS:
         return None
-    colours = drawing.colours(list(_NAMES.values()))
+    looks = drawing.looks(list(_NAMES.values()))
     significant = differences[
         (differences["a"] == "down-sampled") & (differences[["p_kruskal", "p_holm"]].max(axis=1) < LEVEL)
     ]
     marked = set(significant[_KEYS].itertuples(index=False, name=None))
-    figure, all_axes = drawing.grid(len(rates) * len(populations), 2.6, min(len(populations), 4), sharey=True)
-    for axes, (rate, population) in zip(all_axes, product(rates, populations), strict=True):
-        here = survival[(survival["rate"] == rate) & (survival["population"] == population)]
-        for place, (scheme, name) in enumerate(_NAMES.items()):
-            rows = here[here["sampling"] == scheme]
-            middles = np.searchsorted(pass_rates, rows["pass_rate"]) + 0.28 * (place - 1)
-            axes.bar(middles, rows["median"], 0.28, color=colours[name])
-            axes.vlines(middles, rows["min"], rows["max"], "#222222", linewidth=0.7)
-        for place, pass_rate in enumerate(pass_rates):
-            if (population, cases, rate, pass_rate) in marked:
-                top = here[(here["pass_rate"] == pass_rate) & (here["sampling"] != "all")]["max"].max()
-                axes.text(place + 0.14, top, "*", ha="center")
-        axes.axhline(rate, color="#444444", linestyle="--", linewidth=0.7)
-        axes.set_xticks(range(len(pass_rates)), [f"{each:g}" for each in pass_rates], fontsize=8)
-        axes.set(ylim=(0, 1.06), title=f"population {population:g}, rate {rate * 100:g}%")
-    figure.supxlabel("the generalists' pass rate", fontsize=9)
-    figure.supylabel(f"survival, with {cases:g} cases", fontsize=9)
-    drawing.legend(figure, colours)
+
+    def draw(sheet: drawing.Sheet) -> Figure:
+        figure, all_axes = sheet.grid(len(rates) * len(populations), 2.6, min(len(populations), 4), sharey=True)
+        for axes, (rate, population) in zip(all_axes, product(rates, populations), strict=True):
+            here = survival[(survival["rate"] == rate) & (survival["population"] == population)]
+            for place, (scheme, name) in enumerate(_NAMES.items()):
+                rows = here[here["sampling"] == scheme]
+                middles = np.searchsorted(pass_rates, rows["pass_rate"]) + 0.28 * (place - 1)
+                axes.bar(middles, rows["median"], 0.28, **looks[name].bar)
+                axes.vlines(middles, rows["min"], rows["max"], "#222222", linewidth=0.7)
+            for place, pass_rate in enumerate(pass_rates):
+                if (population, cases, rate, pass_rate) in marked:
+                    top = here[(here["pass_rate"] == pass_rate) & (here["sampling"] != "all")]["max"].max()
+                    axes.text(place + 0.14, top, "*", ha="center")
+            axes.axhline(rate, color="#444444", linestyle="--", linewidth=0.7)
+            axes.set_xticks(range(len(pass_rates)), [f"{each:g}" for each in pass_rates], fontsize="small")
+            axes.set(ylim=(0, 1.06), title=f"population {population:g}, rate {rate * 100:g}%")
+        sheet.label(figure, "the generalists' pass rate", f"survival, with {cases:g} cases")
+        drawing.legend(figure, looks, bars=True)
+        return figure
+
     caption = (
         f"{cases:g} cases. Bars are medians over the populations, and lines span them all. "
         "The dashed line is the sampling rate. * cohort differs from down-sampled."
     )
-    return Picture(f"specialists-{cases:g}-cases", caption, drawing.svg(figure))
+    return Picture(f"specialists-{cases:g}-cases", caption, draw)
 
 
-def _curves(survival: pd.DataFrame) -> Picture:
+def _curves(survival: pd.DataFrame, sheet: drawing.Sheet) -> Figure:
     rates = sorted(survival["rate"][survival["rate"] > 0].unique(), reverse=True)[:2] or [1.0]
     counts = (20, 100, 250)
-    colours = drawing.colours(list(_NAMES.values()))
-    figure, all_axes = drawing.grid(len(rates) * len(counts), 2.3, len(counts), sharex=True, sharey=True)
+    looks = drawing.looks(list(_NAMES.values()))
+    figure, all_axes = sheet.grid(len(rates) * len(counts), 2.3, len(counts), sharex=True, sharey=True)
     for axes, (rate, cases) in zip(all_axes, product(rates, counts), strict=True):
         populations = np.geomspace(min(2 / rate, 1000), 2000, 60)
         curves = pd.DataFrame([specialist_survival(population, cases, 1 / rate) for population in populations])
         for scheme, name in _NAMES.items():
-            axes.plot(populations, curves[scheme], color=colours[name])
+            axes.plot(populations, curves[scheme], **looks[name].line, markevery=(4 * looks[name].place, 12))
         axes.set(xscale="log", ylim=(0, 1.03), title=f"{cases} cases, rate {rate * 100:g}%")
         axes.grid()
     drawing.plain_ticks(all_axes[0].xaxis, logarithmic=True)
-    figure.supxlabel("population", fontsize=9)
-    figure.supylabel("survival", fontsize=9)
-    drawing.legend(figure, colours)
-    return Picture("specialist-equations", "Computed from the equations, and not from the runs.", drawing.svg(figure))
+    sheet.label(figure, "population", "survival")
+    drawing.legend(figure, looks)
+    return figure

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from scipy import stats
@@ -58,6 +59,7 @@ def wilcoxon(differences: Floats) -> tuple[float, float, float, float]:
     return float(np.median(means)), float(low), float(high), float(p)
 
 
+@cache
 def share_interval(solved: int, runs: int) -> tuple[float, float]:
     """Wilson's."""
     interval = stats.binomtest(solved, runs).proportion_ci(method="wilson")

@@ -1,15 +1,18 @@
 """How often each condition found a solution: Ferguson et al.'s Figs. 1.1 and 1.2, and Zhan's Tables 2 and 3."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from . import charts, drawing
-from .groups import ConditionRuns, Panel, Validation, validation_of
+from .groups import ConditionRuns, Panel, Validation, labels_of, validation_of
+from .paper import PaperTable
 from .parts import Listing, Picture, ReportSection
 from .statistics import LEVEL, fisher, holm, share_interval
 
@@ -45,7 +48,25 @@ def success(panels: Sequence[Panel]) -> ReportSection:
         METHOD,
         [charts.success_bars("success", CAPTION, f"runs that found {found.solution}", panels, counts, marks)],
         [overview, Listing("success", "Tests against the control", pd.DataFrame(rows, columns=list(COLUMNS)))],
+        [_counts_table("success", f"Runs that found {found.solution}", panels, counts, marks)],
     )
+
+
+def _counts_table(
+    name: str,
+    what: str,
+    panels: Sequence[Panel],
+    counts: Mapping[ConditionRuns, int],
+    marks: Mapping[ConditionRuns, str],
+) -> PaperTable:
+    runs, *others = {len(group.runs) for panel in panels for group in panel}
+    values = {
+        group: (count / len(group.runs), f"{count}/{len(group.runs)}" if others else str(count))
+        for group, count in counts.items()
+    }
+    what += ", out of those made." if others else f", out of {runs:,}."
+    method = f"Fisher's exact test, two-sided, with Holm's correction within each problem, at the level {LEVEL}"
+    return PaperTable.of(name, what, method, panels, values, marks)
 
 
 def _against_control(
@@ -87,7 +108,8 @@ def phases(panels: Sequence[Panel]) -> ReportSection | None:
     shares = {group: _by_phase(group, ends[id(panel)]) for panel in panels for group in panel}
     listing = Listing.of("phases", "Success by phase", [row for rows in shares.values() for row in rows])
     text = "Of the runs still going at the start of a phase, the share that found a solution in it."
-    return ReportSection("Success by phase", text, [_phase_bars(panels, shares)], [listing])
+    picture = Picture("phases", "Lines are 95% Wilson intervals.", partial(_phase_bars, panels, shares))
+    return ReportSection("Success by phase", text, [picture if charts.fits(panels) else None], [listing])
 
 
 def _phase_ends(panel: Panel) -> list[int]:
@@ -109,24 +131,22 @@ def _by_phase(group: ConditionRuns, ends: list[int]) -> list[dict[str, Any]]:
     return rows
 
 
-def _phase_bars(panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[str, Any]]]) -> Picture | None:
-    if not charts.fits(panels):
-        return None
-    colours = drawing.colours(charts.labels_of(panels))
-    figure, all_axes = drawing.grid(len(panels), 2.8, across=2, sharey=True)
+def _phase_bars(panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[str, Any]]], sheet: drawing.Sheet) -> Figure:
+    looks = drawing.looks(labels_of(panels))
+    figure, all_axes = sheet.grid(len(panels), 2.8, across=2, sharey=True)
     for axes, panel in zip(all_axes, panels, strict=True):
         for place, group in enumerate(panel):
             table = pd.DataFrame(shares[group])
             middles = np.arange(len(table)) + 0.8 * ((place + 0.5) / len(panel) - 0.5)
-            axes.bar(middles, table["share"].fillna(0), 0.8 / len(panel), color=colours[group.label])
+            axes.bar(middles, table["share"].fillna(0), 0.8 / len(panel), **looks[group.label].bar)
             axes.vlines(middles, table["share_low"], table["share_high"], "#222222", linewidth=0.8)
         axes.set_xticks(range(len(table)), [f"{row['from']}–{row['to']}" for row in shares[panel[0]]])
-        axes.set(xlabel="generations", ylabel="solved, of those still going")
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.grid(axis="y")
         drawing.title(axes, panel[0].problem)
-    drawing.legend(figure, colours)
-    return Picture("phases", "Lines are 95% Wilson intervals.", drawing.svg(figure))
+    sheet.label(figure, "generations", "solved, of those still going")
+    drawing.legend(figure, looks, bars=True)
+    return figure
 
 
 def _once_simplified(group: ConditionRuns) -> int | None:
@@ -159,7 +179,7 @@ def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
     if len(counts) < len(overview):
         text += " A condition has no count unless all its solutions were checked on validation cases."
     axis = "runs whose solution generalises to held-out validation cases"
-    caption = f"{found.verdict} Pale bars are the runs that solved the training cases. {CAPTION}"
+    caption = f"{found.verdict} Hatched bars are the runs that solved the training cases. {CAPTION}"
     return ReportSection(
         "Generalisation",
         text,
@@ -168,4 +188,5 @@ def generalisation(panels: Sequence[Panel]) -> ReportSection | None:
             Listing.of("generalisation", "Runs whose solution generalises", overview),
             Listing.of("generalisation-tests", "Tests against the control", list(tests.values())),
         ],
+        [_counts_table("generalisation", axis.capitalize(), panels, counts, marks)] if common and counts else [],
     )

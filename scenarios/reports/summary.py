@@ -14,11 +14,11 @@ _WORDS = ("problem", "condition")
 
 
 def summary_document(report: Report) -> dict[str, Any]:
-    """Every table but the long one by generation, as a list of rows."""
+    """Every table but the long ones by generation and by evaluations, as a list of rows."""
     tables = {
         name.replace("-", "_"): json.loads(table.to_json(orient="records", double_precision=15))
         for name, table in report.tables().items()
-        if name != "by-generation"
+        if name not in ("by-generation", "cumulative-success")
     }
     source = report.source
     words = {"verdict": report.verdict, "warnings": report.warnings, "notes": source.notes}

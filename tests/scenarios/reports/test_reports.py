@@ -8,10 +8,11 @@ import pytest
 
 from lexiscope.scenarios import InputError
 from lexiscope.scenarios.reports import drawing
+from lexiscope.scenarios.reports.parts import Picture
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.statistics import fisher
 from lexiscope.scenarios.studies.study import Shard
-from tests.scenarios.reports.helpers import counted, table
+from tests.scenarios.reports.helpers import counted, drawn, table
 from tests.scenarios.studies.helpers import SMALL, rows_of, run_here, write_study
 
 
@@ -89,7 +90,8 @@ def test_curves_are_means_over_the_runs(tmp_path, undrawn):
     assert curves.loc["standard", "mean_size"]["mean"].iloc[12] == pytest.approx(sum(sizes) / 3)
 
 
-def test_the_page_stands_alone_and_names_stay_text(tmp_path):
+def test_the_page_stands_alone_and_names_stay_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(Picture, "pdf", b"")
     text = SMALL.replace('"standard"', '"=1+1"').replace('name = "down-sampled"', 'name = "<b>x</b> $y^$ \\u0001"')
     run_here(write_study(tmp_path, text.replace("Small", "<script>t</script>")), tmp_path / "out")
     page = make_report([tmp_path / "out"]).write(tmp_path / "report").read_text(encoding="utf-8")
@@ -107,17 +109,19 @@ def test_the_page_stands_alone_and_names_stay_text(tmp_path):
 def test_a_report_replaces_only_an_earlier_report(tmp_path, undrawn):
     out = tmp_path / "report"
     make_report([table(tmp_path / "t.csv", counted("a", 2, 2, evaluations=5))]).write(out)
-    assert (out / "effort.csv").exists()
+    assert (out / "effort.csv").exists() and (out / "effort.tex").exists()
     (out / "mine.csv").write_text("mine")
     plain = make_report([table(tmp_path / "t.csv", counted("a", 2, 2))])
     plain.write(out)
     assert sorted(file.name for file in out.glob("*.csv")) == ["conditions.csv", "mine.csv", "success.csv"]
+    assert not list(out.glob("effort.*"))
     (tmp_path / "success.csv").write_text("mine")
     with pytest.raises(InputError, match="would overwrite"):
         plain.write(tmp_path)
 
 
-def test_the_specialist_report_pairs_the_schemes(tmp_path):
+def test_the_specialist_report_pairs_the_schemes(tmp_path, monkeypatch):
+    monkeypatch.setattr(Picture, "pdf", b"")
     overrides = {"replicates": 8, "population": 20, "cases": 10, "rate": 0.5, "pass_rate": 1.0}
     run_here("subsampling-specialists", tmp_path, overrides)
     report = make_report([tmp_path / "runs.csv"])
@@ -138,13 +142,11 @@ def test_the_published_runs_give_the_published_tests(shared, undrawn):
     assert medians["grade", "down-sampled 10%"] == 8_640_000
 
 
-def test_a_charts_notes_stand_inside_their_own_panel(tmp_path, monkeypatch):
-    figures = []
-    monkeypatch.setattr(drawing, "svg", lambda figure: figures.append(figure) or "")
+@pytest.mark.parametrize("sheet", [drawing.PAGE, drawing.COLUMN])
+def test_a_charts_notes_stand_inside_their_own_panel(tmp_path, sheet):
     rows = counted("a", 0, 120, problem="hard", evaluations=900) + counted("a", 4, 4, problem="easy", evaluations=50)
-    make_report(table(tmp_path / "t.csv", rows))
-    notes = []
-    for figure in figures:
+    pictures, notes = make_report(table(tmp_path / "t.csv", rows)).pictures(), []
+    for figure in (drawn(pictures[name], sheet) for name in ("success", "effort")):
         figure.draw_without_rendering()
         for axes in figure.axes:
             for text in (text for text in axes.texts if text.get_text()):

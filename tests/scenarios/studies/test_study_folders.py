@@ -272,6 +272,7 @@ def test_a_row_has_the_program_that_its_run_ends_with(path, tmp_path, study):
 
 def test_rows_without_programs_stay_so_and_are_not_counted_as_failures(path, tmp_path):
     out = tmp_path / "out"
+    (tmp_path / "double.csv").write_text("input1,output1\n" + "".join(f"{x},{x}\n" for x in range(1, 9)))
     rows = run_here(path, out, {"replicates": 2}, ["standard"]).rows
     assert counts_of(rows)["standard"].generalised_simplified == sum(row["solved"] for row in rows) > 0
     old = [{name: row[name] for name in row if name not in ("program", "generalised_simplified")} for row in rows]

@@ -37,7 +37,9 @@ def cumulative(panels: Sequence[Panel]) -> ReportSection | None:
     draw = partial(_curves, panels, known, f"runs with {'a solution' if not found.held_out else what}")
     rows = pd.concat([pd.DataFrame(group.key | dict(table.items())) for group, table in known.items()])
     pictures = [Picture("cumulative-success", caption, draw) if charts.fits(panels) else None]
-    return ReportSection("Success by evaluations", text, pictures, [Listing("cumulative-success", "Steps", rows, False)])
+    return ReportSection(
+        "Success by evaluations", text, pictures, [Listing("cumulative-success", "Steps", rows, False)]
+    )
 
 
 def _steps(group: ConditionRuns, held_out: bool) -> pd.DataFrame | None:

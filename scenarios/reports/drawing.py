@@ -22,7 +22,24 @@ Colour = tuple[float, float, float]
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (3, 1, 1, 1, 1, 1)))
 _MARKERS = "os^Dv<>PXph*"
 """With the dashes, they make 60 different pairs."""
-_HATCHES = ("", "////", "....", "xxxx", "\\" * 4, "----", "ooo", "++++", "||||", "//", "..", "xx", "\\" * 2, "--", "**", "++")
+_HATCHES = (
+    "",
+    "////",
+    "....",
+    "xxxx",
+    "\\" * 4,
+    "----",
+    "ooo",
+    "++++",
+    "||||",
+    "//",
+    "..",
+    "xx",
+    "\\" * 2,
+    "--",
+    "**",
+    "++",
+)
 _BOTH_COLUMNS = 7
 _METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate", "Creator", "Producer"), "png": ()}
 _PALETTE = ("#0072b2", "#cc79a7", "#009e73", "#56b4e9", "#d55e00", "#e6ab02", "#666666", "#8c6d31")

@@ -86,7 +86,9 @@ def _lines(panels: Sequence[Panel], curves: dict[ConditionRuns, pd.DataFrame], s
     for axes, (panel, measure) in zip(all_axes, cells, strict=True):
         tables = (curves[group].loc[curves[group]["measure"] == measure, _DRAWN] for group in panel)
         columns = (table.to_numpy(float).T for table in tables)
-        _draw(axes, [Curve(x, y, low, high, looks[g.label]) for g, (x, y, low, high) in zip(panel, columns, strict=True)])
+        _draw(
+            axes, [Curve(x, y, low, high, looks[g.label]) for g, (x, y, low, high) in zip(panel, columns, strict=True)]
+        )
         axes.set_ylabel(MEASURES[measure])
         if not alone:
             drawing.title(axes, panel[0].problem)

@@ -37,7 +37,9 @@ th { position: sticky; top: 0; background: Canvas; }
 """
 
 
-def page(source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Sequence[ReportSection]], papers: Iterable[str]) -> str:
+def page(
+    source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Sequence[ReportSection]], papers: Iterable[str]
+) -> str:
     """`chapters` has each experiment's sections, and `papers` names the tables for a paper."""
     links, body = [], []
     for number, (experiment, sections) in enumerate(chapters.items()):
@@ -49,7 +51,9 @@ def page(source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Seque
             body.append(f'<h2 id="{anchor}">{prefix}{escape(section.title)}</h2>\n<p>{escape(section.text)}</p>')
             body += map(_figure, section.pictures)
             body += (_table(listing) for listing in section.listings if len(listing.rows))
-    notes = " ".join([f"{len(source.runs):,} runs.", *source.notes, "Each figure is also beside this page, as SVG and PDF."])
+    notes = " ".join(
+        [f"{len(source.runs):,} runs.", *source.notes, "Each figure is also beside this page, as SVG and PDF."]
+    )
     if files := ", ".join(f"{name}.tex" for name in papers):
         notes += f" Tables for a paper: {files}, each also as .md."
     lines = [

@@ -114,7 +114,7 @@ class PaperTable:
     def _aligned(self, written: Callable[[Cell], str]) -> list[list[str]]:
         texts = [list(map(written, row)) for row in self.rows]
         first, *widths = (max(map(len, column)) for column in zip(*texts, strict=True))
-        return [[name.ljust(first), *map(str.rjust, cells, widths)] for name, *cells in texts]
+        return [[name.ljust(first), *map(str.rjust, cells, widths, strict=True)] for name, *cells in texts]
 
 
 def _letters(rows: list[list[Cell]]) -> int:

@@ -131,7 +131,9 @@ def _by_phase(group: ConditionRuns, ends: list[int]) -> list[dict[str, Any]]:
     return rows
 
 
-def _phase_bars(panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[str, Any]]], sheet: drawing.Sheet) -> Figure:
+def _phase_bars(
+    panels: Sequence[Panel], shares: dict[ConditionRuns, list[dict[str, Any]]], sheet: drawing.Sheet
+) -> Figure:
     looks = drawing.looks(labels_of(panels))
     figure, all_axes = sheet.grid(len(panels), 2.8, across=2, sharey=True)
     for axes, panel in zip(all_axes, panels, strict=True):

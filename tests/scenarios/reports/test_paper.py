@@ -105,7 +105,9 @@ def test_cumulative_success_claims_nothing_for_a_stopped_run(report_of):
         "short": [(True, 10), (False, 20)],
         "unknown": [(True, None), (True, 5)],
     }
-    report = report_of([{"condition": n, "solved": s, "evaluations": e} for n, runs in outcomes.items() for s, e in runs])
+    report = report_of(
+        [{"condition": n, "solved": s, "evaluations": e} for n, runs in outcomes.items() for s, e in runs]
+    )
     steps = report.tables()["cumulative-success"]
     assert steps[["condition", "evaluations", "share", "stopped"]].values.tolist() == [
         *(["a", 10, 0.2, 0], ["a", 30, 0.4, 0], ["a", 90, 0.6, 1], ["a", 100, 0.6, 1]),

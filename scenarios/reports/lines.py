@@ -1,7 +1,7 @@
 """Curves that can be told apart without colour, with intervals that leave them visible."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,7 +31,7 @@ def draw_curves(axes: Axes, curves: Sequence[Curve], steps: bool = False) -> Non
     curves = [curve for curve in curves if len(curve.x)]
     banded = len(curves) <= _MOST_WITH_BANDS and sum(_covered(axes, curve) for curve in curves) <= _MOST_COVERED
     for place, (x, y, low, high, look, certain) in enumerate(curves):
-        line = look.line | {"marker": "", "drawstyle": "steps-post" if steps else "default"}
+        line: dict[str, Any] = look.line | {"marker": "", "drawstyle": "steps-post" if steps else "default"}
         axes.plot(x[:certain], y[:certain], **line)
         if certain is not None and certain < len(x):
             axes.plot(x[certain - 1 :], y[certain - 1 :], **line, alpha=0.4)
@@ -42,7 +42,7 @@ def draw_curves(axes: Axes, curves: Sequence[Curve], steps: bool = False) -> Non
         across = scale.inverted().transform(first + shares * (last - first))
         before = (np.searchsorted(x, across, "right") - 1).clip(0)
         across = across if steps else x[before]
-        axes.plot(across, y[before], **look.line | {"linestyle": ""}, zorder=3)
+        axes.plot(across, y[before], **dict(look.line, linestyle=""), zorder=3)
         if banded:
             axes.fill_between(x, low, high, step="post" if steps else None, color=look.ink, alpha=0.16, linewidth=0)
         elif len(curves) <= _MOST_WITH_INTERVALS:

@@ -157,7 +157,7 @@ def test_a_study_counts_successes_before_and_after_simplification():
     Path("same.csv").write_text("input1,input2,input3,output1\n1,1,1,1\n7,7,9,7\n")
     keys |= {"problem.training": "same.csv", "simplification.final_steps": 30}
     counts = counts_of(run_here("psb1-median", "overfit", keys).rows)
-    assert [*counts.values()] == [(2, 2, 0, 0)]
+    assert [*counts.values()] == [(2, 2, 0, 0, None)]
     run = run_here("psb1-median", "right", keys | {"problem.validation": "same.csv"})
     assert counts_of(run.rows)["psb1-median"].in_words(Path("right"), "psb1-median") == (
         "2 of 2 generalise, and 2 once simplified; 2 fit the training cases"

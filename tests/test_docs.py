@@ -12,7 +12,7 @@ from lexiscope.scenarios import load
 from tests.tui.commands.conftest import lexiscope  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
-WITH_EXAMPLES = ["commands", "fitting", "languages", "own-problems", "python", "records", "scenarios"]
+WITH_EXAMPLES = ["explaining", "commands", "fitting", "languages", "own-problems", "python", "records", "scenarios"]
 
 
 def blocks_of(name):

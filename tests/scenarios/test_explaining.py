@@ -37,9 +37,9 @@ def test_a_line_that_only_uses_up_steps_is_folded_though_it_cannot_be_removed():
 
 def test_idle_push_code():
     change = load("change-simp-1")
-    explanation = change.explain("(in 1 integer_pop true exec_if (2 integer_mult) (7 (8)) false)")
-    assert explanation.listing == "(…3 true exec_if (2 integer_mult) …3)"  # the input is there already
-    assert explanation.idle == [1, 2, 3, 11, 13, 16] and not explanation.depends_on_step_limit
+    explanation = change.explain("(1 integer_pop in 50 integer_lt exec_if (2 integer_mult) (true (true)) false)")
+    assert explanation.listing == "(…2 in 50 integer_lt exec_if (2 integer_mult) …3)"
+    assert explanation.idle == [1, 2, 12, 14, 17] and not explanation.depends_on_step_limit
     assert change.explain("(in exec_y integer_inc)").depends_on_step_limit
 
 

@@ -42,7 +42,7 @@ def draw_curves(axes: Axes, curves: Sequence[Curve], steps: bool = False) -> Non
         across = scale.inverted().transform(first + shares * (last - first))
         before = (np.searchsorted(x, across, "right") - 1).clip(0)
         across = across if steps else x[before]
-        axes.plot(across, y[before], **dict(look.line, linestyle=""), zorder=3)
+        axes.plot(across, y[before], **look.line, zorder=3)[0].set_linestyle("")
         if banded:
             axes.fill_between(x, low, high, step="post" if steps else None, color=look.ink, alpha=0.16, linewidth=0)
         elif len(curves) <= _MOST_WITH_INTERVALS:

@@ -165,7 +165,7 @@ def test_a_study_counts_successes_before_and_after_simplification():
     assert [row["generalised_simplified"] for row in rows_of(Path("right"))] == ["True"] * 2
     report = make_report("right")
     assert report.tables()["generalisation"]["generalised_simplified"].tolist() == [2]
-    assert "simplified generalised" in summary_text(report)
+    assert "generalised simplified" in summary_text(report)
 
 
 @pytest.mark.parametrize("name", NAMES)

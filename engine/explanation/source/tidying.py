@@ -5,7 +5,7 @@ from .facts import Facts
 from .operations import AND, CHOICE, EQUAL, LESS, MAX, MIN, NOT, OR
 from .progressions import rolled
 
-_MOST_WORK = 20_000
+_MOST_WORK = 6000
 """Visits to a node. After that, conditions stay in the order in which they are."""
 _CANDIDATES = 8
 
@@ -73,7 +73,9 @@ class _Tidier:
         if a.operation is not CHOICE:
             return facts.are_equal(a, b)
         condition, yes, no = a.operands
-        return self._agree(yes, b, facts.given(condition, True)) and self._agree(no, b, facts.given(condition, False))
+        # Most trees differ, and a leaf shows that soonest.
+        sides = sorted([(yes, True), (no, False)], key=lambda it: it[0].operation is CHOICE)
+        return all(self._agree(branch, b, facts.given(condition, holds)) for branch, holds in sides)
 
     def _size(self, tree: Expression) -> int:
         """About its length in print."""

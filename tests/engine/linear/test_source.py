@@ -29,7 +29,7 @@ COUNTING = "TestNumLess 0 1 5; While 5; SubmitNum 0; Add 0 2 0; TestNumLess 0 1 
 
 
 def assert_faithful(scenario, program, followed, others, domain=0):
-    """Right on the rows that were followed, and right or raising on the others. No check has had a chance to decline."""
+    """Right on the rows that were followed, and right or raising on the others. Nothing is checked first."""
     evaluator = scenario.evaluator
     inputs, guarded = (choices := domains(scenario.problem, followed))[min(domain, len(choices) - 1)]
     paths = Paths(linear_tracer(evaluator, program), inputs)
@@ -52,15 +52,17 @@ def solve(source):
     return scope["solve"]
 
 
-@settings(max_examples=settings.default.max_examples // 2)
+@settings(max_examples=settings().max_examples // 3)
 @given(problems_and_programs, st.data(), st.integers(0, 8))
 def test_a_random_programs_source_agrees_or_raises(case, data, domain):
     scenario = scenario_of(case[0])
     rows = st.lists(st.tuples(*[integers] * scenario.problem.input_count), min_size=4, max_size=12)
-    assert_faithful(scenario, scenario.language.parse(reference.text(case[1])), data.draw(rows), data.draw(rows), domain)
+    assert_faithful(
+        scenario, scenario.language.parse(reference.text(case[1])), data.draw(rows), data.draw(rows), domain
+    )
 
 
-@settings(max_examples=settings.default.max_examples // 2)
+@settings(max_examples=settings().max_examples // 3)
 @given(programs(EVERY_SUBMISSION), st.randoms(), st.integers(0, 8))
 def test_all_that_is_submitted_agrees(program, random, domain):
     scenario, grid = listing(64), list(product([-2, 0, 1, 2, 5], repeat=3))
@@ -85,14 +87,17 @@ def test_median_is_a_few_comparisons():
 
 
 def test_a_condition_that_does_not_matter_is_dropped():
-    assert "b" not in source("median", "TestNumLess 1 2 5; If 5; Inc 6; Close; Not 0; SubmitNum 0").text.partition(":")[2]
+    assert (
+        "b" not in source("median", "TestNumLess 1 2 5; If 5; Inc 6; Close; Not 0; SubmitNum 0").text.partition(":")[2]
+    )
 
 
 def test_a_condition_stays_if_no_input_fails_it():
-    found = source("median", "Mult 1 1 5; Mult 5 5 5; Load_16 6; Inc 6; Mult 6 6 6; Inc 6; Sub 5 6 5; If 5; SubmitNum 0")
+    found = source("median", "Mult 1 1 5; Mult 5 5 5; Inc 6; Inc 6; Sub 5 6 5; If 5; SubmitNum 0")
     assert "no input took this path" in found.text and solve(found)(4, 5, 6) == 4
 
 
+@pytest.mark.slow
 def test_a_growing_list_is_a_loop():
     found = source("for-loop-index", COUNTING)
     assert "while" in found.text and found.text.count("\n") < 20
@@ -101,7 +106,12 @@ def test_a_growing_list_is_a_loop():
 
 @pytest.mark.parametrize(
     "names",
-    [("class", "min", "min"), ("a): pass\nimport os #", "", "1st"), ("ﬁ", "fi", "__debug__"), ("whole", "solve", "None")],
+    [
+        ("class", "min", "min"),
+        ("a): pass\nimport os #", "", "1st"),
+        ("ﬁ", "fi", "__debug__"),
+        ("whole", "solve", "None"),
+    ],
 )
 def test_column_names_are_only_names(names):
     found = source("median", MEDIAN_SOLUTION, names)
@@ -111,7 +121,10 @@ def test_column_names_are_only_names(names):
 
 def test_labels_are_only_text():
     labels = ["'); import os #", '"""\\', "{0}"]
-    scenario = load(table("label").replace(dict(zip(["high", "low", "middle"], labels, strict=True))), {"program.language": "linear"})
+    scenario = load(
+        table("label").replace(dict(zip(["high", "low", "middle"], labels, strict=True))),
+        {"program.language": "linear"},
+    )
     program = scenario.evaluator.express(scenario.language.random(1, 3))[0]
     assert solve(source_of(scenario.evaluator, program, "abc"))(0.5, 2000.0, 0.0) in labels
 

@@ -54,7 +54,7 @@ class Evolution:
         plan = self.variation.plan(sample.sizes, self.population, key.operators)
         method = self.method.within(context)
         groups = method.select_parents(sample, scores, plan.parents_by_group, key.selection, evaluator.threads)
-        offspring = self.variation.vary(genomes, groups, plan, key.variation, evaluator)
+        offspring = self.variation.vary(genomes, groups, plan, key.variation, evaluator, context)
 
         solution, checked = (state.solution, 0) if state.solution else self._find_solution(state, programs, groups)
         evaluations = state.evaluations.plus(self._cost(state, sample)._replace(solution_check=checked))

@@ -36,6 +36,10 @@ class Origin(IntEnum):
     """A person gave it, so it has no parent."""
 
 
+FIRST_OWN_ORIGIN = 64
+"""Users' operators are numbered on from here, up to the 127 that an origin can hold."""
+
+
 class Evaluations(NamedTuple):
     """Runs of one program on one case, counted as the papers count them, whatever a shortcut saved."""
 
@@ -62,6 +66,16 @@ class Offspring:
     """Two columns of positions in the previous generation, -1 where there is no such parent."""
     events: Ints
     """The selections that chose those parents, numbered on through the previous generation's groups."""
+    own_operators: tuple[str, ...] = ()
+    """The names of the users' operators that made it, in the order of their origins."""
+
+    @property
+    def operator_names(self) -> dict[int, str]:
+        """By origin."""
+        return {int(it): it.name.lower() for it in Origin} | dict(enumerate(self.own_operators, FIRST_OWN_ORIGIN))
+
+    def operator_of(self, member: int) -> str:
+        return self.operator_names[int(self.origins[member])]
 
     def with_written(self, genomes: Population) -> Offspring:
         """With these in place of the first members that were not written themselves."""
@@ -72,7 +86,9 @@ class Offspring:
         origins, parents, events = self.origins.copy(), self.parents.copy(), self.events.copy()
         order[places], origins[places] = count + np.arange(len(genomes)), Origin.WRITTEN
         parents[places] = events[places] = -1
-        return Offspring(Population.join([self.genomes, genomes]).take(order), origins, parents, events)
+        return Offspring(
+            Population.join([self.genomes, genomes]).take(order), origins, parents, events, self.own_operators
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..engine.errors import InputError
-from .plugins import error_function, sampling_scheme, selection_method
+from .plugins import error_function, measure, sampling_scheme, selection_method, variation_operator
 
 if TYPE_CHECKING:
     from .loading import load
     from .runs.run import Run
     from .scenario import Results, Scenario
 
-__all__ = ["InputError", "Results", "Run", "Scenario", "error_function", "load", "sampling_scheme", "selection_method"]
+__all__ = [
+    "InputError",
+    "Results",
+    "Run",
+    "Scenario",
+    "error_function",
+    "load",
+    "measure",
+    "sampling_scheme",
+    "selection_method",
+    "variation_operator",
+]
 
 # Imported on first use, so that the app can list the library before Numba has loaded.
 _HOMES = {"load": "loading", "Run": "runs.run", "Results": "scenario", "Scenario": "scenario"}

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..engine.evaluation import Evaluator
 from ..engine.fitting.weights import Fit, fitted
+from ..engine.generation import Origin
 from ..engine.kernels import cache
 from ..engine.kernels.bits import classes
 from ..engine.kernels.jit import announce
@@ -31,7 +32,7 @@ from ..engine.push.outcomes import score_plainly
 from ..engine.selection.methods import METHODS, Method
 from ..engine.selection.probabilities.chances import chances
 from ..engine.selection.sampling import Sampling
-from ..engine.variation.operators import Variation
+from ..engine.variation.operators import Operator, Variation
 from .processes import process_pool
 
 _FIRST = np.zeros(1, np.int64)
@@ -119,8 +120,12 @@ def _evaluation(scenario: Runnable) -> dict[str, Callable[[Runnable], object]]:
     return works
 
 
+def _built_in_operators(scenario: Runnable) -> list[Operator]:
+    return [operator for operator in scenario.variation.operators if operator.function is None]
+
+
 def _operators(scenario: Runnable) -> None:
-    for operator in scenario.variation.operators:
+    for operator in _built_in_operators(scenario):
         operator.vary(Population.of([scenario.language.example]), np.zeros((1, 2), np.int64), 0, 0)
 
 
@@ -147,7 +152,7 @@ def _bookkeeping(scenario: Runnable) -> None:
 
 def units_of(scenario: Runnable) -> list[Unit]:
     """The slowest first."""
-    language, operators = scenario.language, (operator.origin.name.lower() for operator in scenario.variation.operators)
+    language, operators = scenario.language, (Origin(it.origin).name.lower() for it in _built_in_operators(scenario))
     works = {
         **_evaluation(scenario),
         f"{scenario.method.name if scenario.method.function is None else 'lexicase'} selection": _selection,

@@ -19,6 +19,7 @@ from . import plugins
 from .arguments import flattened
 from .scenario import Scenario
 from .schema.common import FITTED_TRAINING_SIZE
+from .schema.linear import LinearVariation
 from .schema.parameters import Extensible
 
 
@@ -84,6 +85,11 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         return Cause(other, f"is {json.dumps(settings[other])}")
     if key.startswith("variation.") and settings.get("simplification.rate") == 1:
         return Cause("simplification.rate", "is 1")
+    if isinstance(section, LinearVariation):
+        if own == "mutation" and not section.functions():
+            return Cause("variation", "has no other operator")
+        if own != "mutation" and section.mutation == 0:
+            return Cause("variation.mutation", "is 0")
     if key in ("problem.holdout", "problem.training_size") and (settings[key] or "problem.name" in settings):
         return next(
             (Cause(other, "is set") for other in ("problem.name", "problem.validation") if other in settings), None

@@ -1,4 +1,4 @@
-"""Users' own error functions, selection methods and sampling schemes, registered by name.
+"""Users' own error functions, selection methods, sampling schemes, operators and measures, registered by name.
 
 A scenario or a record only ever names one. Code runs only when its user imports it or passes `--plugin`.
 """
@@ -8,6 +8,7 @@ import importlib
 import inspect
 import logging
 import pickle
+import re
 import runpy
 import sys
 import traceback
@@ -91,6 +92,16 @@ def sampling_scheme[Plain: Callable[..., Any]](function: Plain, name: str | None
     return _enter("scheme", function, name)
 
 
+def variation_operator[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
+    """Register `function(genome, rng) -> genome`, or one of two genomes, whose weight is `variation.NAME`."""
+    return _enter("operator", function, name)
+
+
+def measure[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
+    """Register `function(generation) -> a number, or a dictionary of them` for `measures.extra`."""
+    return _enter("measure", function, name)
+
+
 def _enter[Plain: Callable[..., Any]](kind: PluginKind, function: Plain, name: str | None) -> Plain:
     key = kind, _allowed(kind, name or _own_name(function))
     _registered[key] = Plugin.of(kind, function)
@@ -98,10 +109,16 @@ def _enter[Plain: Callable[..., Any]](kind: PluginKind, function: Plain, name: s
     return function
 
 
-def named(settings: Mapping[str, Any]) -> dict[str, str]:
+def named(settings: Mapping[str, Any]) -> dict[str, Any]:
     """A function may stand where its name would. Registers each that does, and gives the names by dotted key."""
     dotted = flattened(settings)
-    return {key: _register(kind, dotted[key]) for kind, key in KEYS.items() if callable(dotted.get(key))}
+    found: dict[str, Any] = {
+        key: _register(kind, dotted[key]) for kind, key in KEYS.items() if callable(dotted.get(key))
+    }
+    measures = dotted.get(key := KINDS["measure"].key)
+    if any(map(callable, measures := measures if isinstance(measures, list | tuple) else [measures])):
+        found[key] = [_register("measure", it) if callable(it) else it for it in measures]
+    return found
 
 
 def _register(kind: PluginKind, function: Callable[..., Any]) -> str:
@@ -142,13 +159,26 @@ def built_in(kind: PluginKind) -> Collection[str]:
 
 def is_reserved(kind: PluginKind, key: str) -> bool:
     """Whether a key of the kind's table chooses functions, and so can be no parameter."""
-    return key == KINDS[kind].key.partition(".")[2]
+    from ..engine.variation.operators import OPERATORS
+
+    is_weight = kind == "operator" and any(key in operators for operators in OPERATORS.values())
+    return is_weight or key == KINDS[kind].key.partition(".")[2]
 
 
 def _allowed(kind: PluginKind, name: str) -> str:
-    if tidy_name(name) in built_in(kind):
+    if kind == "operator" and not re.fullmatch(r"[A-Za-z][\w-]*", name):
+        raise InputError(
+            f"variation: {excerpt(name)} cannot be a key; give the decorator a name as its second argument"
+        )
+    if tidy_name(name) in built_in(kind) or (kind == "operator" and _is_origin(name)):
         raise InputError(f"{KINDS[kind].key}: {excerpt(name)} is built in; give your function another name")
     return name
+
+
+def _is_origin(name: str) -> bool:
+    from ..engine.generation import Origin
+
+    return name.upper() in Origin.__members__
 
 
 def _source_hash(function: Callable[..., Any]) -> str:
@@ -281,11 +311,15 @@ def standing_in(recorded: Recorded) -> Iterator[str | None]:
         except InputError as error:
             complaints.append(str(error))
             parameters = tuple(Parameter(name, Any, None) for name in str(plugin.get("parameters", "")).split())
-            entry = Missing(object, KINDS[kind].key, plugin["name"], parameters, complaint=complaints[0])
+            entry = Missing(_nothing, KINDS[kind].key, plugin["name"], parameters, complaint=complaints[0])
         hashes = {name: value for name, value in plugin.items() if name.endswith("_hash")}
         stand_ins[kind, plugin["name"]] = Plugin(entry, hashes["source_hash"], hashes)
     with overlaid(stand_ins):
         yield complaints[0] if complaints else None
+
+
+def _nothing(genome: object, rng: object) -> None:
+    """It has a signature that an operator may have."""
 
 
 @dataclass(frozen=True, eq=False)

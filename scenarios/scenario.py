@@ -83,6 +83,7 @@ class Scenario:
         self.column_names = _column_names(settings, problem, reading)
         """Of the inputs, and then of the outputs."""
         self.language, weights = settings.build_language(problem)
+        weights |= settings.variation.own_operators(self.language)
         self.evaluator = Evaluator(
             problem, self.language, threshold=settings.stop.total_error or 0.0, term_count=settings.program.terms or 1
         )
@@ -98,6 +99,7 @@ class Scenario:
         shares = {operator: weight / sum(weights.values()) * (1 - simplified) for operator, weight in weights.items()}
         shares = {operator: share for operator, share in (shares | {SIMPLIFICATION: simplified}).items() if share}
         self.variation = Variation(list(shares), list(shares.values()), settings.simplification.steps)
+        self.extra_measures = settings.measures.functions()
         self.functions = plugins.snapshot()
         self.plugins = plugins.in_use(self.document())
 
@@ -136,7 +138,7 @@ class Scenario:
         if case_seed(self.settings.problem, seed) != self.case_seed:
             with plugins.overlaid(self.functions):
                 return self.with_settings(self.settings.model_copy(update={"seed": seed})).evolution(threads=threads)
-        stop, has_context = self.settings.stop, self.sampling.has_context or self.method.has_context
+        stop, functions = self.settings.stop, (self.sampling.function, self.method.function, *self.variation.functions)
         return Evolution(
             replace(self.evaluator, threads=Threads(as_whole("threads", threads or all_cores(), 1))),
             self.sampling,
@@ -146,7 +148,7 @@ class Scenario:
             self.settings.population,
             seed,
             self.initial,
-            Tree.founded if has_context else None,
+            Tree.founded if any(it and it.has_context for it in functions) else None,
         )
 
     def run(self, seed: int | None = None, threads: int | None = None) -> Iterator[Generation]:

@@ -40,6 +40,11 @@ def test_the_examples_run_in_order(lexiscope, name):  # noqa: F811
                 assert outcome.status == 0, f"{line}\n{outcome.err}"
 
 
+@pytest.mark.slow
+def test_the_examples_of_plugins_run_in_order(lexiscope):  # noqa: F811
+    test_the_examples_run_in_order(lexiscope, "plugins")
+
+
 def test_the_examples_of_studies_run_at_a_small_size(lexiscope):  # noqa: F811
     small = shlex.split("--replicates 2 --jobs 1 --set population=30 --set stop.generations=2")
     blocks = [(language, text) for language, _, text in blocks_of("studies") if not re.search("dask|sbatch", text)]

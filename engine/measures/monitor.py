@@ -1,16 +1,18 @@
 """Takes a run's measures on schedule. It draws from its own random stream, so the search never feels it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..context import Context
 from ..evaluation import totals
 from ..evolution import Evolution
-from ..generation import Evaluations, Generation
+from ..generation import Evaluations, Generation, History
 from ..kernels.arrays import Floats, Mask
 from ..kernels.bits import classes, hash_rows
 from ..kernels.rng import keys
 from ..registry import Registry
+from .extra import ExtraMeasures
 from .figures import Figures, basic_figures, best_and_median, phenotype_figures, score_figures
 from .phylogeny import TREE_COLUMNS, Tree
 from .specialists import SPECIALIST_COLUMNS, Loss, Specialists, lost_cases, survey_specialists
@@ -51,6 +53,8 @@ class Frame:
     """The evaluations that measures have made so far."""
     passes: Mask | None = None
     """[program, training case], once a measure has needed it."""
+    state: Mapping[str, Any] = field(default_factory=dict)
+    """What users' measures have left in `context.state`. The search never sees it."""
 
     @property
     def evaluations(self) -> Evaluations:
@@ -72,20 +76,30 @@ class Measure(NamedTuple):
 class Monitor:
     evolution: Evolution
     schedule: Schedule
+    extra: ExtraMeasures = field(default_factory=ExtraMeasures)
 
     def follow(self, generation: Generation, before: Frame | None) -> Frame:
-        """A generation with its family tree and its free figures, and nothing else measured."""
+        """A generation with its family tree, its free figures and users' measures, and nothing else measured."""
         figures, tree = basic_figures(generation), None
         if generation.front:
             best = generation.solution.program if generation.solution else generation.front.best
             figures |= score_figures(self.evolution.evaluator, best)
-        if self.schedule.phylogeny:
-            tree = (before and before.tree) or Tree.founded(len(generation.programs), generation.number)
-            tree = tree.after(generation)
-            figures["mrca_changes"] = tree.changes
+        context = None
+        if self.schedule.phylogeny or self.extra.has_context:
+            earlier = (before and before.tree) or Tree.founded(len(generation.programs), generation.number)
+            tree = earlier.after(generation)
+            figures |= {"mrca_changes": tree.changes} if self.schedule.phylogeny else {}
+            if self.extra.has_context:
+                history = History(
+                    before.generation.without_history() if before else None, earlier, before.state if before else {}
+                )
+                context = Context.again(generation, history, self.evolution.evaluator.language)
+        own, state = self.extra.take(generation, context) if self.extra.functions else ({}, {})
         stopped = self.evolution.stops_after(generation)
         previous, measurement = (before.generation, before.measurement) if before else (None, 0)
-        return Frame(generation, figures, stopped, previous, tree, generation.errors, measurement=measurement)
+        return Frame(
+            generation, figures | own, stopped, previous, tree, generation.errors, measurement=measurement, state=state
+        )
 
     def observe(
         self, generation: Generation, before: Frame | None, thorough: bool = False, watch_losses: bool = False
@@ -178,7 +192,7 @@ MEASURES = Registry(
         "phenotypes": Measure(
             _phenotypes, ("phenotypic_diversity", "unique_phenotypes"), "diversity_every", "diversity"
         ),
-        "phylogeny": Measure(_phylogeny, TREE_COLUMNS),
+        "phylogeny": Measure(_phylogeny, TREE_COLUMNS, switch="phylogeny"),
     },
 )
 """They are taken in this order, so the later ones can use the errors."""

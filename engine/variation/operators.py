@@ -1,13 +1,15 @@
 """Decides which operator makes each child, and hands the selected parents to the operators."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..context import Context
 from ..evaluation import Evaluator
+from ..functions import Function
 from ..generation import Group, Offspring, Origin
 from ..kernels.arrays import Floats, Ints, Mask
 from ..kernels.jit import kernel
@@ -21,12 +23,14 @@ Children = tuple[Population, Mask]
 
 
 class Operator(NamedTuple):
-    origin: Origin
+    origin: int
     parents: int
-    vary: Callable[[Population, Ints, int, int], Children]
+    vary: Callable[..., Children]
     """(genomes, a row of parents for each child, key, index of the first child) -> the children."""
     cost_a_code: float = 15
     """Rough nanoseconds for each code of a parent."""
+    function: Function | None = None
+    """A user's own. Its `vary` makes all its children in one call, and also takes a context for each."""
 
 
 OPERATORS: dict[str, Registry[Callable[..., Operator]]] = {
@@ -81,6 +85,11 @@ class Variation:
     def _parent_counts(self) -> Ints:
         return np.array([operator.parents for operator in self.operators])
 
+    @cached_property
+    def functions(self) -> list[Function]:
+        """Of the users' operators, in the order of their origins."""
+        return [operator.function for operator in self.operators if operator.function]
+
     def plan(self, group_sizes: list[int], population: int, key: int) -> Plan:
         """Each group makes its share of the population, which is as many children as it has members."""
         ends = np.cumsum(group_sizes) * population // sum(group_sizes)
@@ -88,7 +97,13 @@ class Variation:
         return Plan(children.tolist(), events_by_group.tolist(), events)
 
     def vary(
-        self, genomes: Population, groups: Sequence[Group], plan: Plan, key: int, evaluator: Evaluator
+        self,
+        genomes: Population,
+        groups: Sequence[Group],
+        plan: Plan,
+        key: int,
+        evaluator: Evaluator,
+        context: Context | None = None,
     ) -> Offspring:
         # The last entry answers for -1, which stands for no second parent.
         parents = np.concatenate([*(group.programs[group.selected] for group in groups), [-1]])[plan.events]
@@ -98,7 +113,12 @@ class Variation:
             own, own_key = parents[first : first + count], subkey(key, operator.origin)
             cost_each = 100 + operator.cost_a_code * len(genomes.codes) / len(genomes)
             make = partial(_make, operator, genomes, own, own_key)
-            parts, oversize = zip(*evaluator.threads.spread(make, count, cost_each), strict=True)
+            if operator.function:
+                told = _contexts(context, groups, own) if context and operator.function.has_context else ()
+                pieces = [operator.vary(genomes, own, own_key, 0, told)]
+            else:
+                pieces = evaluator.threads.spread(make, count, cost_each)
+            parts, oversize = zip(*pieces, strict=True)
             if operator is SIMPLIFICATION and count:
                 copies = Population.join(parts)
                 errors = _training_errors(evaluator, copies, own[:, 0], groups, len(genomes))
@@ -106,7 +126,14 @@ class Variation:
             made += parts
             origins.append(np.where(np.concatenate(oversize), np.int8(Origin.OVERSIZE), np.int8(operator.origin)))
             first += count
-        return Offspring(Population.join(made), np.concatenate(origins), parents, plan.events)
+        names = tuple(function.name for function in self.functions)
+        return Offspring(Population.join(made), np.concatenate(origins), parents, plan.events, names)
+
+
+def _contexts(context: Context, groups: Sequence[Group], parents: Ints) -> Iterator[Context]:
+    """For each child: its parents, and the cases of their group."""
+    cases = {program: group.cases for group in groups for program in group.programs.tolist()}
+    return (context.on(row[row >= 0], cases[row[0]]) for row in parents)
 
 
 def _make(operator: Operator, genomes: Population, parents: Ints, key: int, start: int, stop: int) -> Children:

@@ -8,14 +8,13 @@ import numpy as np
 
 from ...engine.evaluation import totals
 from ...engine.explanation.listings import instruction_name, instructions_of
-from ...engine.generation import Generation, Origin
+from ...engine.generation import Generation
 from ...engine.kernels.arrays import Array, Floats, Ints, Mask
 from ...engine.language import Language
 from ...engine.population import count_marked
 from ...engine.problems.problem import Problem
 from ..runs.run import Frame
 from .numbers import short_error
-from .programs import operator_name
 
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
 _CONDITION = re.compile(
@@ -53,7 +52,10 @@ def matching(frame: Frame, language: Language, query: str) -> Mask:
         names = [instruction_name(language, instruction).casefold() for instruction in instructions.tolist()]
         for word in words:
             has_word = np.array([word in name for name in names])[places]
-            made_so = np.isin(columns["operator"], [origin for origin in Origin if word in operator_name(origin)])
+            origins = [
+                origin for origin, name in frame.generation.brood.operator_names.items() if word in name.casefold()
+            ]
+            made_so = np.isin(columns["operator"], origins)
             found &= made_so | (np.diff(count_marked(has_word, programs.offsets)) > 0)
     return found
 

@@ -1,7 +1,7 @@
 """One program of a run: its simplified form, its outputs and its ancestors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,10 +24,6 @@ from .fits import Drafted, Fit, Found, best_so_far, fit_of, located
 
 Chosen = tuple[Generation, int | Found]
 """A program, by its place in a generation, or as one that a fitted run had kept by then."""
-
-
-def operator_name(origin: int) -> str:
-    return Origin(origin).name.lower()
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +123,7 @@ class Lineage:
 
     def _begin(self, generation: Generation, index: int) -> None:
         original = self._inspection.simplification.original
-        itself = Ancestor(generation.number, index, original.program, Origin(generation.brood.origins[index]))
+        itself = replace(Ancestor.of(generation, index), program=original.program)
         self._generation, self.complete = generation, bool(generation.brood.parents[index, 0] < 0)
         self.members.append(Member(itself, original.size, original.total_error))
 

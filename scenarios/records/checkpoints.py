@@ -11,7 +11,7 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.fitting.front import Front
-from ...engine.generation import Evaluations, Generation, Group, History, Offspring, Origin, Solution, State
+from ...engine.generation import Evaluations, Generation, Group, History, Offspring, Solution, State
 from ...engine.kernels.arrays import Array
 from ...engine.language import Language
 from ...engine.measures.monitor import Frame
@@ -38,6 +38,10 @@ def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays |= {f"{name}_codes": brood.genomes.codes, f"{name}_offsets": brood.genomes.offsets}
         arrays |= {f"{name}_origins": brood.origins, f"{name}_parents": brood.parents, f"{name}_events": brood.events}
     facts: dict[str, Any] = {"generation": generation.number, "fingerprint": generation.fingerprint}
+    for name, brood in (("brood", generation.brood), ("offspring", generation.offspring)):
+        facts |= {f"{name}_operators": list(brood.own_operators)} if brood.own_operators else {}
+    if frame.state:
+        _put(arrays, facts, "measures/", _state_contents(frame.state))
     facts["evaluations"] = frame.evaluations._asdict()
     if solution := generation.solution:
         arrays["solution"], facts["solution"] = solution.program, [solution.generation, solution.index]
@@ -169,18 +173,27 @@ def _program(codes: Array, language: Language) -> Array:
 
 
 def _brood(
-    arrays: dict[str, Array], name: str, scenario: Scenario, parents: int | None, events: int | None
+    arrays: dict[str, Array],
+    facts: dict[str, Any],
+    name: str,
+    scenario: Scenario,
+    parents: int | None,
+    events: int | None,
 ) -> Offspring:
     language, count = scenario.language, len(arrays[f"{name}_origins"])
     genomes, most_genes = _population(arrays, name, count), language.max_genes if isinstance(language, Plushy) else 0
     _require(language.are_genomes(genomes))
     _require(language.sizes(genomes).max() <= max(scenario.settings.program.max_size, most_genes))
-    return Offspring(
+    brood = Offspring(
         genomes,
-        _indices(arrays[f"{name}_origins"], (count,), len(Origin)).astype(np.int8),
+        _indices(arrays[f"{name}_origins"], (count,), 128).astype(np.int8),
         _indices(arrays[f"{name}_parents"], (count, 2), parents, -1),
         _indices(arrays[f"{name}_events"], (count, 2), events, -1),
+        tuple(map(str, facts.get(f"{name}_operators", ()))),
     )
+    _require(all(name.replace("-", "_").isidentifier() for name in brood.own_operators))  # screens show them
+    _require(np.isin(brood.origins, list(brood.operator_names)).all())
+    return brood
 
 
 def _groups(arrays: dict[str, Array], population: int, cases: int, width: int) -> tuple[Group, ...]:
@@ -238,9 +251,9 @@ def _history(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario
 
 def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) -> Frame:
     language, cases, number = scenario.language, len(scenario.problem.training), _whole(facts["generation"])
-    brood = _brood(arrays, "brood", scenario, None, None)
+    brood = _brood(arrays, facts, "brood", scenario, None, None)
     groups = _groups(arrays, len(brood.genomes), cases, scenario.problem.width)
-    offspring = _brood(arrays, "offspring", scenario, len(brood.genomes), len(arrays["group_selected"]))
+    offspring = _brood(arrays, facts, "offspring", scenario, len(brood.genomes), len(arrays["group_selected"]))
     solution = probe = tree = None
     if "solution" in facts:
         found, index = map(_whole, facts["solution"])
@@ -259,4 +272,5 @@ def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) 
     generation = Generation(number, brood, programs, language.sizes(programs), groups, cases, state)
     if "state" in facts:
         generation = generation.with_history(_history(arrays, facts, scenario, generation), _state(arrays, facts))
-    return Frame(generation, tree=tree, errors=generation.errors, measurement=evaluations.measurement)
+    kept = _state(*_part(arrays, facts, "measures/")) if "measures/state" in facts else {}
+    return Frame(generation, tree=tree, errors=generation.errors, measurement=evaluations.measurement, state=kept)

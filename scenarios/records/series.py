@@ -23,7 +23,6 @@ COLUMNS = (
 )
 COUNTS = ("generation", "evaluations", "unique_programs")
 """Whole numbers, which every row has."""
-_POSITIONS = {name: position for position, name in enumerate(COLUMNS)}
 
 
 class Series:
@@ -31,6 +30,7 @@ class Series:
 
     def __init__(self) -> None:
         self._table = np.full((256, len(COLUMNS)), np.nan)
+        self._positions = {name: position for position, name in enumerate(COLUMNS)}
         self._rows = 0
         self.losses: list[Loss] = []
         self.fingerprints: list[str] = []
@@ -38,12 +38,25 @@ class Series:
     def __len__(self) -> int:
         return self._rows
 
+    @property
+    def columns(self) -> list[str]:
+        return list(self._positions)
+
+    @property
+    def extra(self) -> list[str]:
+        """The columns of users' measures, in the order in which they first had a value."""
+        return self.columns[len(COLUMNS) :]
+
     def append(self, figures: Figures, fingerprint: str = "", losses: Iterable[Loss] = ()) -> None:
         if self._rows == len(self._table):
             self._table = np.concatenate([self._table, np.full_like(self._table, np.nan)])
+        if new := [name for name in figures if name not in self._positions]:
+            # The table grows first, so that a reader never has a position outside it.
+            self._table = np.pad(self._table, ((0, 0), (0, len(new))), constant_values=np.nan)
+            self._positions = {name: position for position, name in enumerate([*self._positions, *new])}
         row = self._table[self._rows]
         for name, value in figures.items():
-            row[_POSITIONS[name]] = value
+            row[self._positions[name]] = value
         self.losses += losses
         self.fingerprints.append(fingerprint)
         self._rows += 1
@@ -51,7 +64,9 @@ class Series:
     def through(self, generation: int) -> Series:
         """A copy that ends at a generation."""
         copy = Series()
-        copy._table = np.concatenate([self._table[: min(generation + 1, self._rows)], copy._table])
+        copy._positions = self._positions
+        kept = self._table[: min(generation + 1, self._rows), : len(copy._positions)]
+        copy._table = np.pad(kept, ((0, len(copy._table)), (0, 0)), constant_values=np.nan)
         copy.losses = [loss for loss in self.losses if loss.generation <= generation]
         copy.fingerprints = self.fingerprints[: generation + 1]
         copy._rows = len(copy.fingerprints)
@@ -62,13 +77,13 @@ class Series:
         return tuple(self.losses[first:last])
 
     def figures(self, generation: int) -> Figures:
-        row = self._table[generation].tolist()
-        return {name: as_number(value) for name, value in zip(COLUMNS, row, strict=True) if value == value}
+        names, row = self.columns, self._table[generation].tolist()
+        return {name: as_number(value) for name, value in zip(names, row, strict=False) if value == value}
 
     def column(self, name: str, through: int | None = None) -> Floats:
         """One figure for every generation so far, or up to and including `through`."""
         rows = self._rows if through is None else min(self._rows, through + 1)
-        return self._table[:rows, _POSITIONS[name]]
+        return self._table[:rows, self._positions[name]]
 
     def latest(self, name: str, through: int) -> tuple[int, float] | None:
         """The last generation up to `through` in which a figure was measured, and its value there."""
@@ -79,7 +94,8 @@ class Series:
     def table(self) -> pd.DataFrame:
         import pandas as pd
 
-        table = pd.DataFrame(self._table[: self._rows], columns=list(COLUMNS), copy=True)
+        names = self.columns
+        table = pd.DataFrame(self._table[: self._rows, : len(names)], columns=names, copy=True)
         return table.astype(dict.fromkeys(COUNTS, "int64"))
 
 

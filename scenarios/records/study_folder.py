@@ -26,6 +26,7 @@ from ..formats.files import read_text, read_toml, within
 from ..formats.matrices import Matrix
 from ..formats.tables import read_table
 from ..schema.base import validate
+from ..schema.common import MeasuresSection
 from ..schema.study import Effort, SpecialistSettings
 from ..scores import SCORE_KEYS, recorded_scores, scores_text
 from .study_table import FLAGS, SCORES, row_of, run_cells
@@ -217,7 +218,8 @@ class StudyRow(NamedTuple):
         with within(self.folder):
             overrides: dict[str, Any] = {**plugins.present_names(self.manifest.conditions[condition].plugins)}
         overrides |= {"seed": self.values["seed"], "title": f"{condition}, replicate {self.values['replicate']}"[-200:]}
-        overrides["measures"] = None  # they never change a run, and a study turns off those that it does not need
+        # They never change a run, and a study turns off those that it does not need.
+        overrides |= {f"measures.{key}": None for key in MeasuresSection.model_fields if key != "extra"}
         if "budget" in self.values:
             overrides["stop.evaluations"] = self.values["budget"]
         return settings_path(self.folder, condition), overrides

@@ -104,9 +104,13 @@ class RecordWriter:
         self._write_rows(series)
 
     def add(self, frame: Frame) -> None:
-        if (path := self.folder / ROWS) not in self._stale:
+        if self._columns != self._series.columns:  # a user's measure has given a new one
+            self._write_rows(self._series)
+        elif (path := self.folder / ROWS) not in self._stale:
             with unless_held(path, self._stale):
-                self._rows.write(row_text(frame.figures, frame.losses, frame.generation.fingerprint).encode())
+                self._rows.write(
+                    row_text(frame.figures, frame.losses, frame.generation.fingerprint, self._columns).encode()
+                )
                 self._rows.flush()
         self._unsaved_seconds += frame.figures["seconds"]
         if self._unsaved_seconds >= self._spacing:
@@ -147,6 +151,7 @@ class RecordWriter:
     def _write_rows(self, series: Series) -> None:
         """The run goes on adding to `series`, so a file that has fallen behind can be written from it."""
         self._series, path = series, self.folder / ROWS
+        self._columns: list[str] = series.columns
         with unless_held(path, self._stale):
             self._rows_held.close()
             write_text(path, series_text(series))

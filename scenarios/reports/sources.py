@@ -49,7 +49,8 @@ class Dataset:
         by = list(dict.fromkeys(further.column_named(self.runs, name) for name in names))
         runs = further.split(self.runs, by)
         unused = further.unused(runs, by)
-        settings = [column for column in unused if further.looks_like_setting(runs, column)]
+        is_study = "series" in runs  # whose further columns are users' measures, and never settings
+        settings = [column for column in unused if not is_study and further.looks_like_setting(runs, column)]
         notes = [f"Columns not used: {', '.join(map(further.heading, unused))}."] if unused else []
         return replace(self, runs=runs, notes=self.notes + notes, by=by, unused=unused, settings=settings)
 

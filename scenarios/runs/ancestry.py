@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from ...engine.generation import Generation, Origin
+from ...engine.generation import Generation
 from ...engine.kernels.arrays import Ints
 from .run import Frame, Run
 from .timeline import Progress
@@ -17,7 +17,19 @@ class Ancestor:
     generation: int
     index: int
     program: Ints
-    origin: Origin
+    origin: int
+    operator: str
+
+    @classmethod
+    def of(cls, generation: Generation, index: int) -> Ancestor:
+        brood = generation.brood
+        return cls(
+            generation.number,
+            index,
+            generation.programs[index].copy(),
+            int(brood.origins[index]),
+            brood.operator_of(index),
+        )
 
 
 def ancestors(run: Run, frame: Frame, index: int, progress: Progress | None = None) -> Iterator[Ancestor]:
@@ -36,9 +48,7 @@ def ancestors(run: Run, frame: Frame, index: int, progress: Progress | None = No
             line.append(int(parents[line[-1]]) if line[-1] >= 0 else -1)
         index = line.pop()
         found = [
-            Ancestor(generation.number, own, generation.programs[own].copy(), Origin(generation.brood.origins[own]))
-            for generation, own in zip(stretch(), reversed(line), strict=True)
-            if own >= 0
+            Ancestor.of(generation, own) for generation, own in zip(stretch(), reversed(line), strict=True) if own >= 0
         ]
         yield from reversed(found)
         last -= len(found)

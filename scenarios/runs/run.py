@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from ...engine.errors import InputError, excerpt
 from ...engine.generation import Generation
+from ...engine.measures.extra import ExtraMeasures, plain_name
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
 from ...engine.variation.simplification import assess
@@ -16,8 +18,10 @@ from ...engine.written import with_written
 from ..arguments import as_overrides, as_path, as_texts, as_whole, flattened
 from ..idle import refuse_idle
 from ..loading import changed
-from ..records.series import Series
+from ..records import study_table
+from ..records.series import COLUMNS, Series
 from ..scenario import Scenario
+from ..schema.common import Settings
 from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of
 from ..written import genomes_of, parsed
 from .recorder import Recorder
@@ -25,6 +29,9 @@ from .summary import is_summary, shape_of, summarise
 from .timeline import Progress, Record, Timeline, read_record
 
 __all__ = ["Frame", "Run"]
+
+_TAKEN = frozenset(map(plain_name, [*COLUMNS, "lost", *chain(*study_table.COLUMNS.values()), *Settings.model_fields]))
+"""The columns that a user's measure cannot give. In a study's table, a varied key is a column too."""
 
 
 class Run:
@@ -37,7 +44,9 @@ class Run:
             )
         self.scenario = scenario
         self.evolution = scenario.evolution(threads=threads)
-        self.monitor = Monitor(self.evolution, scenario.settings.measures.build())
+        self.monitor = Monitor(
+            self.evolution, scenario.settings.measures.build(), ExtraMeasures(scenario.extra_measures, _TAKEN)
+        )
         self.timeline = Timeline(scenario, self.monitor, Series())
         self.latest: Frame | None = None
         self.record: Record | None = None

@@ -71,7 +71,9 @@ def read_record(folder: Path, overrides: dict[str, Any] | None = None) -> Record
     size = rows_size(folder)
     cannot_recompute = obstacle and f"{folder}: this run cannot be recomputed: {obstacle}"
     altered = stored_settings_hash(folder) != manifest["settings_hash"]
-    series = read_series(folder / ROWS, len(scenario.problem.training))
+    series = read_series(
+        folder / ROWS, len(scenario.problem.training), bool(scenario.extra_measures or "fork" in manifest)
+    )
     return Record(folder, manifest, scenario, series, cannot_recompute, size, altered)
 
 

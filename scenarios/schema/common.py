@@ -2,11 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from ...engine.errors import InputError
+from ...engine.generation import FIRST_OWN_ORIGIN
+from ...engine.genes import own_operator
 from ...engine.language import Language
 from ...engine.measures.monitor import Schedule
 from ...engine.problems import RECIPES
@@ -163,7 +166,20 @@ class StopSection(Section):
     )
 
 
-class MeasuresSection(Section):
+class VariationSection(Extensible):
+    """The name of a user's operator is the key of its weight."""
+
+    kind = "operator"
+
+    def own_operators(self, language: Language) -> dict[Operator, float]:
+        if len(functions := self.functions()) > (most := 128 - FIRST_OWN_ORIGIN):
+            raise InputError(f"variation: at most {most} operators of your own can have a weight")
+        return {own_operator(it, place, language): dict(self)[it.name] for place, it in enumerate(functions)}
+
+
+class MeasuresSection(Extensible):
+    kind = "measure"
+
     every: Whole = Field(
         200,
         ge=0,
@@ -187,8 +203,12 @@ class MeasuresSection(Section):
         description="With the scheme `all`: the rate at which specialists' survival under the others is given.",
     )
 
+    extra: Annotated[tuple[Annotated[str, _built_in_or_plugin("measure")], ...], Listed] | None = Field(
+        None, description="The names of plugins' measures, which are taken in every generation."
+    )
+
     def build(self) -> Schedule:
-        return Schedule(**self.model_dump(exclude={"compared_rate"}))
+        return Schedule(**self.model_dump(include={field.name for field in fields(Schedule)}))
 
 
 class ProgramSection(Section):
@@ -221,7 +241,7 @@ class Settings(Section):
     population: Whole = Field(1000, ge=1, le=MAX_POPULATION, description="Programs in each generation.")
     problem: ProblemSection
     program: ProgramSection
-    variation: Section
+    variation: VariationSection
     sampling: SamplingSection = Field(default_factory=SamplingSection)
     selection: SelectionSection = Field(default_factory=SelectionSection)
     simplification: SimplificationSection = Field(default_factory=SimplificationSection)

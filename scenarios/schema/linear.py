@@ -1,9 +1,9 @@
 """The `[program]` and `[variation]` keys of linear GP."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, PlainSerializer
+from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
 from ...engine.errors import InputError
 from ...engine.language import Language
@@ -17,8 +17,8 @@ from ...engine.problems.problem import LARGEST_INTEGER, PLAIN_INPUTS, PLAIN_OUTP
 from ...engine.problems.values import NUMERIC
 from ...engine.variation.operators import Operator, operators_for
 from ..formats.files import within
-from .base import Listed, Number, Section, Share, Whole
-from .common import ProgramSection, Settings
+from .base import Listed, Number, Share, Whole
+from .common import ProgramSection, Settings, VariationSection
 
 Constant = Annotated[
     Number,
@@ -51,7 +51,10 @@ class LinearProgram(ProgramSection):
     )
 
 
-class LinearVariation(Section):
+class LinearVariation(VariationSection):
+    mutation: Share | None = Field(
+        None, description="The weight of the changes below, beside plugins' operators; 1 if unset."
+    )
     module_deletion: Share = Field(0.05, description="The chance that a module is deleted.")
     module_duplication: Share = Field(0.05, description="The chance that a module not deleted is duplicated.")
     slip: Share = Field(0.05, description="The chance that a program has a run of lines repeated or removed.")
@@ -62,7 +65,13 @@ class LinearVariation(Section):
 
     @property
     def rates(self) -> Rates:
-        return Rates(**self.model_dump())
+        return Rates(**self.model_dump(include=set(Rates._fields)))
+
+    @model_validator(mode="after")
+    def _has_an_operator(self) -> Self:
+        if self.mutation == 0 and not self.functions():
+            raise ValueError("mutation, or a plugin's operator, needs a weight above 0")
+        return self
 
 
 def _refuse_typed(problem: Problem) -> None:
@@ -120,4 +129,5 @@ class LinearSettings(Settings):
             instructions = InstructionSet(problem, program.instructions, program.loads, program.constants)
         wide = bool(program.wide_integers)
         linear = Linear(problem, instructions, program.max_size, program.step_limit, program.preloaded, wide)
-        return linear, operators_for(linear, "linear", {"mutation": 1.0}, self.variation)
+        weight = 1.0 if self.variation.mutation is None else self.variation.mutation
+        return linear, operators_for(linear, "linear", {"mutation": weight}, self.variation)

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from ...engine.errors import InputError, excerpt, unknown
 from ...engine.functions import Function, Parameter, Within, declared_parameters
 from .. import plugins
-from .base import Number, Section, Whole, one_of
+from .base import Number, Section, Share, Whole, one_of
 
+_WEIGHT_NOTES = (*get_args(Share)[1:], "The weight of this operator.")
 _TYPE_WORDS = {int: "an integer", float: "a number", bool: "true or false", str: "text"}
 
 
@@ -44,8 +45,11 @@ class Extensible(Section):
         checked = {key: value for key, value in table.items() if key in cls.model_fields}
         if not {*names} <= {*functions, *plugins.built_in(cls.kind)}:
             return checked  # its field will complain of the name, which explains the keys too
+        if taken := [function for function in used if cls.kind == "operator" and function.name in cls.model_fields]:
+            raise taken[0].fault("has the name of another key; rename it")
         if stray := [str(key) for key in table if key not in known]:
-            raise InputError(_untyped(stray[0], used) or unknown("key", stray[0], known))
+            hint = plugins.hint(cls.kind) if cls.kind == "operator" else ""
+            raise InputError(_untyped(stray[0], used) or unknown("key", stray[0], known) + hint)
         readers: dict[str, tuple[Function, Parameter]] = {}
         for function in used:
             for parameter in _keys_of(cls.kind, function):
@@ -65,8 +69,8 @@ class Extensible(Section):
     def _clash(cls, function: Function, parameter: Parameter) -> str | None:
         """A parameter shares one of the table's own keys if their values and their defaults agree."""
         key = parameter.name
-        if cls.kind == "operator" and key in plugins.functions(cls.kind):
-            return None if key == function.name and parameter.default == 0 else "so is an operator named; rename it"
+        if cls.kind == "operator" and key in plugins.names(cls.kind):
+            return "an operator has that name; rename it" if parameter in function.parameters else None
         if key not in cls.model_fields or parameter.kind is Any:
             return None
         field, values = cls.model_fields[key], parameter.choices or [parameter.default]
@@ -97,7 +101,7 @@ class Extensible(Section):
 
 def _keys_of(kind: plugins.PluginKind, function: Function) -> tuple[Parameter, ...]:
     """An operator's name is a key too."""
-    weight = Parameter(function.name, float, 0.0, notes=(Within(0, 1), "The weight of this operator."))
+    weight = Parameter(function.name, float, 0.0, notes=_WEIGHT_NOTES)
     return (weight, *function.parameters) if kind == "operator" else function.parameters
 
 

@@ -19,10 +19,11 @@ from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS, check_preloaded
 from ...engine.push.text import parse_word
 from ...engine.variation.operators import OPERATORS, Operator, operators_for
+from .. import plugins
 from ..arguments import tidy_name
 from ..formats.files import within
-from .base import Listed, Number, Section, Share, Whole, one_of
-from .common import ProgramSection, Settings
+from .base import Listed, Number, Share, Whole, one_of
+from .common import ProgramSection, Settings, VariationSection
 from .constants import checked_constant, constant_generator
 
 MAX_POINTS = 10_000
@@ -104,7 +105,7 @@ def _fitted_defaults(problem: Problem) -> dict[str, Any]:
     return {"instructions": [*_FUNCTIONS, "inputs"], "constants": ["1.0", "-3.0..3.0"], **shares, **sizes}
 
 
-class PushVariation(Section):
+class PushVariation(VariationSection):
     ultra: Share = Field(0.0, description="The weight of ULTRA among the children that are not simplified.")
     mutation: Share = Field(0.0, description="The weight of subtree mutation.")
     crossover: Share = Field(0.0, description="The weight of subtree crossover.")
@@ -125,7 +126,7 @@ class PushVariation(Section):
 
     @model_validator(mode="after")
     def _has_an_operator(self) -> Self:
-        if not any(getattr(self, name) for name in WEIGHTS):
+        if not (any(getattr(self, name) for name in WEIGHTS) or self.functions()):
             raise ValueError(f"one of {', '.join(WEIGHTS)} needs a weight above 0")
         return self
 
@@ -140,7 +141,7 @@ class PushSettings(Settings):
         families = ["integer", "boolean", "exec", *["inputs"] * max(8 // problem.input_count, 1)]
         families += ["print"] * 3 * (problem.kind == "list")
         # A file that weighs operators gives the whole mix. Copying alone is no mix, and `--set` changes one weight.
-        weighed = [name for name in WEIGHTS[:-1] if name in written]
+        weighed = [name for name in (*WEIGHTS[:-1], *plugins.names("operator")) if name in written]
         implied = "tree" if any(written.get(name) for name in GENOMES["tree"]) else "plushy"
         genome = str(tidy_name(given["program"].get("genome", implied)))
         program: dict[str, Any] = {"genome": genome, "instructions": families, "constants": [0, 1, "-10..10"]}

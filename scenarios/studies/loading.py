@@ -15,7 +15,7 @@ from ..loading import changed, load, load_among_others
 from ..records.study_folder import is_study_folder, read_manifest, read_rows, settings_path
 from ..records.study_table import COLUMNS
 from ..schema.base import validate
-from ..schema.common import MAX_GENERATIONS
+from ..schema.common import MAX_GENERATIONS, Settings
 from ..schema.study import StudyFile
 from .grid import Cell, expand, picked
 from .replicates import EvolutionTrial, SpecialistTrial, Trial, problem_name
@@ -153,6 +153,11 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
     return EvolutionTrial(scenario)
 
 
+def _is_key(column: str) -> bool:
+    """Other further columns are those of users' measures."""
+    return column.partition(".")[0] in Settings.model_fields
+
+
 def _stored_study(folder: Path, overrides: Mapping[str, Any], picks: Sequence[str]) -> Study:
     """From its own folder, with the stored settings and cases. Only the number of replicates may change."""
     if picks or overrides.keys() - {"replicates"}:
@@ -169,7 +174,7 @@ def _stored_study(folder: Path, overrides: Mapping[str, Any], picks: Sequence[st
                 if manifest.kind == "evolution"
                 else validate(SpecialistTrial, read_toml(path))
             )
-        varied = {key: value for key, value in row.items() if key not in COLUMNS[manifest.kind]}
+        varied = {key: value for key, value in row.items() if key not in COLUMNS[manifest.kind] and _is_key(key)}
         conditions.append(Condition(name, stored.position, wanted or stored.replicates, varied, trial))
     shared = {key: getattr(manifest, key) for key in ("title", "description", "experiment", "kind", "seed", "effort")}
     return Study(folder.resolve().name, conditions=tuple(conditions), **shared)

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from numba.core import event
 
 from ...engine.errors import InputError
+from ...engine.evaluation import as_number
 from ...engine.generation import STREAM_VERSION
 from ...engine.selection.probabilities.specialist import exact_survival
 from ...engine.selection.sampling import Sampling
@@ -138,6 +139,7 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
         "best_error": frame.figures.get("best_error"),
         "fingerprint": generation.fingerprint,
     }
+    row |= {name: as_number(last[1]) for name in series.extra if (last := series.latest(name, generation.number))}
     if solution:
         then = {name: float(series.column(name)[solution.generation]) for name in COLUMNS}
         row |= {"generation": solution.generation, "evaluations": int(then["evaluations"])}
@@ -152,7 +154,7 @@ def _row(scenario: Scenario, frame: Frame, series: Series) -> Row:
 
 
 def _series_file(series: Series) -> bytes:
-    columns = {name: series.column(name).tolist() for name in COLUMNS}
+    columns = {name: series.column(name).tolist() for name in series.columns}
     cells = {
         name: ["" if math.isnan(value) else f"{value:.15g}" for value in values]
         for name, values in columns.items()

@@ -12,7 +12,7 @@ from ...engine.explanation.listings import Mark
 from ...scenarios.formats.program_files import programs_text
 from ...scenarios.inspection.editing import Draft
 from ...scenarios.inspection.fits import Found
-from ...scenarios.inspection.programs import Chosen, Inspection, operator_name
+from ...scenarios.inspection.programs import Chosen, Inspection
 from ...scenarios.runs.run import Frame
 from ..sessions.follower import ProgramFollower, SourceFollower
 from ..sessions.session import Session
@@ -98,7 +98,7 @@ class ProgramScreen(SessionScreen):
         self.inspection, generation, index = inspection, inspection.generation, inspection.index
         parts = [inspection.verdict, inspection.title]
         if not isinstance(index, Found):
-            origin, children = operator_name(generation.brood.origins[index]), generation.children[index]
+            origin, children = generation.brood.operator_of(index), generation.children[index]
             parts += [origin, f"{children:,} child{'' if children == 1 else 'ren'}"]
         if self._fit and inspection.fit:
             self._fit.show(inspection.fit, "of the original")

@@ -14,10 +14,12 @@ from ...scenarios.runs.run import Frame
 from ..sessions.follower import Follower
 from ..sessions.session import Session
 from ..text import printable
+from ..widgets.base.panel import Panel
 from ..widgets.fit import FitPanel, FrontTable
 from ..widgets.run.cases import CasesPanel
 from ..widgets.run.charts import DiversityPanel, ErrorPanel, ScorePanel, SizePanel
 from ..widgets.run.events import EventsPanel
+from ..widgets.run.measures import MeasuresPanel
 from ..widgets.run.specialists import SpecialistsPanel
 from .session import SessionScreen
 
@@ -36,7 +38,9 @@ class RunScreen(SessionScreen):
         super().__init__(session)
         self._zoomed = zoomed
         kinds = ErrorPanel, DiversityPanel, SpecialistsPanel, SizePanel, CasesPanel, EventsPanel
-        self._panels = [kind(session) for kind in kinds]
+        self._panels: list[Panel] = [kind(session) for kind in kinds]
+        if session.scenario.extra_measures:
+            self._panels.insert(-1, MeasuresPanel(session))
 
     def body(self) -> ComposeResult:
         yield Grid(*self._panels[:4], id="charts")
@@ -66,6 +70,7 @@ class FittedRunScreen(RunScreen):
     FittedRunScreen #fitting > * { width: 1fr; height: 1fr; }
     FittedRunScreen FitPanel { row-span: 2; }
     FittedRunScreen.-search #fitting, FittedRunScreen.-fit #charts, FittedRunScreen.-fit CasesPanel { display: none; }
+    FittedRunScreen.-fit MeasuresPanel { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("v", "other_view", "fit/search", tooltip="Switch between the fit and the panels on the search"),

@@ -10,7 +10,7 @@ from ...engine.explanation.listings import words_of
 from ...engine.generation import Origin
 from ...engine.language import Language
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
-from ...scenarios.inspection.programs import Inspection, Lineage, Member, operator_name
+from ...scenarios.inspection.programs import Inspection, Lineage, Member
 from ..sessions.engine_thread import Task
 from ..sessions.session import Session
 from ..text import printable
@@ -19,7 +19,10 @@ from .base.code import Code
 from .base.table import Cell, Column, Table
 
 _LOOK_AHEAD = 20
-_WITHOUT_PARENT = {Origin.RANDOM: "made at random, so it has no parent", Origin.WRITTEN: "written, so it has no parent"}
+_WITHOUT_PARENT: dict[int, str] = {
+    Origin.RANDOM: "made at random, so it has no parent",
+    Origin.WRITTEN: "written, so it has no parent",
+}
 
 
 class LineageSearch(Lineage):
@@ -101,7 +104,7 @@ class AncestorTable(Table):
         return [
             (f"{member.ancestor.generation:,}", inks.text),
             (str(member.ancestor.index), inks.muted),
-            (operator_name(member.ancestor.origin), inks.muted),
+            (member.ancestor.operator, inks.muted),
             (str(member.size), inks.text),
             (short_error(member.error), inks.text if member.error else inks.good),
             change,

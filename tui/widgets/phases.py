@@ -23,7 +23,7 @@ from ..themes import Inks
 from .base.panel import Panel
 
 _COHORT_MARKS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_ORIGINS = {Origin.OVERSIZE: "too large, so a copy", Origin.ULTRA: "ULTRA", Origin.UMAD: "UMAD"}
+_ORIGINS: dict[int, str] = {Origin.OVERSIZE: "too large, so a copy", Origin.ULTRA: "ULTRA", Origin.UMAD: "UMAD"}
 
 
 class PhasePanel(Panel):
@@ -194,10 +194,10 @@ class VaryPanel(PhasePanel):
         )
 
     def picture(self, generation: Generation, width: int, height: int, inks: Inks) -> list[Line]:
-        counts = np.bincount(generation.offspring.origins)
+        counts, names = np.bincount(generation.offspring.origins), generation.offspring.operator_names | _ORIGINS
         rows = [
-            (f"{_ORIGINS.get(origin, origin.name.lower()):20}", count / counts.sum(), f"{count:>9,}", inks.secondary)
-            for origin, count in zip(Origin, counts.tolist(), strict=False)
+            (f"{names[origin]:20}", count / counts.sum(), f"{count:>9,}", inks.secondary)
+            for origin, count in enumerate(counts.tolist())
             if count
         ]
         changes = size_changes(self.session.scenario.language, generation)

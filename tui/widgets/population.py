@@ -12,7 +12,6 @@ from ...engine.language import Language
 from ...engine.problems.problem import Problem
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
 from ...scenarios.inspection.population import PopulationTable, far_off
-from ...scenarios.inspection.programs import operator_name
 from ..drawing.lines import ruler, runs
 from ..themes import Inks
 from .base.code import one_line
@@ -76,7 +75,7 @@ class ProgramList(Table):
             (str(facts["size"]), inks.text),
             (str(facts["children"]), inks.primary if facts["children"] else inks.muted),
             (f"★{facts['specialist']}" if facts.get("specialist") else "", inks.accent),
-            (operator_name(facts["operator"]), inks.muted),
+            (self.table.generation.brood.operator_of(index), inks.muted),
             one_line(preview_of(self._language, self.table.generation.programs[index]), self.rest, inks),
         ]
 

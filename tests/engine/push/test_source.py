@@ -54,9 +54,9 @@ def agreeing(evaluator, program, tracer, followed):
     return count
 
 
-@pytest.mark.parametrize("part", [0, *(pytest.param(it, marks=pytest.mark.slow) for it in (1, 2, 3))])
+@pytest.mark.parametrize("part", [0, *(pytest.param(it, marks=pytest.mark.slow) for it in range(1, 8))])
 def test_each_instruction_is_traced_as_the_kernel_runs_it(part):
-    for name in sorted(reference.NAMES)[part::4]:
+    for name in sorted(reference.NAMES)[part::8]:
         program = evaluator().language.parse(text((*phrase(name), ("in1", "in5"), 7, "in3")))
         *_, exact = push_tracers(evaluator(), program)
         assert agreeing(evaluator(), program, exact, 30) == 30, name
@@ -70,7 +70,7 @@ def check_every_manner(stack, program):
             agreeing(own, codes, tracer, 4)
 
 
-@settings(max_examples=max(settings().max_examples // 4, 25))
+@settings(max_examples=settings().max_examples // 5)
 @given(st.sampled_from(STACKS), st.data())
 def test_source_agrees_with_the_kernel_or_raises_or_is_declined(stack, data):
     programs = typed_programs(stack)

@@ -95,13 +95,16 @@ class _Run:
 
     def finish(self, work: Iterator[int]) -> Machine:
         """Run until the outputs cannot change. All steps up to their last change must be within the limit."""
-        outputs, needed, tops = mask_of(self.places), (0, 0), self._tops()
+        outputs, needed, tops, threat = mask_of(self.places), (0, 0), self._tops(), 0
         while (code := self.machine.code) and self.steps < self.step_limit:
             item = code[-1]
             if next(work) > _MOST_STEPS:
                 raise Declined(f"following its paths takes more than {_MOST_STEPS:,} steps")
-            if isinstance(item, Atom) and not any(changes_of(it) & outputs for it in reversed(code)):
-                break
+            # `threat` is the place of an item that could change an output. Looking anew at each step would be slow.
+            if threat >= len(code) or not changes_of(code[threat]) & outputs:
+                threat = next((at for at in reversed(range(len(code))) if changes_of(code[at]) & outputs), -1)
+                if threat < 0:
+                    break
             may_change = isinstance(item, Atom) and len(code) > 1 and (item.changes | changes_of(code[-2])) & outputs
             if not (is_loop := self._run_whole_loop()):
                 self.machine.step()

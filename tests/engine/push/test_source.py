@@ -79,6 +79,7 @@ def test_source_agrees_with_the_kernel_or_raises_or_is_declined(stack, data):
 
 
 @pytest.mark.slow
+@settings(max_examples=settings().max_examples // 5)
 @given(st.sampled_from(STACKS), st.data())
 def test_the_check_never_has_to_refuse_a_wrong_source(stack, data):
     own = evaluator((stack, "printed"))

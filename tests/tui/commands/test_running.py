@@ -151,5 +151,5 @@ def test_a_run_says_what_it_took_from_a_case_file_and_what_it_left(lexiscope, tm
     outcome = lexiscope("run", "a.csv", "--set", "population=5", "--set", "stop.generations=0", "--json")
     names = {"inputs": ["p"], "outputs": ["q"], "ignored": ["id"], "labels": ["a", "b"]}
     counts = {"rows": 12, "training": 8, "validation": 2, "unused": 2, "repeats": 2, "conflicts": 0}
-    assert outcome.json["cases"] == names | counts | {"types": {"p": "integer", "q": "label"}}
+    assert outcome.json["cases"] == names | counts | {"types": {"p": "integer", "q": "label"}, "task": "exact"}
     assert "a.csv: input p; output q; ignored id." in outcome.err and "2 left out as repeats" in outcome.err

@@ -25,6 +25,8 @@ from .problems.values import Outcomes
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
+_FREE_LANES = 16
+"""On a plain problem, so many cases side by side take hardly longer than one, and save a call for each."""
 _PROBES = 4
 _TERMS_AT_ONCE = 2**18
 
@@ -128,6 +130,18 @@ class Evaluator:
             return custom(self.problem.error, programs, rows, cases)
         expected, width = self._expected, self.problem.width
         return self._run_typed(programs, rows, cases, width, lambda it, own: score_outcomes(it, expected, own))
+
+    def errors_where(self, programs: Population, wanted: Mask) -> Floats:
+        """The errors on all the training cases, with NaN but where `wanted[program, case]`."""
+        problem, by_case = self.problem, np.ascontiguousarray(wanted.T)
+        errors = np.empty((*wanted.shape, problem.width))
+        at_once = _FREE_LANES if isinstance(problem.error, Metric) else 1
+        for first in range(0, len(by_case), at_once):
+            block = slice(first, first + at_once)
+            if len(rows := by_case[block].any(axis=0).nonzero()[0]):
+                found = self.errors(programs, problem.training_cases[block], rows)
+                errors[rows, block] = found.reshape(len(rows), -1, problem.width)
+        return np.where(wanted[:, :, None], errors, np.nan).reshape(len(programs), -1)
 
     def excess(self, errors: Floats) -> Floats:
         """The errors that count against a solution: those above the tolerance."""

@@ -14,8 +14,10 @@ from .generation import Evaluations, FamilyTree, Generation, Group, History, Off
 from .kernels.arrays import Floats, Ints, Mask
 from .kernels.rng import keys
 from .population import Population
+from .selection.estimation import estimated
 from .selection.methods import Method
 from .selection.sampling import Sample, Sampling
+from .taxa import Taxa
 from .variation.operators import Variation
 
 
@@ -50,7 +52,7 @@ class Evolution:
         programs = evaluator.express(genomes)
         context = self._context(state, programs)
         sample = self._sample(state, context)
-        scores = evaluator.evaluate(programs, sample.groups, _known(previous))
+        sample, scores, taxa = self._evaluate(state, programs, sample, previous)
         plan = self.variation.plan(sample.sizes, self.population, key.operators)
         method = self.method.within(context)
         groups = method.select_parents(sample, scores, plan.parents_by_group, key.selection, evaluator.threads)
@@ -61,7 +63,8 @@ class Evolution:
         fingerprint = _fingerprint(state.fingerprint, programs, scores)
         sizes, cases = evaluator.language.sizes(programs), len(evaluator.problem.training)
         front = self._front(state, programs, sizes)
-        following = State(state.number + 1, offspring, evaluations, fingerprint, solution, sample.probe, front)
+        taxa = taxa and taxa.inherited(offspring.parents[:, 0], offspring.unchanged_from(genomes), self.sampling.depth)
+        following = State(state.number + 1, offspring, evaluations, fingerprint, solution, sample.probe, front, taxa)
         generation = Generation(state.number, state.offspring, programs, sizes, groups, cases, following)
         return (
             generation.with_history(state.history, copied(context.state)) if state.history and context else generation
@@ -123,8 +126,16 @@ class Evolution:
 
         key, cases = keys(self.seed, 0 if self.sampling.is_fixed else state.number), len(evaluator.problem.training)
         return self.sampling.within(context).sample(
-            len(genomes), cases, key.sampling, state.number, state.probe, passes_of
+            len(genomes), cases, key.sampling, state.number, state.probe, passes_of, state.taxa
         )
+
+    def _evaluate(
+        self, state: State, programs: Population, sample: Sample, previous: Generation | None
+    ) -> tuple[Sample, list[Scores], Taxa | None]:
+        """The groups and the errors that selection is to see, and what the taxa remember by then."""
+        if self.sampling.is_estimating:
+            return estimated(self.evaluator, programs, sample, state.taxa, self.sampling.depth)
+        return sample, self.evaluator.evaluate(programs, sample.groups, _known(previous)), None
 
     def _find_solution(
         self, state: State, programs: Population, groups: tuple[Group, ...]
@@ -133,14 +144,15 @@ class Evolution:
         evaluator, problem = self.evaluator, self.evaluator.problem
         # The totals are at hand, and without a tolerance they decide.
         passed = (
-            evaluator.solves(it.errors) if problem.tolerance else it.totals <= evaluator.threshold for it in groups
+            evaluator.solves(it.measured(0.0)) if problem.tolerance else it.totals <= evaluator.threshold for it in groups
         )
         candidates: Ints = np.concatenate([group.programs[own] for group, own in zip(groups, passed, strict=True)])
         if not len(candidates):
             return None, 0
         cases = problem.all_cases if self.stop.validate else problem.training_cases
         # A threshold is for the whole training set, so a sample's errors must be added to the others.
-        if len(groups) == 1 and (not evaluator.threshold or len(groups[0].cases) == len(problem.training)):
+        is_shared = len(groups) == 1 and groups[0].ran is None
+        if is_shared and (not evaluator.threshold or len(groups[0].cases) == len(problem.training)):
             cases = np.delete(cases, groups[0].cases)
         index, spent = find_solution(evaluator, programs, np.sort(candidates), cases)
         return None if index is None else Solution(state.number, index, programs[index].copy()), spent
@@ -158,7 +170,7 @@ class Evolution:
         """What a generation is charged. A simplified child is paid for in the generation that it lives in."""
         origins = np.bincount(state.offspring.origins, minlength=len(Origin)).tolist()
         population, cases = len(state.offspring.genomes), len(self.evaluator.problem.training)
-        search = sum(len(members) * len(sampled) for members, sampled in sample.groups)
+        search = sample.evaluations
         steps = self.variation.simplification_steps
         if self.evaluator.problem.is_fitted:  # a fit runs every training case
             search = population * cases
@@ -176,7 +188,7 @@ class Evolution:
 
 
 def _known(previous: Generation | None) -> Known | None:
-    if previous is None or len(previous.groups) > 1:
+    if previous is None or len(previous.groups) > 1 or previous.is_estimated:
         return None
     return Known(previous.programs, previous.groups[0].cases, previous.groups[0].errors)
 

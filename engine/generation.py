@@ -14,6 +14,7 @@ from .evaluation import totals
 from .fitting.front import Front
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .population import Population
+from .taxa import Taxa
 
 STREAM_VERSION = 1
 """Raised whenever a scenario and seed would give other programs than before."""
@@ -90,10 +91,15 @@ class Offspring:
             Population.join([self.genomes, genomes]).take(order), origins, parents, events, self.own_operators
         )
 
+    def unchanged_from(self, genomes: Population) -> Mask:
+        """Which are exactly like their first parent, who is among `genomes`."""
+        parents = self.parents[:, 0]
+        return np.asarray((self.genomes.hashes == genomes.hashes[parents]) & (parents >= 0))
+
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Programs that ran on the same cases and compete with each other."""
+    """Programs that compete with each other on the same cases."""
 
     programs: Ints
     cases: Ints
@@ -101,6 +107,28 @@ class Group:
     """A row for each program, with every error column of each case."""
     selected: Ints
     """The winner of each selection event, as a row of `errors`."""
+    ran: Mask | None = None
+    """[program, case], if only some of the errors come from this generation's runs. The others are estimates."""
+
+    @property
+    def cases_run(self) -> Mask:
+        """[program, case]."""
+        return np.ones((len(self.programs), len(self.cases)), np.bool_) if self.ran is None else self.ran
+
+    @property
+    def first_sample(self) -> Ints:
+        """The cases that its first program ran. Unless each has a sample of its own, the others ran the same."""
+        return self.cases if self.ran is None else self.cases[self.ran[0]]
+
+    def cases_of(self, rows: Mask) -> Ints:
+        """The cases that any of some of its programs ran."""
+        return self.cases[self.cases_run[rows].any(axis=0)]
+
+    def measured(self, elsewhere: float = np.nan) -> Floats:
+        """The errors, with `elsewhere` in place of each estimate."""
+        if self.ran is None:
+            return self.errors
+        return np.where(self.ran.repeat(self.width, axis=1) if self.width > 1 else self.ran, self.errors, elsewhere)
 
     @property
     def width(self) -> int:
@@ -114,7 +142,8 @@ class Group:
 
     @cached_property
     def totals(self) -> Array:
-        return totals(self.errors)
+        """Of the measured errors."""
+        return totals(self.measured(0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +185,8 @@ class State:
     """Informed down-sampling: which cases each probed program passed."""
     front: Front | None = None
     """Of a regression or a classification, over all the generations before."""
+    taxa: Taxa | None = None
+    """Where errors are estimated from ancestors: what the lines of `offspring` remember."""
     history: History | None = field(default=None, kw_only=True)
 
 
@@ -210,22 +241,32 @@ class Generation:
         return self.groups[0].width
 
     @property
+    def is_estimated(self) -> bool:
+        """Whether selection saw estimates among its errors."""
+        return self.groups[0].ran is not None
+
+    @property
     def errors(self) -> Floats | None:
         """Every program's errors on every training case, or None where the search ran only a sample."""
         first = self.groups[0]
-        return (
-            first.errors
-            if (len(first.programs), len(first.cases)) == (len(self.programs), self.training_size)
-            else None
-        )
+        is_whole = (len(first.programs), len(first.cases)) == (len(self.programs), self.training_size)
+        return first.errors if is_whole and not self.is_estimated else None
 
     @cached_property
     def sample_errors(self) -> Floats:
         """Each program's mean error a case, on the cases that it ran."""
         means = np.empty(len(self.programs))
         for group in self.groups:
-            means[group.programs] = group.totals / len(group.cases)
+            means[group.programs] = group.totals / (len(group.cases) if group.ran is None else group.ran.sum(axis=1))
         return means
+
+    @cached_property
+    def runs_by_case(self) -> Ints:
+        """How many programs ran each training case."""
+        runs = np.zeros(self.training_size, np.int64)
+        for group in self.groups:
+            runs[group.cases] += len(group.programs) if group.ran is None else group.ran.sum(axis=0)
+        return runs
 
     @cached_property
     def selections(self) -> Ints:

@@ -32,6 +32,7 @@ from ..engine.push.outcomes import score_plainly
 from ..engine.selection.methods import METHODS, Method
 from ..engine.selection.probabilities.chances import chances
 from ..engine.selection.sampling import Sampling
+from ..engine.taxa import Taxa
 from ..engine.variation.operators import Operator, Variation
 from .processes import process_pool
 
@@ -43,6 +44,7 @@ class Runnable(Protocol):
 
     language: Language
     evaluator: Evaluator
+    sampling: Sampling
     method: Method
     variation: Variation
 
@@ -99,6 +101,7 @@ def _formulas(scenario: Runnable) -> None:
         formulas.outputs(programs, np.zeros((1, 1, 1)))
 
 
+_ESTIMATES = "estimates from ancestors"
 _PLAIN_ERRORS = "plain errors of typed programs"
 
 
@@ -130,7 +133,7 @@ def _operators(scenario: Runnable) -> None:
 
 
 def _selection(scenario: Runnable) -> None:
-    (Method() if scenario.method.function else scenario.method).select(np.eye(2), 1, 0)
+    (scenario.method if scenario.method.is_compiled else Method()).select(np.eye(2), 1, 0)
 
 
 def _programs(scenario: Runnable) -> None:
@@ -150,17 +153,24 @@ def _bookkeeping(scenario: Runnable) -> None:
     Sampling("informed", 0.5).sample(2, 2, 0, 0, None, np.eye(2, dtype=bool).__getitem__)
 
 
+def _estimates(scenario: Runnable) -> None:
+    taxa = Taxa.founded(1)
+    taxa.remembering(taxa.stalest(1, 1, 1, 0), np.eye(1)).inherited(_FIRST, np.ones(1, np.bool_), 1).estimates(1, 1)
+
+
 def units_of(scenario: Runnable) -> list[Unit]:
     """The slowest first."""
     language, operators = scenario.language, (Origin(it.origin).name.lower() for it in _built_in_operators(scenario))
     works = {
         **_evaluation(scenario),
-        f"{scenario.method.name if scenario.method.function is None else 'lexicase'} selection": _selection,
+        f"{scenario.method.name if scenario.method.is_compiled else 'lexicase'} selection": _selection,
         f"{language.name} operators ({', '.join(operators)})": _operators,
         f"random {type(language).__name__} programs": _programs,
         "the family tree": _measures,
         "sampling": _bookkeeping,
     }
+    if scenario.sampling.is_estimating:
+        works[_ESTIMATES] = _estimates
     return [Unit(name, work, scenario) for name, work in works.items()]
 
 
@@ -179,6 +189,7 @@ def _debugger(scenario: Runnable) -> None:
 def other_units(linear: Runnable) -> list[Unit]:
     """What no built-in scenario's run needs."""
     works = {"selection probabilities": _probabilities, "the linear debugger": _debugger, _PLAIN_ERRORS: _plain_errors}
+    works[_ESTIMATES] = _estimates
     return [Unit(name, work, linear) for name, work in works.items()]
 
 

@@ -46,6 +46,8 @@ _NEEDS_ONE_OF: dict[str, tuple[str, list[Any]]] = {
 }
 _TURNED_OFF_BY: dict[str, tuple[str, Any]] = {
     "sampling.rate": ("sampling.scheme", "all"),
+    "sampling.estimate": ("sampling.scheme", "all"),
+    "sampling.depth": ("sampling.scheme", "all"),
     "simplification.steps": ("simplification.rate", 0),
     **_weights("tree"),
     **_weights("plushy"),
@@ -83,6 +85,9 @@ def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Caus
         other = other if settings.get(other) == unwanted else ""
     if other:
         return Cause(other, f"is {json.dumps(settings[other])}")
+    if key == "sampling.depth" and settings.get("sampling.estimate") != "ancestor":
+        scheme = SCHEMES.get(settings["sampling.scheme"])
+        return None if scheme and scheme.needs_estimates else Cause("sampling.estimate", 'is not "ancestor"')
     if key.startswith("variation.") and settings.get("simplification.rate") == 1:
         return Cause("simplification.rate", "is 1")
     if isinstance(section, LinearVariation):

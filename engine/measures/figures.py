@@ -45,10 +45,10 @@ def score_figures(evaluator: Evaluator, program: Ints) -> Figures:
 
 def pass_shares(problem: Problem, generation: Generation) -> Floats:
     """For each training case, the share that passed it among the programs that ran it; NaN where nobody did."""
-    shares = np.full(generation.training_size, np.nan)
+    passes = np.zeros(generation.training_size)
     for group in generation.groups:
-        shares[group.cases] = problem.passes(group.errors).mean(axis=0)
-    return shares
+        passes[group.cases] += problem.passes(group.measured()).sum(axis=0)
+    return passes / np.where(generation.runs_by_case, generation.runs_by_case, np.nan)
 
 
 MOST_PHENOTYPE_CASES = 2500

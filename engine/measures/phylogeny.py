@@ -44,7 +44,7 @@ class Tree:
     def after(self, generation: Generation, fold: bool = True) -> Tree:
         """The tree of the next generation. Without `fold`, every ancestor stays, and measures are not defined."""
         parents = generation.offspring.parents[:, 0].copy()
-        unchanged = generation.offspring.genomes.hashes == generation.brood.genomes.hashes[parents]
+        unchanged = generation.offspring.unchanged_from(generation.brood.genomes)
         return self.grown(generation.number, parents, unchanged, fold)
 
     def grown(self, number: int, parents: Ints, unchanged: Mask, fold: bool = True) -> Tree:

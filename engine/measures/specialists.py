@@ -67,7 +67,7 @@ class Specialists:
     own: Estimate | None
     """Their mean survival under the run's scheme; None where there are no specialists."""
     expected: dict[str, Estimate]
-    """The same under each scheme, at the run's rate."""
+    """The same under each scheme, at the run's rate and without estimates."""
 
     @property
     def observed(self) -> float | None:
@@ -109,14 +109,18 @@ def survey_specialists(
         return found
 
     def children_under(scheme: Sampling, method: Method, repeats: int, own_key: int) -> Ints:
-        if scheme.scheme == "reduced":
+        seen = errors
+        if scheme.scheme == "reduced" or scheme.is_estimating:
+            seen = errors.copy()
+            for group in generation.groups:
+                seen[group.programs[:, None], group.columns] = group.errors
             samples = [[(group.programs, group.columns) for group in generation.groups]] * repeats
         elif scheme is sampling and scheme.scheme == "informed":
             unprobed = replace(scheme, probe_every=NEVER)
             samples = drawn_groups(passes, unprobed, repeats, own_key, 1, generation.next.probe, generation.width)
         else:
             samples = drawn_groups(passes, scheme, repeats, own_key, generation.number, width=generation.width)
-        return simulate(errors, method, samples, len(generation.selections), own_key, threads)
+        return simulate(seen, method, samples, len(generation.selections), own_key, threads)
 
     def estimate(scheme: Sampling, index: int) -> Estimate | None:
         own_key, history = subkey(key, index), generation.history
@@ -135,9 +139,9 @@ def survey_specialists(
         return Estimate(float(value), float(error))
 
     own = estimate(sampling, 0)
-    expected = {sampling.scheme: own} if sampling.scheme in COMPARED_SCHEMES else {}
+    expected = {sampling.scheme: own} if sampling.scheme in COMPARED_SCHEMES and not sampling.is_estimating else {}
     for index, name in enumerate(COMPARED_SCHEMES, 1):
-        other = replace(sampling, scheme=name, function=None)
+        other = replace(sampling, scheme=name, function=None, estimate="none")
         if name not in expected and other.cohorts <= min(passes.shape):
             expected[name] = estimate(other, index)
     return replace(found, own=own, expected={name: it for name in COMPARED_SCHEMES if (it := expected.get(name))})
@@ -148,7 +152,7 @@ def lost_cases(previous: Generation, before: Mask, now: Mask) -> tuple[Loss, ...
     losses = []
     for case in np.flatnonzero(before.any(axis=0) & ~now.any(axis=0)).tolist():
         passers = before[:, case]
-        sampled = any(case in group.cases and passers[group.programs].any() for group in previous.groups)
+        sampled = any(case in group.cases_of(passers[group.programs]) for group in previous.groups)
         cause: Cause = "broken" if previous.children[passers].any() else "unselected" if sampled else "unsampled"
         losses.append(Loss(previous.number + 1, case, cause))
     return tuple(losses)

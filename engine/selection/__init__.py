@@ -20,8 +20,10 @@ __all__ = [
     "Sampling",
     "batch_lexicase",
     "chances",
+    "dalex",
     "epsilon_lexicase",
     "lexicase",
+    "plexicase",
     "tournament",
     "truncated_lexicase",
 ]
@@ -47,6 +49,16 @@ def epsilon_lexicase(errors: ArrayLike, count: int, rng: Rng = None, *, variant:
 def batch_lexicase(errors: ArrayLike, count: int, rng: Rng = None, *, size: int = 2) -> Ints:
     """Lexicase on the sums of batches of `size` cases."""
     return _select(Method("batch", size=size), errors, count, rng)
+
+
+def dalex(errors: ArrayLike, count: int, rng: Rng = None, *, pressure: float = 20.0) -> Ints:
+    """The lowest weighted sum of errors, under random weights that `pressure` makes unequal (Ni et al., 2024)."""
+    return _select(Method("dalex").given(pressure=pressure), errors, count, rng)
+
+
+def plexicase(errors: ArrayLike, count: int, rng: Rng = None, *, alpha: float = 1.0) -> Ints:
+    """Draws from an approximation of lexicase's probabilities, raised to the power `alpha` (Ding et al., 2023)."""
+    return _select(Method("plexicase").given(alpha=alpha), errors, count, rng)
 
 
 def tournament(errors: ArrayLike, count: int, rng: Rng = None, *, size: int = 7) -> Ints:

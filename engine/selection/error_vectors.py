@@ -7,6 +7,7 @@ import numpy as np
 from ..kernels.arrays import Array, Ints
 from ..kernels.bits import ONE, bit, classes, count_bits, lowest_bit
 from ..kernels.jit import inline, kernel
+from ..kernels.rng import below
 
 WORST = np.iinfo(np.int64).max
 
@@ -113,3 +114,15 @@ def pack_pool(pool: Pool, vectors: Ints) -> int:
         size, place, word = size + fresh, vector >> 6, bit(vector) | (np.uint64(0) if fresh else word)
         pool.bits[np.uint64(size - 1)], pool.places[np.uint64(size - 1)] = word, place
     return size
+
+
+@inline
+def draw_member(distinct: ErrorVectors, vectors: Ints, stream: Array) -> int:
+    """Choose evenly among all the programs that the vectors stand for."""
+    seen = winner = 0
+    for vector in vectors:
+        count = distinct.starts[vector + 1] - distinct.starts[vector]
+        seen += count
+        draw = below(stream, seen)
+        winner = distinct.starts[vector] + draw if draw < count else winner
+    return int(distinct.members[winner])

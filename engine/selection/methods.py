@@ -3,32 +3,37 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, Self
+from numbers import Real
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
 from ..context import Context
 from ..errors import InputError, unknown
 from ..evaluation import Scores
-from ..functions import Function
+from ..functions import Function, Within
 from ..generation import Group
-from ..kernels.arrays import Array, Ints
+from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import hash_rows
 from ..kernels.jit import kernel
 from ..kernels.rng import below, new_stream, start, subkey
 from ..kernels.threads import Threads
 from ..registry import Registry
+from .dalex_events import contest_of, select_dalex
 from .epsilon import near_elite, select_epsilon
 from .error_vectors import ErrorVectors, distinct_vectors
 from .filtering import Rule, deviations
 from .matrices import adds_exactly, as_ranks, summable
 from .plain_lexicase import select_lexicase
+from .plexicase_events import plexicase_chances, select_by_chances
 from .sampling import Sample, share_of
 
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""
 
 VARIANTS = ("static", "semi-dynamic", "dynamic")
+Pressure = Annotated[float, Within(0), "DALex: how unequal the cases' weights are. 0 weighs all alike."]
+Alpha = Annotated[float, Within(0), "Plexicase: the power to which the probabilities are raised."]
 
 
 class Events(NamedTuple):
@@ -45,7 +50,9 @@ class MethodEntry(NamedTuple):
     parameters: tuple[str, ...] = ()
     """The keys of `[selection]` that it reads."""
     is_lexicase: bool = False
-    """Whether `Method.rule` describes it. Only these and tournaments have traces and exact probabilities."""
+    """Whether `Method.rule` describes it. These have traces case by case, and exact probabilities."""
+    chances: Callable[[Method, Array], Floats] | None = None
+    """(method, errors) -> each row's chance in one event, if a formula gives it."""
     function: Function | None = None
     """Its further typed parameters become keys of `[selection]`, and `Method.function` has their values."""
 
@@ -53,6 +60,11 @@ class MethodEntry(NamedTuple):
     def of(cls, function: MethodFunction) -> Self:
         """A built-in method that is written as a user's would be."""
         return cls(_function_events, function=Function.of(function, "selection.method", 3))
+
+    @classmethod
+    def compiled(cls, name: str, events: Callable[..., Events]) -> Self:
+        """The same for one that draws in kernels: (errors, count, key, hashes, its parameters) -> the events."""
+        return cls(_compiled_events, function=Function.of(events, "selection.method", 4, name))
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,28 @@ class Method:
     @property
     def entry(self) -> MethodEntry:
         return METHODS.get(self.name) or MethodEntry(_function_events)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Of its function's parameters."""
+        if self.function is None:
+            return {}
+        return {it.name: self.function.arguments.get(it.name, it.default) for it in self.function.parameters}
+
+    def given(self, **values: float) -> Method:
+        """With other numbers for those, as in `Method("dalex").given(pressure=3)`."""
+        for name, value in values.items():
+            if name not in self.values:
+                raise InputError(f"the method {self.name} takes no {name} here")
+            if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
+                raise InputError(f"{name} is a finite number, 0 or more, not {value!r}")
+        numbers = self.values | {name: float(value) for name, value in values.items()}
+        return replace(self, function=self.function and self.function.bound(numbers))
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether kernels draw its events, each apart from the others."""
+        return self.entry.prepare is not _function_events
 
     @property
     def is_lexicase(self) -> bool:
@@ -112,9 +146,10 @@ class Method:
                 cases,
                 errors,
                 self.on(members, cases).select(errors, count, subkey(key, index), threads, hashes),
+                ran,
             )
-            for index, ((members, cases), (errors, hashes), count) in enumerate(
-                zip(sample.groups, scores, counts, strict=True)
+            for index, ((members, cases), (errors, hashes), count, ran) in enumerate(
+                zip(sample.groups, scores, counts, sample.ran_by_group, strict=True)
             )
         )
 
@@ -181,6 +216,34 @@ def _tournament_events(method: Method, errors: Array, count: int, key: int, hash
     return Events(select_tournament(method.total_ranks(errors), method.size, key, count).take)
 
 
+def _tournament_chances(method: Method, errors: Array) -> Floats:
+    _, labels, counts = np.unique(method.total_ranks(errors), return_inverse=True, return_counts=True)
+    no_better = np.cumsum(counts[::-1])[::-1] / len(errors)
+    chances: Floats = (-np.diff(no_better**method.size, append=0) / counts)[labels]
+    return chances
+
+
+def _dalex(errors: Array, count: int, key: int, hashes: Ints | None, pressure: Pressure = 20.0) -> Events:
+    ranks, distinct = _ranked(errors, hashes)
+    contest = contest_of(errors, ranks, distinct)
+    draw = partial(select_dalex, contest, distinct, pressure, key)
+    return Events(draw, 20 * len(contest.cases) + contest.values.size / 8)
+
+
+def _plexicase(errors: Array, count: int, key: int, hashes: Ints | None, alpha: Alpha = 1.0) -> Events:
+    return Events(select_by_chances(plexicase_chances(*_ranked(errors, hashes), alpha), key, count).take)
+
+
+def _plexicase_chances(method: Method, errors: Array) -> Floats:
+    return plexicase_chances(*_ranked(errors, None), method.values["alpha"])
+
+
+def _compiled_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
+    assert method.function is not None
+    events: Events = method.function(errors, count, key, hashes)
+    return events
+
+
 def _function_events(method: Method, errors: Array, count: int, key: int, hashes: Ints | None) -> Events:
     assert method.function is not None
     context = method.context or (Context.bare(*errors.shape) if method.has_context else None)
@@ -198,7 +261,9 @@ METHODS = Registry(
         "truncated": MethodEntry(_lexicase_events, ("depth",), is_lexicase=True),
         "epsilon": MethodEntry(_epsilon_or_batch_events, ("variant",), is_lexicase=True),
         "batch": MethodEntry(_epsilon_or_batch_events, ("size",), is_lexicase=True),
-        "tournament": MethodEntry(_tournament_events, ("size",)),
+        "tournament": MethodEntry(_tournament_events, ("size",), chances=_tournament_chances),
+        "dalex": MethodEntry.compiled("dalex", _dalex),
+        "plexicase": MethodEntry.compiled("plexicase", _plexicase)._replace(chances=_plexicase_chances),
     },
 )
 

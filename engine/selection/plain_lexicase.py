@@ -6,8 +6,8 @@ import numpy as np
 
 from ..kernels.arrays import Array, Ints
 from ..kernels.jit import inline, kernel
-from ..kernels.rng import below, draw_next, new_stream, start
-from .error_vectors import WORST, ErrorVectors, Pool, fill, intersect, list_pool, new_pool, pack_pool
+from ..kernels.rng import draw_next, new_stream, start
+from .error_vectors import WORST, ErrorVectors, Pool, draw_member, fill, intersect, list_pool, new_pool, pack_pool
 
 _FINALISTS = 4
 
@@ -48,7 +48,7 @@ def _event(
         count, used = _final(ranks, distinct, depth, stream, listed, count, order, sources, used)
     for position in range(used):
         order[position], order[np.uint64(sources[position])] = position, sources[position]
-    return _draw_member(distinct, listed[:count], stream)
+    return draw_member(distinct, listed[:count], stream)
 
 
 @inline
@@ -100,15 +100,3 @@ def _final(
 @inline
 def _rank(rank: Any, alive: int) -> Any:
     return rank if alive else WORST
-
-
-@inline
-def _draw_member(distinct: ErrorVectors, vectors: Ints, stream: Array) -> int:
-    """Choose evenly among all the programs that the vectors stand for."""
-    seen = winner = 0
-    for vector in vectors:
-        count = distinct.starts[vector + 1] - distinct.starts[vector]
-        seen += count
-        draw = below(stream, seen)
-        winner = distinct.starts[vector] + draw if draw < count else winner
-    return int(distinct.members[winner])

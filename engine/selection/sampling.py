@@ -1,13 +1,14 @@
 """Splits a generation into groups, each some programs and the cases that they run on.
 
 Down-sampled, cohort and reduced lexicase follow Ferguson et al. (2020), and informed down-sampling Boldi et al. (2024).
+A sample for each program follows Lalejini et al. (2024).
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from numbers import Real
+from numbers import Integral, Real
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,12 +20,15 @@ from ..kernels.arrays import Ints, Mask
 from ..kernels.jit import kernel
 from ..kernels.rng import below, new_stream, permutation, start
 from ..registry import Registry
+from ..taxa import MAX_DEPTH, Taxa
 
 Groups = list[tuple[Ints, Ints]]
 """Each group's programs and cases, in ascending order."""
 
 SchemeFunction = Callable[[int, int, float, np.random.Generator], Sequence[int]]
 """(generation, number of cases, rate, rng) -> the cases to run in that generation."""
+
+ESTIMATES = ("none", "ancestor")
 
 
 def share_of(share: float, count: int) -> int:
@@ -43,6 +47,19 @@ class Sample:
     probe: Mask | None = None
     probed: int = 0
     """The evaluations that taking a new probe cost."""
+    ran: Mask | None = None
+    """[program, training case], if programs run only some of their group's cases."""
+
+    @property
+    def evaluations(self) -> int:
+        """Without the probe's."""
+        if self.ran is not None:
+            return int(np.count_nonzero(self.ran))
+        return sum(len(members) * len(cases) for members, cases in self.groups)
+
+    @property
+    def ran_by_group(self) -> list[Mask | None]:
+        return [None if self.ran is None else self.ran[members] for members, _ in self.groups]
 
     @property
     def sizes(self) -> list[int]:
@@ -59,6 +76,7 @@ class Request(NamedTuple):
     probe: Mask | None
     passes_of: Callable[[Ints], Mask] | None
     """Which of all the cases some programs pass, for a new probe."""
+    taxa: Taxa | None = None
 
     def everybody_on(self, cases: Ints) -> Groups:
         return [(np.arange(self.population), np.sort(cases))]
@@ -70,6 +88,8 @@ class SchemeEntry(NamedTuple):
     """The keys of `[sampling]` that it reads."""
     is_uniform: bool = False
     """Whether every set of cases is as likely as any other, which exact probabilities rest on."""
+    needs_estimates: bool = False
+    """Whether each program has cases of its own, so that only estimates let them be compared."""
     function: Function | None = None
     """Its further typed parameters become keys of `[sampling]`, and `Sampling.function` has their values."""
 
@@ -86,6 +106,10 @@ class Sampling:
     probe_share: float = 0.01
     probe_every: int = 100
     function: Function | None = None
+    estimate: str | None = None
+    """What selection has for a case that a program did not run. By default, what the scheme needs."""
+    depth: int = 8
+    """How many ancestors an estimate may go back."""
     context: Context | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -94,6 +118,20 @@ class Sampling:
         object.__setattr__(self, "function", self.function or SCHEMES[self.scheme].function)
         if not isinstance(self.rate, Real) or not 0 < self.rate <= 1:
             raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate!r}")
+        is_needed = self.function is None and SCHEMES[self.scheme].needs_estimates
+        object.__setattr__(self, "estimate", self.estimate or ("ancestor" if is_needed else "none"))
+        if self.estimate not in ESTIMATES:
+            raise InputError(unknown("estimate", str(self.estimate), ESTIMATES))
+        if is_needed and self.estimate == "none":
+            raise InputError(
+                f'sampling.estimate: the scheme {self.scheme} needs "ancestor", as its programs run different cases'
+            )
+        if not isinstance(self.depth, Integral) or not 0 <= self.depth <= MAX_DEPTH:
+            raise InputError(f"depth is a number of ancestors from 0 to {MAX_DEPTH}, not {self.depth!r}")
+
+    @property
+    def is_estimating(self) -> bool:
+        return self.estimate != "none" and self.scheme != "all"
 
     @property
     def is_fixed(self) -> bool:
@@ -140,10 +178,11 @@ class Sampling:
         generation: int,
         probe: Mask | None,
         passes_of: Callable[[Ints], Mask] | None = None,
+        taxa: Taxa | None = None,
     ) -> Sample:
         """Draw a generation's groups."""
         draw = SCHEMES[self.scheme].draw if self.scheme in SCHEMES else _function_sample
-        return draw(self, Request(population, cases, key, generation, probe, passes_of))
+        return draw(self, Request(population, cases, key, generation, probe, passes_of, taxa))
 
 
 def _random_cases(sampling: Sampling, request: Request) -> Sample:
@@ -169,6 +208,17 @@ def _informed(sampling: Sampling, request: Request) -> Sample:
         probe = request.passes_of(permutation(request.key, 1, request.population)[:count])
         probed = probe.size
     return Sample(request.everybody_on(_farthest_first(probe, size, request.key)), probe, probed)
+
+
+def _ancestor_based(sampling: Sampling, request: Request) -> Sample:
+    size, taxa = sampling.sample_size(request.cases), request.taxa or Taxa.founded(request.population)
+    ran = None if size == request.cases else taxa.stalest(request.cases, size, sampling.depth, request.key)
+    return Sample(request.everybody_on(np.arange(request.cases)), ran=ran)
+
+
+def _individual(sampling: Sampling, request: Request) -> Sample:
+    """To a program without a past, every case is as stale as any other."""
+    return _ancestor_based(sampling, request._replace(taxa=None))
 
 
 def _function_sample(sampling: Sampling, request: Request) -> Sample:
@@ -202,6 +252,8 @@ SCHEMES = Registry(
         "cohort": SchemeEntry(_cohorts, is_uniform=True),
         "reduced": SchemeEntry(_random_cases, is_uniform=True),
         "informed": SchemeEntry(_informed, ("rate", "probe_share", "probe_every")),
+        "individual": SchemeEntry(_individual, needs_estimates=True),
+        "ancestor-based": SchemeEntry(_ancestor_based, needs_estimates=True),
     },
 )
 

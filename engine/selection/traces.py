@@ -1,12 +1,13 @@
 """Goes through a selection that really happened, by drawing again from the stream that it drew from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..generation import Generation
-from ..kernels.arrays import Array, Ints
+from ..kernels.arrays import Array, Floats, Ints, Mask
 from ..kernels.rng import keys, permutation, subkey
+from .dalex_events import weights_of
 from .filtering import all_alike, filter_pool
 from .methods import Method, entrants
 
@@ -16,13 +17,19 @@ class TraceStep:
     """Programs are numbered in their generation, and cases and columns among those of all the training cases."""
 
     columns: Ints
-    """One error column, a batch, or all of a tournament's."""
+    """One error column, a batch, or all of them: under DALex, the heaviest first."""
     cases: Ints
     """The case of each."""
     pool: Ints
     errors: Array
-    """Each candidate's total error on those columns."""
+    """Each candidate's total error on those columns; under DALex, its weighted mean."""
     survivors: Ints
+    estimated: Mask
+    """The candidates whose error rests on an estimate."""
+
+    @property
+    def is_best_estimated(self) -> bool:
+        return bool(self.estimated[self.errors == self.errors.min()].all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +40,42 @@ class Trace:
     finalists: Ints
     """Those among whom the winner was drawn at random."""
     winner: int
+    weights: Floats | None = None
+    """DALex: those of its one step's columns, which add up to 1."""
+    chance: float | None = None
+    """Plexicase: the winner's, in the draw among the finalists."""
 
 
 def trace(method: Method, seed: int, generation: Generation, event: int) -> Trace:
     """Selection number `event` of a generation. `method` and `seed` are those that made the generation."""
     index, event = generation.locate(event)
     group, key = generation.groups[index], subkey(keys(seed, generation.number).selection, index)
-    pool, steps, named = np.arange(len(group.programs)), [], group.columns
+    pool, steps, named, ran = np.arange(len(group.programs)), [], group.columns, group.cases_run
 
     def step(columns: Ints, before: Ints, after: Ints) -> TraceStep:
         errors = group.errors[before][:, columns].sum(axis=1)
-        return TraceStep(
-            named[columns], named[columns] // group.width, group.programs[before], errors, group.programs[after]
-        )
+        estimated = ~ran[before[:, None], columns // group.width].all(axis=1)
+        own = named[columns]
+        return TraceStep(own, own // group.width, group.programs[before], errors, group.programs[after], estimated)
 
-    if method.is_tournament:
+    winner, weights, chance = group.selected[event], None, None
+    if method.name == "dalex":
+        pressure = method.values["pressure"]
+        weights = weights_of(len(named), pressure, key, event)
+        order = np.argsort(-weights, kind="stable")
+        weights, everybody = weights[order] / weights.sum(), pool
+        means = (group.errors[:, order[weights > 0]] * weights[weights > 0]).sum(axis=1)
+        sums = method.total_ranks(group.errors)
+        # Cases too light to show in a mean still part different errors.
+        is_tied = (group.errors == group.errors[winner]).all(axis=1) if pressure else sums == sums[winner]
+        pool = np.flatnonzero(is_tied)
+        steps.append(replace(step(order, everybody, pool), errors=means))
+    elif method.name == "plexicase":
+        assert method.entry.chances
+        chances, everybody = method.entry.chances(method, group.errors), pool
+        pool, chance = np.flatnonzero(chances), float(chances[winner])
+        steps.append(step(np.arange(len(named)), everybody, pool))
+    elif method.is_tournament:
         drawn, ranks = np.unique(entrants(len(pool), method.size, key, event)), method.total_ranks(group.errors)
         pool = drawn[ranks[drawn] == ranks[drawn].min()]
         steps.append(step(np.arange(len(named)), drawn, pool))
@@ -60,4 +88,4 @@ def trace(method: Method, seed: int, generation: Generation, event: int) -> Trac
             columns, before = order[used : used + rule.batch], pool
             pool = filter_pool(rule, columns, before)
             steps.append(step(columns, before, pool))
-    return Trace(index, steps, group.programs[pool], int(group.programs[group.selected[event]]))
+    return Trace(index, steps, group.programs[pool], int(group.programs[winner]), weights, chance)

@@ -145,7 +145,7 @@ def _training_errors(
 ) -> Floats:
     """Simplification compares all the training cases: on a sample alone it would be a harmful mutation."""
     cases = evaluator.problem.training_cases
-    if (len(groups[0].programs), len(groups[0].cases)) == (population, len(cases)):
+    if (len(groups[0].programs), len(groups[0].cases)) == (population, len(cases)) and groups[0].ran is None:
         return groups[0].errors[parents]
     return evaluator.errors(evaluator.express(copies), cases)
 

@@ -87,7 +87,7 @@ def cases_passed(problem: Problem, generation: Generation) -> Ints:
     """How many of its cases each program passed."""
     passed = np.zeros(len(generation.programs), np.int64)
     for group in generation.groups:
-        passed[group.programs] = problem.passes(group.errors).sum(axis=1)
+        passed[group.programs] = problem.passes(group.measured()).sum(axis=1)
     return passed
 
 
@@ -101,6 +101,10 @@ def far_off(problem: Problem) -> tuple[float, ...]:
 def median_errors(generation: Generation) -> Floats:
     """For each training case of a regression, among the programs that ran it; NaN where nobody did."""
     medians = np.full(generation.training_size, np.nan)
+    if generation.is_estimated:
+        errors, ran = np.concatenate([group.measured() for group in generation.groups]), generation.runs_by_case > 0
+        medians[ran] = np.nanmedian(errors[:, ran], axis=0)
+        return medians
     for group in generation.groups:
         medians[group.cases] = np.median(group.errors, axis=0)
     return medians
@@ -116,9 +120,7 @@ def error_bands(generation: Generation, most: int) -> tuple[list[str], Ints]:
 
 def copies_made(generation: Generation) -> int:
     """How many children are exactly like their first parent."""
-    offspring = generation.offspring
-    parents = offspring.parents[:, 0]
-    return int((offspring.genomes.hashes == generation.brood.genomes.hashes[parents])[parents >= 0].sum())
+    return int(generation.offspring.unchanged_from(generation.brood.genomes).sum())
 
 
 def offspring_sizes(language: Language, generation: Generation) -> Ints:

@@ -16,9 +16,10 @@ from ...engine.selection.methods import Method
 from ...engine.selection.traces import Trace
 from ..runs.run import Run
 from ..runs.summary import all_errors
-from .numbers import figure
+from .numbers import chance, figure, percent
 
 _NAMED_CASES = 4
+_NAMED_WEIGHTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Candidates:
     totals: Array
     specialists: Ints
     kinds: Ints
-    """Programs of one kind have the same errors on the cases that they ran."""
+    """Programs of one kind have the same errors, as selection saw them."""
 
     @classmethod
     def of(cls, run: Run, generation: Generation) -> Candidates:
@@ -54,6 +55,8 @@ class Pool(NamedTuple):
     stays: Mask
     counts: Ints
     errors: Array | None
+    estimated: Mask
+    """Whether the error shown rests on an estimate."""
 
 
 def selection_behind(generation: Generation, index: int) -> tuple[int, int]:
@@ -94,12 +97,14 @@ class Replay:
         firsts = order[firsts]
         ranked = np.lexsort([pool[firsts], sums[firsts], ~stays[firsts]])
         rows = firsts[ranked]
-        errors = steps[row - 1].errors[rows] if 0 < row <= len(steps) else None
-        return Pool(pool[rows], stays[rows], counts[ranked], errors)
+        step = steps[row - 1] if 0 < row <= len(steps) else None
+        errors, estimated = (step.errors[rows], step.estimated[rows]) if step else (None, np.zeros(len(rows), np.bool_))
+        return Pool(pool[rows], stays[rows], counts[ranked], errors, estimated)
 
     def verdict(self) -> str:
         """Why the winner won, in a sentence or two."""
-        return f"Program {self.trace.winner} {self._reason()}. {self._standing()}"
+        basis = ", going by errors that are partly estimates" * self.candidates.generation.is_estimated
+        return f"Program {self.trace.winner} {self._reason()}{basis}. {self._standing()}"
 
     def _name(self, column: int) -> str:
         return column_name(column, self.candidates.generation.width)
@@ -108,6 +113,16 @@ class Replay:
         method, trace = self.candidates.method, self.trace
         tied = len(trace.finalists)
         draw = f", and then won a draw among the {tied:,} left" * (tied > 1)
+        if trace.weights is not None:
+            heaviest = list(zip(trace.steps[0].columns, trace.weights.tolist(), strict=True))[:_NAMED_WEIGHTS]
+            shown = [heaviest[0], *(pair for pair in heaviest[1:] if pair[1] >= 0.01)]
+            weights = ", ".join(f"{percent(weight)} on case {self._name(column)}" for column, weight in shown)
+            return f"had the lowest mean error under this selection's weights ({weights}){draw}"
+        if trace.chance is not None:
+            return (
+                f"was drawn, at a chance of {chance(trace.chance, 1)}, from the {tied:,} that are best on some case "
+                "and that no program with other errors equals or beats on every case"
+            )
         if not (method.is_lexicase or method.is_tournament):
             return f"was picked by the method {method.name}, which has no steps to replay"
         if method.is_tournament:

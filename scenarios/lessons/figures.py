@@ -49,7 +49,7 @@ class Reading:
     def failures(self, part: str) -> int:
         """How many cases the best program fails: those of the sample, or of the training or validation set."""
         problem = self.scenario.problem
-        sets = {"sample": self.generation.groups[0].cases, "training": problem.training_cases}
+        sets = {"sample": self.generation.groups[0].first_sample, "training": problem.training_cases}
         cases = sets.get(part, problem.validation_cases)
         program = Population.of([self.best.original.program])
         return int((~problem.passes(self.scenario.evaluator.errors(program, cases))).sum())
@@ -68,7 +68,7 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "population": lambda it: len(it.generation.programs),
     "cases": lambda it: it.generation.training_size,
     "validation_cases": lambda it: len(it.scenario.problem.validation),
-    "sample": lambda it: len(it.generation.groups[0].cases),
+    "sample": lambda it: len(it.generation.groups[0].first_sample),
     "cohorts": lambda it: len(it.generation.groups),
     "solved": lambda it: int(it.generation.solution is not None),
     "outcome": Reading.outcome,
@@ -80,7 +80,7 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "training_failures": lambda it: it.failures("training"),
     "validation_failures": lambda it: it.failures("validation"),
     "sample_passers": lambda it: sum(
-        int(it.scenario.evaluator.solves(group.errors).sum()) for group in it.generation.groups
+        int(it.scenario.evaluator.solves(group.measured(0.0)).sum()) for group in it.generation.groups
     ),
     "specialist": lambda it: None if (index := favourite_specialist(it.frame)) is None else str(index),
     "specialist_error": lambda it: it.specialist("error"),

@@ -4,6 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,6 +19,7 @@ from ...engine.measures.monitor import Frame
 from ...engine.measures.phylogeny import Tree
 from ...engine.population import Population
 from ...engine.push.plushy import Plushy
+from ...engine.taxa import Taxa
 from ..formats.files import replacing
 from ..scenario import Scenario
 
@@ -47,6 +49,10 @@ def contents(frame: Frame) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays["solution"], facts["solution"] = solution.program, [solution.generation, solution.index]
     if generation.next.probe is not None:
         arrays["probe"] = generation.next.probe
+    if generation.is_estimated:
+        arrays["ran"] = np.concatenate([group.cases_run for group in groups])
+    if taxa := generation.next.taxa:
+        arrays |= {f"taxa_{name}": array for name, array in taxa._asdict().items()}
     if front := generation.front:
         arrays |= {"front_codes": front.programs.codes, "front_offsets": front.programs.offsets}
         arrays |= {"front_errors": front.errors, "front_generations": front.generations}
@@ -204,7 +210,7 @@ def _groups(arrays: dict[str, Array], population: int, cases: int, width: int) -
     sizes = [*shapes.T, shapes[:, 0] * shapes[:, 1] * width]
     names = ("group_programs", "group_cases", "group_selected", "errors")
     parts = [np.split(arrays[name], size.cumsum()[:-1]) for name, size in zip(names, sizes, strict=True)]
-    return tuple(
+    groups = tuple(
         Group(
             _indices(members, (rows,), population),
             _indices(sampled, (count,), cases),
@@ -213,6 +219,26 @@ def _groups(arrays: dict[str, Array], population: int, cases: int, width: int) -
         )
         for (rows, count, events), members, sampled, selected, errors in zip(shapes, *parts, strict=True)
     )
+    if "ran" not in arrays:
+        return groups
+    ran = np.ascontiguousarray(arrays["ran"], np.bool_)
+    _require(ran.shape == (population, cases) and ran.any(axis=1).all() and (shapes[:, 1] == cases).all())
+    owns = np.split(ran, shapes[:-1, 0].cumsum())
+    return tuple(replace(group, ran=own) for group, own in zip(groups, owns, strict=True))
+
+
+def _taxa(arrays: dict[str, Array], offspring: int, cases: int, width: int) -> Taxa:
+    count, errors = len(arrays["taxa_parents"]), arrays["taxa_errors"]
+    _require(errors.dtype.kind == "f" and errors.shape[1:] == (width,) and (errors >= 0).all())
+    taxa = Taxa(
+        _indices(arrays["taxa_living"], (offspring,), count),
+        _indices(arrays["taxa_parents"], (count,), count, -1),
+        _indices(arrays["taxa_starts"], (count + 1,), len(errors) + 1),
+        _indices(arrays["taxa_cases"], (len(errors),), cases),
+        np.ascontiguousarray(errors, np.float64),
+    )
+    _require((taxa.parents < np.arange(count)).all() and (np.diff(taxa.starts) >= 0).all())
+    return taxa
 
 
 def _tree(arrays: dict[str, Array], facts: list[int], population: int, offspring: int) -> Tree:
@@ -268,6 +294,8 @@ def _frame(arrays: dict[str, Array], facts: dict[str, Any], scenario: Scenario) 
     state = State(
         number + 1, offspring, evaluations._replace(measurement=0), str(facts["fingerprint"]), solution, probe, front
     )
+    if "taxa_living" in arrays:
+        state = replace(state, taxa=_taxa(arrays, len(offspring.genomes), cases, scenario.problem.width))
     programs = scenario.evaluator.express(brood.genomes)
     generation = Generation(number, brood, programs, language.sizes(programs), groups, cases, state)
     if "state" in facts:

@@ -179,6 +179,7 @@ class Timeline:
     def _remember(self, frame: Frame) -> None:
         generation = frame.generation
         size = 3 * generation.programs.codes.nbytes + sum(group.errors.nbytes for group in generation.groups) + 10_000
+        size += sum(array.nbytes for array in generation.next.taxa or ())
         self._remembered[generation.number] = frame
         while len(self._remembered) > max(_REMEMBERED_BYTES // size, 1):
             del self._remembered[next(iter(self._remembered))]

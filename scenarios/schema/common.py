@@ -16,7 +16,8 @@ from ...engine.problems import RECIPES
 from ...engine.problems.problem import Metric, Problem, Task
 from ...engine.problems.values import TYPES
 from ...engine.selection.methods import VARIANTS, Method
-from ...engine.selection.sampling import Sampling
+from ...engine.selection.sampling import ESTIMATES, Sampling
+from ...engine.taxa import MAX_DEPTH
 from ...engine.variation.operators import Operator
 from .. import plugins
 from .base import Listed, Number, Section, Share, Whole, one_of
@@ -108,23 +109,33 @@ class SamplingSection(Extensible):
     kind, lends_defaults = "scheme", True
 
     scheme: Annotated[str, _built_in_or_plugin("scheme")] = Field(
-        "all", description="Which cases each program runs on: all, down-sampled, cohort, reduced or informed."
+        "all",
+        description="Which cases each program runs on: all, down-sampled, cohort, reduced, informed, individual or "
+        "ancestor-based.",
     )
     rate: Share = Field(
         0.1, gt=0, description="The share of the cases that a program runs on, under any scheme but `all`."
     )
     probe_share: Share = Field(0.01, gt=0, description="Informed: the share of programs run on all the cases.")
     probe_every: Whole = Field(100, ge=1, description="Informed: generations between those probes.")
+    estimate: Annotated[str | None, one_of("estimate", lambda: ESTIMATES)] = Field(
+        None,
+        description="`ancestor` selects on all the cases, and takes the errors that were not run from ancestors. "
+        "If unset it is `none`, unless the scheme needs it.",
+    )
+    depth: Whole = Field(8, ge=0, le=MAX_DEPTH, description="With estimates: how many ancestors they may go back.")
 
     def build(self) -> Sampling:
-        return Sampling(self.scheme, max(self.rate, 1e-9), self.probe_share, self.probe_every, self.function())
+        rate, function = max(self.rate, 1e-9), self.function()
+        return Sampling(self.scheme, rate, self.probe_share, self.probe_every, function, self.estimate, self.depth)
 
 
 class SelectionSection(Extensible):
     kind, lends_defaults = "method", True
 
     method: Annotated[str, _built_in_or_plugin("method")] = Field(
-        "lexicase", description="How parents are picked: lexicase, truncated, epsilon, batch or tournament."
+        "lexicase",
+        description="How parents are picked: lexicase, truncated, epsilon, batch, tournament, dalex or plexicase.",
     )
     depth: Share = Field(0.1, gt=0, description="Truncated: the share of the cases that one selection uses.")
     variant: Annotated[str, one_of("variant", lambda: VARIANTS)] = Field(

@@ -23,6 +23,8 @@ LAB_METHODS = {
     "truncated to half": (Method("truncated", depth=0.5), "a selection uses half of the cases"),
     "batches of 2": (Method("batch", size=2), "the best sum on two cases at a time"),
     **{f"tournament of {size}": (Method("tournament", size=size), f"the best sum among {size}") for size in (2, 7)},
+    **{f"DALex at {it}": (Method("dalex").given(pressure=it), "the best sum under random weights") for it in (1, 20)},
+    "plexicase": (Method("plexicase"), "a quick approximation of lexicase"),
 }
 _MOST = 2000
 

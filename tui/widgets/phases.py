@@ -62,6 +62,12 @@ class SamplePanel(PhasePanel):
 
     def story(self, generation: Generation) -> str:
         (first, *others), cases = generation.groups, generation.training_size
+        sampled = len(first.first_sample)
+        if first.ran is not None:
+            return (
+                f"Each program runs on {'about ' * bool(others)}{sampled:,} of the {cases:,} training cases; ■ marks those that any runs. "
+                "Selection uses them all, and estimates the missing errors from the program's ancestors."
+            )
         if others:
             return (
                 f"The programs and the {cases:,} training cases were dealt at random into {len(others) + 1} cohorts. "
@@ -85,6 +91,8 @@ class SamplePanel(PhasePanel):
         for index, group in enumerate(generation.groups):
             marks[group.cases] = _COHORT_MARKS[index % len(_COHORT_MARKS)] if len(generation.groups) > 1 else "■"
             kinds[group.cases] = 1 if index == 0 else 2
+        if generation.is_estimated:
+            marks, kinds = np.where(generation.runs_by_case, "■", "·"), np.sign(generation.runs_by_case)
         across = max(min((width - 12) // 20 * 10, 20 if len(marks) <= 20 * height else width), 5)
         styles = [inks.faint, inks.accent, inks.text]
         lines = [
@@ -107,7 +115,7 @@ class EvaluatePanel(PhasePanel):
     )
 
     def story(self, generation: Generation) -> str:
-        runs_made = sum(len(group.programs) * len(group.cases) for group in generation.groups)
+        runs_made = int(generation.runs_by_case.sum())
         each = runs_made / len(generation.programs)
         ran = f"{len(generation.programs):,} programs each ran on {each:,.0f} cases."
         if generation.front:

@@ -25,7 +25,8 @@ class ProgramList(Table):
     heading = "Programs"
     help = (
         "Every program of this generation. Error is its total on all the training cases; under sampling, sample is "
-        "its mean error on the cases that it ran, which is all that selection saw. Children counts the times that it "
+        "its mean error on the cases that it ran; selection saw only those, and any estimates. Children counts the "
+        "times that it "
         "was selected as a parent. A star marks a specialist: worse than the median overall, yet the best on that many "
         "rare cases (Helmuth, Pantridge and Spector, 2020). What a running run has not measured is filled in when you "
         "pause. Click a heading to sort by it."
@@ -89,7 +90,7 @@ class HeatMap(Table):
     help = (
         "Each program's error on each case that it ran, in the list's order: a dot passes, and darker shades are far "
         "off. Lexicase selection reads these columns one at a time. Under cohort sampling, the cases are grouped by "
-        "cohort. A star marks a specialist."
+        "cohort. Errors that were estimated from ancestors are left blank. A star marks a specialist."
     )
     empty = ProgramList.empty
 
@@ -102,8 +103,11 @@ class HeatMap(Table):
 
     def show(self, table: PopulationTable) -> None:
         self._table, groups = table, table.generation.groups
-        self._error_columns = np.concatenate([group.columns for group in groups])
-        self._starts = np.cumsum([0, *(len(group.columns) for group in groups)])
+        self._errors = [group.measured() for group in groups]
+        # With estimates, every cohort has all the cases.
+        apart = groups[:1] if table.generation.is_estimated else groups
+        self._error_columns = np.concatenate([group.columns for group in apart])
+        self._starts = np.resize(np.cumsum([0, *(len(group.columns) for group in apart[:-1])]), len(groups))
         self._homes = np.empty((len(table.generation.programs), 2), np.int64)
         for number, group in enumerate(groups):
             self._homes[group.programs, 0], self._homes[group.programs, 1] = number, np.arange(len(group.programs))
@@ -132,6 +136,7 @@ class HeatMap(Table):
             count = len(self._error_columns) // width
             basis = f"{count:,} cases by cohort" if len(generation.groups) > 1 else f"a sample of {count:,} cases"
             basis = basis if generation.errors is None else f"all {count:,} cases"
+            basis = f"{count:,} cases, blank where estimated" if generation.is_estimated else basis
             basis += f", {width} errors each" * (width > 1)
             self.border_title = f"Error matrix · {basis}" + " · ←→ for more" * (count * width > self.rest)
 
@@ -158,7 +163,8 @@ class HeatMap(Table):
         index = int(self._table.order[row])
         group, member = self._homes[index]
         errors = np.full(len(self._error_columns), np.nan)
-        errors[self._starts[group] : self._starts[group + 1]] = self._table.generation.groups[group].errors[member]
+        own = self._errors[group][member]
+        errors[self._starts[group] :][: len(own)] = own
         window, each = self._window()
         drawn = errors[window].repeat(each)
         if each > 3:

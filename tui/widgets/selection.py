@@ -28,6 +28,10 @@ def _named(problem: Problem, step: TraceStep) -> str:
     return f"{len(step.columns)} {'cases' if problem.width == 1 else 'errors'}"
 
 
+def _error_text(error: float, is_estimated: bool) -> str:
+    return "≈" * bool(is_estimated) + short_error(error)
+
+
 def _case_text(problem: Problem, case: int, width: int) -> str:
     """Long inputs leave room for the answer."""
     room = width - len(" → ")
@@ -43,7 +47,9 @@ class OrderTable(Table):
         "Lexicase selection shuffles the cases, and takes them one at a time. Each keeps only the candidates with the "
         "lowest error on it, until one is left or no case can part the rest; then one is drawn at random. Every "
         "selection has its own order, so a program that is best on a few cases gets its turn, whatever its total "
-        "(Spector, 2012; Helmuth, Spector and Matheson, 2015). A tournament is one step, on the total. Where a case "
+        "(Spector, 2012; Helmuth, Spector and Matheson, 2015). A tournament is one step, on the total. DALex is one "
+        "step, on a mean under random weights. Plexicase is one step, which keeps whoever has a chance, and then an "
+        "uneven draw. Where a case "
         "gives several errors, each is drawn by itself and has a letter: 12a, 12b."
     )
 
@@ -57,7 +63,7 @@ class OrderTable(Table):
         self.columns = [
             Column("case", max([6, *(len(_named(self._problem, step)) for step in steps)]), True),
             Column("input → expected", _CASE_WIDTH, needs=70),
-            Column("best", ERROR_WIDTH, True),
+            Column("best", ERROR_WIDTH + replay.candidates.generation.is_estimated, True),
             Column("left", 6, True),
             Column(""),
         ]
@@ -67,6 +73,8 @@ class OrderTable(Table):
         self.border_subtitle = f"{scope} {sampled:,} of {generation.training_size:,} cases"
         if generation.errors is not None:
             self.border_subtitle = f"from all {sampled:,} cases"
+        elif generation.is_estimated:
+            self.border_subtitle = f"from all {sampled:,} cases · ≈ is an estimate"
         self.set_rows(len(steps) + 2)
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
@@ -78,7 +86,7 @@ class OrderTable(Table):
             name = "draw" if before > 1 else "winner"
         elif row:
             step = trace.steps[row - 1]
-            name, best = _named(self._problem, step), short_error(step.errors.min().item())
+            name, best = _named(self._problem, step), _error_text(step.errors.min().item(), step.is_best_estimated)
             if len(step.cases) == 1:
                 case = _case_text(self._problem, step.cases[0], _CASE_WIDTH)
         ink = inks.muted if row and left == before else inks.text
@@ -93,7 +101,8 @@ class PoolTable(Table):
     help = (
         "The candidates at the step under the cursor, and whether each stays. Programs with the same errors on every "
         "case that they ran share a row. Error is on this step's case; total is on all the training cases, which "
-        "lexicase never looks at. A star marks a specialist. Enter opens a program."
+        "lexicase never looks at. ≈ marks an error that was not run in this generation, but estimated from the "
+        "program's line. A star marks a specialist. Enter opens a program."
     )
 
     def __init__(self, language: Language, problem: Problem) -> None:
@@ -116,6 +125,7 @@ class PoolTable(Table):
     def show(self, replay: Replay, row: int) -> None:
         """The pool at one row of the order."""
         self._replay, trace = replay, replay.trace
+        self.columns[3] = Column("error", ERROR_WIDTH + replay.candidates.generation.is_estimated, True)
         pool, survivors = replay.cut(row)
         if row == 0:
             title, note = "Start", f"all {len(pool):,} are candidates"
@@ -135,7 +145,8 @@ class PoolTable(Table):
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         assert self._replay
         candidates, program, stays = self._replay.candidates, int(self._pool.programs[row]), self._pool.stays[row]
-        ink = inks.text if stays else inks.muted
+        ink, errors = inks.text if stays else inks.muted, self._pool.errors
+        error = "" if errors is None else _error_text(errors[row].item(), self._pool.estimated[row])
         return [
             ("✓", inks.good) if stays else ("✗", inks.bad),
             (
@@ -143,7 +154,7 @@ class PoolTable(Table):
                 inks.accent if program == self._replay.trace.winner else ink,
             ),
             (f"+{self._pool.counts[row] - 1}" if self._pool.counts[row] > 1 else "", inks.muted),
-            ("" if self._pool.errors is None else short_error(self._pool.errors[row].item()), ink),
+            (error, ink),
             (short_error(candidates.totals[program].item()), ink),
             one_line(preview_of(self._language, candidates.generation.programs[program]), self.rest, inks),
         ]

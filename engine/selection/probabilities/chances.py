@@ -44,6 +44,11 @@ def chances(
     """`errors` has a row a program and a column a case. `effort` scales the time spent, which is about a second."""
     if not isinstance(method, Method) or not isinstance(sampling, Sampling):
         raise InputError('give a Method and a Sampling, such as Method("epsilon") and Sampling("cohort", 0.1)')
+    if sampling.is_estimating:
+        raise InputError(
+            "a matrix has no ancestors to estimate errors from, so `sampling.estimate` and the schemes "
+            "individual and ancestor-based work only in a run"
+        )
     matrix = as_errors(errors)
     sampling.check(*matrix.shape)
     return _exactly(matrix, method, sampling, effort) or _estimated(matrix, method, sampling, effort, key)
@@ -79,7 +84,8 @@ def _exactly(errors: Array, method: Method, sampling: Sampling, effort: float) -
 def _estimated(errors: Array, method: Method, sampling: Sampling, effort: float, key: int) -> Chances:
     programs, cases = errors.shape
     members = programs / sampling.cohorts
-    event_cost = {"epsilon": 2000 + 15 * members, "batch": 1000 + 8 * members}.get(method.name, 200 + members / 2)
+    costs = {"epsilon": 2000 + 15 * members, "batch": 1000 + 8 * members, "dalex": 500 + cases * (30 + members / 8)}
+    event_cost = costs.get(method.name, 200 + members / 2)
     nanoseconds = 100_000 * sampling.cohorts + programs * event_cost + 5 * programs * cases
     repeats = max(int(min(0.8e9 * effort / nanoseconds, 5e6 / programs)), 4)
     children = simulate(errors, method, drawn_groups(errors == 0, sampling, repeats, key), programs, key)

@@ -20,11 +20,8 @@ _STEP_WORK = 1500
 
 def event_chances(errors: Array, method: Method, work: float) -> Floats | None:
     """None for a method of no known form, or if the answer would take more than about `work` operations."""
-    if method.is_tournament:
-        _, labels, counts = np.unique(method.total_ranks(errors), return_inverse=True, return_counts=True)
-        no_better = np.cumsum(counts[::-1])[::-1] / len(errors)
-        chances: Floats = (-np.diff(no_better**method.size, append=0) / counts)[labels]
-        return chances
+    if method.entry.chances:
+        return method.entry.chances(method, errors)
     if not method.is_lexicase:
         return None
     rule = method.rule(errors)

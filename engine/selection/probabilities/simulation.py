@@ -35,7 +35,7 @@ def simulate(
 ) -> Ints:
     """[generation, program]: how often each is selected, when a generation has `events` selections."""
     programs = len(errors)
-    if method.function is None and all(len(groups[0][0]) * len(groups[0][1]) == errors.size for groups in samples):
+    if method.is_compiled and all(len(groups[0][0]) * len(groups[0][1]) == errors.size for groups in samples):
         # Events are independent and the matrix is always the same, so it is prepared once.
         winners = method.select(errors, events * len(samples), key, threads=threads).reshape(len(samples), events)
         return np.array([np.bincount(row, minlength=programs) for row in winners])

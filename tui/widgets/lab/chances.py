@@ -20,7 +20,8 @@ class ChancesTable(Table):
         "least once, in a generation with one selection for each program. All uses every case. Down-sampled draws one "
         "sample for the generation, as reduced lexicase does for a run. Cohort splits both programs and cases into "
         "groups (Ferguson et al., 2020). Informed samples cases that differ (Boldi et al., 2024). Figures are exact "
-        "where that is quick; ≈ heads an estimate, with the largest standard error of its picks and of its survivals."
+        "where that is quick; ≈ heads an estimate, with the largest standard error of its picks and of its survivals. "
+        "A matrix has no ancestors, so estimates and the schemes individual and ancestor-based need a run."
     )
 
     def __init__(self) -> None:

@@ -39,7 +39,7 @@ class CasesPanel(Panel):
 
     def captions(self, frame: Frame) -> tuple[Content, Content]:
         generation = frame.generation
-        ran, cases = sum(len(group.cases) for group in generation.groups), generation.training_size
+        ran, cases = np.count_nonzero(generation.runs_by_case), generation.training_size
         notes = [] if self._is_regression else ["× none passes"]
         if ran < cases:
             notes += [
@@ -48,6 +48,8 @@ class CasesPanel(Panel):
             ]
         elif len(generation.groups) > 1:
             notes += [f"each case is run by one of {len(generation.groups)} cohorts"]
+        elif generation.is_estimated:
+            notes += ["from real runs, not estimates"]
         what = "median error on each" if self._is_regression else "share of programs that pass each"
         return Content(f" {what}"), Content("   ".join(notes))
 

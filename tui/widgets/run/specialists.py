@@ -24,7 +24,8 @@ class SpecialistsPanel(Panel):
         "bar is the share of this generation's specialists that became a parent. The others are the share to expect "
         "under each way of sampling the cases, at this run's rate; ◂ marks the run's own. They are estimates, made by "
         "repeating the generation's selections. Sampling costs specialists their chance whenever their case is left "
-        "out (Ferguson et al., 2020)."
+        "out (Ferguson et al., 2020). Where errors are estimated from ancestors, the run's own bar rests on this "
+        "generation's estimates, and the other bars have none: only a run that made them has the ancestors for it."
     )
 
     def _figures(self, frame: Frame) -> Figures | None:
@@ -65,6 +66,9 @@ class SpecialistsPanel(Panel):
     def _bars(self, figures: Figures, width: int, inks: Inks) -> list[Line]:
         sampling, before_fork = self.session.scenario.sampling, self.session.run.made_with(int(figures["generation"]))
         own = before_fork.get("sampling.scheme") or sampling.scheme
+        estimate = before_fork.get("sampling.estimate", self.session.scenario.settings.sampling.estimate)
+        if estimate == "ancestor" and own in COMPARED_SCHEMES[1:]:
+            own = "with estimates"
         rate, observed = before_fork.get("sampling.rate") or sampling.rate, figures["observed_survival"]
         expected = {name: figures.get(f"expected_survival_{name.replace('-', '_')}") for name in COMPARED_SCHEMES}
         shares = {own: 0.0} | expected | {own: figures["expected_survival"]}

@@ -2,7 +2,7 @@
 
 One sum of floats would lose the light cases to rounding and underflow, and so leave ties that they should part.
 An event therefore goes in rounds. Each keeps whoever might have the lowest sum, and the next weighs those few afresh,
-on only the cases where they differ.
+on only the cases where they differ. The first round, which has everybody and so most of the work, is in single precision.
 """
 
 from typing import NamedTuple
@@ -24,6 +24,8 @@ _LIGHT = -24.0
 _NOT_FINITE = 1e6
 """Infinity counts as this many times the largest error, and NaN as twice that."""
 _LOW_BITS = 2**11 - 1
+_FAINT = 1e-18
+"""Rough values below this are 0, so that no product is subnormal, which is slow."""
 
 
 class Contest(NamedTuple):
@@ -34,8 +36,11 @@ class Contest(NamedTuple):
     """[term, place among `vectors`]."""
     cases: Ints
     """Of each term."""
-    lows: Floats
     spreads: Floats
+    """From each term's lowest value to its highest."""
+    rough: Array
+    """The values less their term's lowest, in single precision and in units of `unit`."""
+    unit: float
 
 
 def contest_of(errors: Array, ranks: Ints, distinct: ErrorVectors) -> Contest:
@@ -45,8 +50,10 @@ def contest_of(errors: Array, ranks: Ints, distinct: ErrorVectors) -> Contest:
     if values.dtype.kind == "i" and (values.max() >= 2**53 or values.min() <= -(2**53)):
         values, cases = np.concatenate([values & ~_LOW_BITS, values & _LOW_BITS]), np.tile(cases, 2)
     values = _finite(np.ascontiguousarray(values, np.float64))
-    lows = values.min(axis=1)
-    return Contest(vectors, values, cases, lows, values.max(axis=1) - lows)
+    above = values - values.min(axis=1, keepdims=True)
+    spreads = above.max(axis=1)
+    above /= (unit := float(spreads.max()) or 1.0)
+    return Contest(vectors, values, cases, spreads, np.where(above < _FAINT, 0, above).astype(np.float32), unit)
 
 
 def _finite(values: Floats) -> Floats:
@@ -79,11 +86,13 @@ def select_dalex(contest: Contest, distinct: ErrorVectors, pressure: float, key:
     terms, everybody = contest.values.shape
     cases = contest.cases[-1] + 1
     stream, scores, winners = new_stream(), np.empty(cases + cases % 2), np.empty(len(events), np.int64)
-    pool, sums, live = np.empty(everybody, np.int64), np.empty(everybody), np.empty(terms, np.int64)
+    pool, sums, live = np.empty(everybody, np.int64), np.empty(everybody), np.empty(terms + 3, np.int64)
+    weights, rough_sums = np.empty(terms + 3, np.float32), np.empty(everybody, np.float32)
     for index in range(len(events)):
         start(stream, key, events[index])
         fill_normal(stream, scores)
-        count = _event(contest, scores, pressure, pool, sums, live)
+        count = _first_round(contest, scores, pressure, pool, rough_sums, live, weights)
+        count = _later_rounds(contest, scores, pressure, pool[:count], sums, live[:terms])
         for place in range(count):
             pool[place] = contest.vectors[pool[place]]
         winners[index] = draw_member(distinct, pool[:count], stream)
@@ -91,10 +100,42 @@ def select_dalex(contest: Contest, distinct: ErrorVectors, pressure: float, key:
 
 
 @inline
-def _event(contest: Contest, scores: Floats, pressure: float, pool: Ints, sums: Floats, live: Ints) -> int:
+def _first_round(
+    contest: Contest, scores: Floats, pressure: float, pool: Ints, sums: Array, heavy: Ints, weights: Array
+) -> int:
+    """List those that might have the lowest sum, and count them."""
+    rough, top, count, left_out = contest.rough, -np.inf, 0, 0.0
+    for term in range(len(rough)):
+        top = max(top, scores[np.uint64(contest.cases[term])] if contest.spreads[term] else top)
+    for term in range(len(rough)):
+        exponent = pressure * (scores[np.uint64(contest.cases[term])] - top)
+        if contest.spreads[term] and exponent >= _LIGHT:
+            heavy[np.uint64(count)], weights[np.uint64(count)], count = term, exp(exponent), count + 1
+        else:
+            left_out += contest.spreads[term]
+    for spare in range(count, count + 3):
+        heavy[spare], weights[spare] = 0, 0
+    for place in range(len(sums)):
+        sums[place] = 0
+    for first in range(0, count, 4):  # four terms at a time, as storing the sums costs more than adding
+        a, b, c, d = rough[heavy[first]], rough[heavy[first + 1]], rough[heavy[first + 2]], rough[heavy[first + 3]]
+        p, q, r, s = weights[first], weights[first + 1], weights[first + 2], weights[first + 3]
+        for place in range(len(sums)):
+            sums[place] += (p * a[place] + q * b[place]) + (r * c[place] + s * d[place])
+    least, bits, kept = np.int32(2**31 - 1), sums.view(np.int32), 0
+    for place in range(len(bits)):  # they are ordered as their bits are, whose minimum vectorises
+        least = min(least, bits[place])
+    bound = np.int32(least).view(np.float32) * (1 + (count + 8) * 2.0**-23)
+    bound += count * _FAINT + left_out / contest.unit * exp(_LIGHT)
+    for place in range(len(sums)):
+        if sums[place] <= bound:
+            pool[np.uint64(kept)], kept = place, kept + 1
+    return kept
+
+
+@inline
+def _later_rounds(contest: Contest, scores: Floats, pressure: float, pool: Ints, sums: Floats, live: Ints) -> int:
     """Move those with the lowest sum to the front of the pool, and count them."""
-    for place in range(len(pool)):
-        pool[place] = place
     for term in range(len(live)):
         live[term] = term
     count, terms, light = len(pool), len(live), _LIGHT
@@ -142,14 +183,9 @@ def _weigh(
         if exponent < light:
             left_out += contest.spreads[np.uint64(term)]
             continue
-        weight, values, low = exp(exponent), contest.values[np.uint64(term)], contest.lows[np.uint64(term)]
-        if len(pool) == len(values):  # this loop is most of the work, and without the look-ups it vectorises
-            for place in range(len(pool)):
-                sums[place] += weight * (values[place] - low)
-        else:
-            low = np.inf
-            for place in pool:
-                low = min(low, values[np.uint64(place)])
-            for place in range(len(pool)):
-                sums[place] += weight * (values[np.uint64(pool[place])] - low)
+        weight, values, low = exp(exponent), contest.values[np.uint64(term)], np.inf
+        for place in pool:
+            low = min(low, values[np.uint64(place)])
+        for place in range(len(pool)):
+            sums[place] += weight * (values[np.uint64(pool[place])] - low)
     return float(left_out * exp(light)) if light > LEAST_EXPONENT else 0.0

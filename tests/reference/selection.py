@@ -1,6 +1,8 @@
 """Selection probabilities by going through every order of the cases, and every sample."""
 
+from decimal import MAX_PREC, MIN_EMIN, Decimal, localcontext
 from itertools import combinations, permutations, product
+from operator import le
 from statistics import median
 
 import numpy as np
@@ -50,3 +52,24 @@ def generation_chances(errors, method, scheme):
             outcome[:, list(own)] = chances * len(own) / len(programs), 1 - (1 - chances) ** len(own)
         outcomes.append(outcome)
     return np.mean(outcomes, axis=0)
+
+
+def dalex_finalists(errors, scores):
+    """Those with the lowest weighted sum, in decimals that neither round nor underflow for these sizes."""
+    with localcontext(prec=30, Emin=MIN_EMIN):
+        weights = [Decimal(score - max(scores)).exp() for score in scores]
+    with localcontext(prec=MAX_PREC, Emin=MIN_EMIN):
+        sums = [sum(weight * Decimal(error) for weight, error in zip(weights, row, strict=True)) for row in errors]
+    return [program for program, total in enumerate(sums) if total == min(sums)]
+
+
+def plexicase_chances(errors, alpha):
+    vectors, bests = {tuple(row) for row in errors}, np.min(errors, axis=0)
+    elite = {
+        own: {case for case, best in enumerate(bests) if own[case] == best}
+        for own in vectors
+        if not any(other != own and all(map(le, other, own)) for other in vectors)
+    }
+    claims = [sum(len(cases) for cases in elite.values() if case in cases) for case in range(len(bests))]
+    shares = {own: sum(len(cases) / claims[case] for case in cases) ** alpha for own, cases in elite.items() if cases}
+    return [shares.get(tuple(row), 0) / sum(shares.values()) / errors.count(row) for row in errors]

@@ -1,4 +1,4 @@
-"""Our selectors against the `lexicase` package, DEAP and plain NumPy, on evolved error matrices; and exact probabilities."""
+"""Our selectors against the `lexicase` package, DEAP and plain NumPy, on evolved errors; and exact probabilities."""
 
 import random
 from functools import cache, partial

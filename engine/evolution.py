@@ -144,7 +144,8 @@ class Evolution:
         evaluator, problem = self.evaluator, self.evaluator.problem
         # The totals are at hand, and without a tolerance they decide.
         passed = (
-            evaluator.solves(it.measured(0.0)) if problem.tolerance else it.totals <= evaluator.threshold for it in groups
+            evaluator.solves(it.measured(0.0)) if problem.tolerance else it.totals <= evaluator.threshold
+            for it in groups
         )
         candidates: Ints = np.concatenate([group.programs[own] for group, own in zip(groups, passed, strict=True)])
         if not len(candidates):

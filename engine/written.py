@@ -33,7 +33,8 @@ def with_written(frame: Frame, genomes: Population) -> Frame:
     """The frame with these among its offspring, each as the root of a new family."""
     generation, tree = frame.generation, frame.tree
     offspring = generation.offspring.with_written(genomes)
-    generation = replace(generation, next=replace(generation.next, offspring=offspring))
+    taxa = generation.next.taxa and generation.next.taxa.with_founders(offspring.parents[:, 0] < 0)
+    generation = replace(generation, next=replace(generation.next, offspring=offspring, taxa=taxa))
     if generation.history and generation.next.history:
         generation = generation.with_history(generation.history, generation.next.history.state)
     return replace(frame, generation=generation, tree=tree and replace(tree, offspring=tree.programs).after(generation))

@@ -2,7 +2,7 @@
 
 One sum of floats would lose the light cases to rounding and underflow, and so leave ties that they should part.
 An event therefore goes in rounds. Each keeps whoever might have the lowest sum, and the next weighs those few afresh,
-on only the cases where they differ. The first round, which has everybody and so most of the work, is in single precision.
+on only the cases where they differ. The first round has most of the work, and is in single precision.
 """
 
 from typing import NamedTuple

@@ -68,7 +68,7 @@ def plexicase_chances(errors, alpha):
     elite = {
         own: {case for case, best in enumerate(bests) if own[case] == best}
         for own in vectors
-        if not any(other != own and all(map(le, other, own)) for other in vectors)
+        if not any(other != own and all(map(le, other, own, strict=True)) for other in vectors)
     }
     claims = [sum(len(cases) for cases in elite.values() if case in cases) for case in range(len(bests))]
     shares = {own: sum(len(cases) / claims[case] for case in cases) ** alpha for own, cases in elite.items() if cases}

@@ -65,8 +65,9 @@ class SamplePanel(PhasePanel):
         sampled = len(first.first_sample)
         if first.ran is not None:
             return (
-                f"Each program runs on {'about ' * bool(others)}{sampled:,} of the {cases:,} training cases; ■ marks those that any runs. "
-                "Selection uses them all, and estimates the missing errors from the program's ancestors."
+                f"Each program runs on {'about ' * bool(others)}{sampled:,} of the {cases:,} training "
+                "cases, and ■ marks those that anybody runs. Selection uses them all, and estimates the missing "
+                "errors from the program's ancestors."
             )
         if others:
             return (

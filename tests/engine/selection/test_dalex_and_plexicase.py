@@ -17,7 +17,9 @@ from tests.reference import selection as reference
 
 def matrices(values):
     return st.integers(1, 6).flatmap(
-        lambda cases: st.lists(st.lists(st.sampled_from(values), min_size=cases, max_size=cases), min_size=1, max_size=8)
+        lambda cases: st.lists(
+            st.lists(st.sampled_from(values), min_size=cases, max_size=cases), min_size=1, max_size=8
+        )
     )
 
 
@@ -91,9 +93,17 @@ def test_plexicase_has_the_chances_of_its_definition(errors, alpha):
 @pytest.mark.parametrize(
     ("errors", "alpha", "recorded"),
     [
-([[0, 2, 1, 3], [1, 0, 1, 3], [2, 2, 0, 0], [0, 2, 2, 3], [1, 1, 1, 1], [0, 3, 0, 4]], 1, [0.083333333, 0.25, 0.375, 0.0, 0.0, 0.291666667]) ,
-([[0, 0, 5], [0, 1, 1], [3, 0, 2], [4, 4, 0], [0, 2, 6]], 2, [0.592592593, 0.037037037, 0.037037037, 0.333333333, 0.0]) ,
-([[0, 1, 1], [1, 0, 0], [1, 1, 1], [0, 0, 3]], 0.5, [0.200314532, 0.424931293, 0.0, 0.374754175]) ,
+        (
+            [[0, 2, 1, 3], [1, 0, 1, 3], [2, 2, 0, 0], [0, 2, 2, 3], [1, 1, 1, 1], [0, 3, 0, 4]],
+            1,
+            [0.083333333, 0.25, 0.375, 0.0, 0.0, 0.291666667],
+        ),
+        (
+            [[0, 0, 5], [0, 1, 1], [3, 0, 2], [4, 4, 0], [0, 2, 6]],
+            2,
+            [0.592592593, 0.037037037, 0.037037037, 0.333333333, 0.0],
+        ),
+        ([[0, 1, 1], [1, 0, 0], [1, 1, 1], [0, 0, 3]], 0.5, [0.200314532, 0.424931293, 0.0, 0.374754175]),
     ],
 )
 def test_plexicase_agrees_with_its_authors(errors, alpha, recorded):

@@ -83,7 +83,9 @@ def test_a_run_selects_on_what_its_lines_measured_and_pays_only_for_that(name, s
 
 
 def test_a_line_that_does_not_change_runs_every_case_before_any_again():
-    generations = short_run("change-no-simp", {"population": 1, "variation": {"reproduction": 1}} | estimating("ancestor-based", 0.2))[1]
+    generations = short_run(
+        "change-no-simp", {"population": 1, "variation": {"reproduction": 1}} | estimating("ancestor-based", 0.2)
+    )[1]
     assert Counter(sum(generation.groups[0].ran[0].astype(int) for generation in generations)) == {1: 150}
 
 
@@ -112,9 +114,14 @@ def test_simplification_compares_measured_errors():
     assert (after == before[parents]).all() and (second.sizes < first.sizes[parents]).any()
 
 
-@pytest.mark.parametrize("scheme", ["cohort", "ancestor-based"])
-def test_measures_threads_checkpoints_and_forks_change_nothing(scheme, tmp_path):
-    scenario, generations = short_run("median-standard", SMALL | estimating(scheme))
+def looking_back(errors, count, rng, context):
+    shift = int(context.previous.groups[0].ran.argmax()) if context.previous else 0
+    return (errors.sum(axis=1).argmin() + shift + np.arange(count) // 2) % len(errors)
+
+
+@pytest.mark.parametrize(("scheme", "method"), [("cohort", "lexicase"), ("ancestor-based", looking_back)])
+def test_measures_threads_checkpoints_and_forks_change_nothing(scheme, method, tmp_path):
+    scenario, generations = short_run("median-standard", SMALL | estimating(scheme) | {"selection.method": method})
     run = Run(scenario, threads=2)
     frames = [run.advance(thorough=True) for _ in generations]
     write_checkpoint(tmp_path / "stored", frames[3])
@@ -122,8 +129,15 @@ def test_measures_threads_checkpoints_and_forks_change_nothing(scheme, tmp_path)
     assert first_difference(stored, frames[3]) is None
     ends = frames[-1].generation.fingerprint, run.fork(stored, {}).finish()["fingerprint"]
     assert set(ends) == {generations[-1].fingerprint}
-    for overrides in ({"population": 30, "sampling.depth": 1}, {"sampling.scheme": "all"}):
+    for overrides in ({"population": 30, "sampling.depth": 1}, {"sampling.scheme": "all", "selection.method": "lexicase"}):
         assert run.fork(stored, overrides).finish()["generation"] == 6
+
+
+def test_a_program_written_into_a_fork_inherits_no_errors():
+    run = Run(load("change-no-simp", SMALL | estimating("individual")), threads=1)
+    generation = run.fork(run.advance(), {}, programs=[CHANGE_SOLUTION]).advance().generation
+    group = generation.groups[0]
+    assert (group.errors[0, group.ran[0]] == 0).all() and set(group.errors[0, ~group.ran[0]]) == {group.errors.max()}
 
 
 @pytest.mark.parametrize("name", ["living", "parents", "starts", "cases", "errors"])

@@ -19,6 +19,7 @@ RUNS = [
     ("median-cohort", {}),
     ("change-simp-1", {"sampling.scheme": "informed", "sampling.probe_every": 7}),
     ("grade-down-sampled", {"program.language": "push"}),
+    ("median-cohort", {"sampling.scheme": "ancestor-based", "selection.method": "dalex"}),
 ]
 
 

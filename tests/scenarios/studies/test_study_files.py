@@ -20,6 +20,7 @@ def settings_of(study):
         pytest.param("psb1", 2900, marks=pytest.mark.slow),
         pytest.param("psb2", 2500, marks=pytest.mark.slow),
         ("simplification", 200),
+        pytest.param("ancestor-estimates", 80, marks=pytest.mark.slow),
         ("subsampling-evaluations", 4000),
         pytest.param("subsampling-generations", 3000, marks=pytest.mark.slow),
         ("subsampling-effort", 800),

@@ -7,6 +7,8 @@ from lexiscope.engine.selection import methods
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.inspection.selections import Candidates, Replay
 from lexiscope.tui.screens import selection
+from lexiscope.tui.themes import inks_of
+from lexiscope.tui.widgets.population import HeatMap
 from lexiscope.tui.widgets.selection import OrderTable
 from tests.tui.conftest import PUSH, drive
 
@@ -33,6 +35,9 @@ def test_the_verdict_says_how_a_specialist_beat_a_better_total(monkeypatch):
         ({"selection.method": "tournament"}, "in its tournament"),
         ({"selection.method": "epsilon"}, "near enough to the best"),
         ({"selection.method": "batch", "sampling": {"scheme": "cohort", "rate": 0.5}}, "among the best on cases"),
+        ({"selection.method": "dalex"}, "under this selection's weights ("),
+        ({"selection.method": "plexicase"}, "was drawn, at a chance of"),
+        ({"sampling.scheme": "individual"}, "partly estimates"),
         ({"population": 1}, "had no rival"),
     ],
 )
@@ -92,6 +97,26 @@ def test_a_record_rebuilds_the_generation_before_its_last(tmp_path):
         assert f"Program {parent} of generation 2" in await after(pilot, "i")
 
     drive(script, str(tmp_path / "run"))
+
+
+def test_dalex_s_account_has_the_weights_that_chose_the_winner():
+    for replay in replays({"population": 30, "selection": {"method": "dalex", "pressure": 2}})[:10]:
+        (step,), errors = replay.trace.steps, replay.candidates.generation.errors
+        assert step.errors == pytest.approx(errors[:, step.columns] @ replay.trace.weights)
+        assert step.errors[replay.trace.winner] == step.errors.min()
+
+
+def test_estimates_are_marked_in_a_selection_and_left_out_of_the_matrix():
+    async def script(pilot):
+        selecting = await after(pilot, "w")
+        await after(pilot, "escape")
+        await after(pilot, "p")
+        matrix = pilot.app.screen.query_one(HeatMap)
+        return selecting, "".join(part.text for part in matrix.cells(0, inks_of(pilot.app))[2])
+
+    overrides = {"population": 20, "sampling": {"scheme": "individual", "rate": 0.05}}
+    selecting, row = drive(script, "median-standard", overrides, (120, 36))
+    assert "≈1" in selecting and len(row.replace(" ", "")) == 5
 
 
 def test_cohorts_are_numbered_from_0_as_in_the_phases():

@@ -122,9 +122,9 @@ def _choose_stalest(taxa: Taxa, size: int, depth: int, key: int, chosen: Mask) -
         for taxon in line[: _line(taxa, program, line)]:
             ties = 0
             for entry in unsigned_range(taxa.starts[taxon], taxa.starts[taxon + 1]):
-                case = np.uint64(taxa.cases[entry])
-                tied[np.uint64(min(ties, cases - 1))] = case
-                ties, struck_by[case] = ties + (struck_by[case] != program), program
+                run = np.uint64(taxa.cases[entry])
+                tied[np.uint64(min(ties, cases - 1))] = run
+                ties, struck_by[run] = ties + (struck_by[run] != program), program
             left -= ties
             if left <= size:
                 break

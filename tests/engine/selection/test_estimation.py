@@ -129,7 +129,10 @@ def test_measures_threads_checkpoints_and_forks_change_nothing(scheme, method, t
     assert first_difference(stored, frames[3]) is None
     ends = frames[-1].generation.fingerprint, run.fork(stored, {}).finish()["fingerprint"]
     assert set(ends) == {generations[-1].fingerprint}
-    for overrides in ({"population": 30, "sampling.depth": 1}, {"sampling.scheme": "all", "selection.method": "lexicase"}):
+    for overrides in (
+        {"population": 30, "sampling.depth": 1},
+        {"sampling.scheme": "all", "selection.method": "lexicase"},
+    ):
         assert run.fork(stored, overrides).finish()["generation"] == 6
 
 

@@ -1,10 +1,8 @@
 """Parts of a run in the formats that other commands and tools read."""
 
-from itertools import chain
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ...engine.measures.phylogeny import Tree
 from ..formats.matrices import Matrix, matrix_text
 from ..formats.program_files import programs_text
 from ..loading import load
@@ -77,27 +75,3 @@ def exported_source(run: Run, frame: Frame, simplified: bool) -> str:
 def exported_errors(run: Run, frame: Frame) -> str:
     """Every program's errors on all the training cases, also where the search ran only a sample."""
     return matrix_text(Matrix.of(all_errors(run.scenario, frame.generation, frame.errors), frame.generation.width))
-
-
-def exported_phylogeny(run: Run, frame: Frame, progress: Progress | None = None) -> str:
-    """The living taxa and their ancestors, in the ALife data standard."""
-    tree = frame.tree if run.cannot_recompute else _unfolded_tree(run, frame.generation.number, progress)
-    if tree is None:
-        raise InputError(f"{run.cannot_recompute}; and it was recorded without a phylogeny")
-    ids, lines = tree.ids.tolist(), ["id,ancestor_list,origin_time,destruction_time,depth,num_orgs"]
-    columns = (column.tolist() for column in (tree.parents, tree.origins, tree.deaths, tree.depths, tree.members))
-    for taxon, parent, origin, death, depth, members in zip(ids, *columns, strict=True):
-        ancestor = ids[parent] if parent >= 0 else "NONE"
-        lines.append(f"{taxon},[{ancestor}],{origin},{death if death >= 0 else 'inf'},{depth},{members}")
-    return "\n".join(lines) + "\n"
-
-
-def _unfolded_tree(run: Run, last: int, progress: Progress | None) -> Tree:
-    """A record holds no unbranched chains of dead taxa, so the run is made again to get them."""
-    start = run.timeline.start
-    tree = start.tree if start else None
-    for frame in chain([start] if start and not tree else [], run.timeline.rebuilt(start, last, progress)):
-        generation = frame.generation
-        tree = (tree or Tree.founded(len(generation.programs), generation.number)).after(generation, fold=False)
-    assert tree is not None
-    return tree

@@ -52,7 +52,7 @@ def export(
     from ...scenarios.records import study_folder as study
     from ...scenarios.records.manifest import MANIFEST, ROWS, SCENARIO
     from ...scenarios.records.places import is_run_folder
-    from ...scenarios.runs import exports
+    from ...scenarios.runs import exports, taxa
 
     wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny, "front": front, "source": python}
     files = {part: path for part, path in wanted.items() if path}
@@ -72,7 +72,7 @@ def export(
         texts = {}
         for part, path in files.items():
             if part == "phylogeny":
-                texts[path] = exports.exported_phylogeny(run, frame, progress)
+                texts[path] = taxa.exported_phylogeny(run, frame, progress)
             elif part == "source":
                 texts[path] = exports.exported_source(run, frame, simplified)
             elif part == "front":

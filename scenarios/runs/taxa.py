@@ -28,7 +28,10 @@ class _Taxa(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, generation: Generation, before: _Taxa | None = None) -> _Taxa:
-        seen = [(tree.ids[tree.programs], generation.brood.genomes), (tree.ids[tree.offspring], generation.offspring.genomes)]
+        seen = [
+            (tree.ids[tree.programs], generation.brood.genomes),
+            (tree.ids[tree.offspring], generation.offspring.genomes),
+        ]
         seen += [(before.ids, before.genomes)] if before else []
         ids, places, _ = np.intersect1d(np.concatenate([ids for ids, _ in seen]), tree.ids, return_indices=True)
         return cls(tree, ids, Population.join([genomes for _, genomes in seen]).take(places))

@@ -16,9 +16,9 @@ from lexiscope.scenarios.inspection.family_tree import Family
 from lexiscope.scenarios.inspection.population import size_changes
 from lexiscope.scenarios.inspection.programs import Lineage, inspect
 from lexiscope.scenarios.loading import load
-from lexiscope.scenarios.runs.taxa import exported_phylogeny
 from lexiscope.scenarios.runs.replay import replay
 from lexiscope.scenarios.runs.run import Run
+from lexiscope.scenarios.runs.taxa import exported_phylogeny
 from tests.scenarios.studies.helpers import SMALL as SMALL_STUDY
 from tests.scenarios.studies.helpers import rows_of, run_here, write_study
 

@@ -4,11 +4,15 @@ import re
 import runpy
 import shlex
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from lexiscope.scenarios import load
+from lexiscope.scenarios.reports.parts import Picture
+from lexiscope.scenarios.studies import pools
+from tests.scenarios.studies.helpers import here
 from tests.tui.commands.conftest import lexiscope  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
@@ -45,7 +49,8 @@ def test_the_examples_of_plugins_run_in_order(lexiscope):  # noqa: F811
     test_the_examples_run_in_order(lexiscope, "plugins")
 
 
-def test_the_examples_of_studies_run_at_a_small_size(lexiscope):  # noqa: F811
+def test_the_examples_of_studies_run_at_a_small_size(lexiscope, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(Picture, "pdf", b"")
     small = shlex.split("--replicates 2 --jobs 1 --set population=30 --set stop.generations=2")
     blocks = [(language, text) for language, _, text in blocks_of("studies") if not re.search("dask|sbatch", text)]
     assert [language for language, _ in blocks] == ["sh", "toml", "sh", "python"]
@@ -59,6 +64,30 @@ def test_the_examples_of_studies_run_at_a_small_size(lexiscope):  # noqa: F811
     Path("runs.csv").write_text("condition,population,solved\nstandard,200,1\nstandard,1000,0\n")
     assert lexiscope(*shlex.split(splitting)[1:]).status == 0
     exec(script, {})
+
+
+def test_the_tutorial_leads_to_its_table(lexiscope, monkeypatch, tmp_path):  # noqa: F811
+    monkeypatch.setattr(pools, "local_pool", lambda jobs: nullcontext(here))
+    monkeypatch.setattr(Picture, "svg", "")
+    monkeypatch.setattr(Picture, "pdf", b"")
+    monkeypatch.syspath_prepend(tmp_path)
+    options = {
+        "run": shlex.split("--set population=30 --set stop.generations=2"),
+        "study": shlex.split("--problem smallest --replicates 2 --set stop.generations=10"),
+    }
+    for language, file_name, text in blocks_of("tutorial"):
+        if file_name:
+            Path(file_name).write_text(text)
+        elif language == "python":
+            exec(text, {})
+        elif language == "latex":
+            assert all(Path("studies/glance/report", name).exists() for name in re.findall(r"{(\S+\.\w+)}", text))
+        else:
+            for _, command, *arguments in map(shlex.split, text.splitlines()):
+                outcome = lexiscope(command, *arguments, *options.get(command, ()))
+                assert outcome.status == 0, outcome.err
+    header = Path("studies/glance/report/success.md").read_text(encoding="utf-8").splitlines()[0]
+    assert "".join(header.split()) in "".join((ROOT / "docs/tutorial.md").read_text(encoding="utf-8").split())
 
 
 def test_the_examples_of_the_suites_run_at_a_small_size(lexiscope):  # noqa: F811

@@ -135,7 +135,7 @@ class Lineage:
         self._progress, rest, self._rest = progress, self._rest, None
         if rest is None:
             frame = Frame(self._generation) if len(self.members) == 1 else run.frame_at(oldest.generation, progress)
-            rest = ancestors(run, frame, oldest.index, lambda done, total: self._progress(done, total))
+            rest = ancestors(run.timeline, frame, oldest.index, lambda done, total: self._progress(done, total))
         for ancestor in islice(rest, _BATCH):
             errors = scenario.evaluator.errors(Population.of([ancestor.program]), scenario.problem.training_cases)
             self.members.append(Member(ancestor, scenario.language.size(ancestor.program), totals(errors)[0].item()))

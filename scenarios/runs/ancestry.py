@@ -8,8 +8,8 @@ import numpy as np
 
 from ...engine.generation import Generation
 from ...engine.kernels.arrays import Ints
-from .run import Frame, Run
-from .timeline import Progress
+from ...engine.measures.monitor import Frame
+from .timeline import Progress, Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +32,14 @@ class Ancestor:
         )
 
 
-def ancestors(run: Run, frame: Frame, index: int, progress: Progress | None = None) -> Iterator[Ancestor]:
+def ancestors(timeline: Timeline, frame: Frame, index: int, progress: Progress | None = None) -> Iterator[Ancestor]:
     """From the parent of program `index` back to generation 0, a written program, or the start of a fork."""
     last, index = frame.generation.number - 1, int(frame.generation.brood.parents[index, 0])
-    while last >= run.first_generation and index >= 0:
-        start = run.timeline.nearest(last)
+    while last >= timeline.first and index >= 0:
+        start = timeline.nearest(last)
 
         def stretch(start: Frame | None = start, last: int = last) -> Iterator[Generation]:
-            frames = chain([start] if start else [], run.timeline.rebuilt(start, last, progress))
+            frames = chain([start] if start else [], timeline.rebuilt(start, last, progress))
             return (each.generation for each in frames)
 
         # Going through twice costs less than holding every population in between.

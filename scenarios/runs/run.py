@@ -1,12 +1,12 @@
 """A run in progress or opened from its record. The app and the command line both drive one."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ...engine.errors import InputError, excerpt
 from ...engine.generation import Generation
@@ -24,9 +24,13 @@ from ..scenario import Scenario
 from ..schema.common import Settings
 from ..verdicts import UNCHECKED, Verdict, recorded_verdict, verdict_of
 from ..written import genomes_of, parsed
+from .ancestry import Ancestor, ancestors
 from .recorder import Recorder
-from .summary import is_summary, shape_of, summarise
+from .summary import best_index, is_summary, shape_of, summarise
 from .timeline import Progress, Record, Timeline, read_record
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["Frame", "Run"]
 
@@ -149,6 +153,40 @@ class Run:
         if self.latest and self.latest.generation.number == number:
             return self.latest
         return self.timeline.frame_at(as_whole("generation", number, least=None), progress)
+
+    def programs_table(self, generation: int | None = None) -> pd.DataFrame:
+        """A row for each program of a generation; by default, the latest."""
+        from .tables import programs_table
+
+        return programs_table(self.scenario, self._frame_or_latest(generation))
+
+    def errors_table(self, generations: int | Iterable[int] | None = None) -> pd.DataFrame:
+        """A row for each generation and training case. By default, every generation that the run can give."""
+        from .tables import errors_table
+
+        if generations is None:
+            every = range(self.first_generation, self._frame_or_latest(None).generation.number + 1)
+            generations = self.stored_generations if self.cannot_recompute else every
+        numbers = list(generations) if isinstance(generations, Iterable) else [generations]
+        if not numbers:
+            raise InputError("generations: name at least one")
+        return errors_table(self.scenario, map(self.frame_at, numbers))
+
+    def lineage_table(self, generation: int | None = None, id: int | None = None) -> pd.DataFrame:
+        """A program and its line of first parents, oldest first. By default, the best of the latest generation."""
+        from .tables import lineage_table
+
+        frame = self._frame_or_latest(generation)
+        index = best_index(self.scenario, frame.generation, frame.errors) if id is None else as_whole("id", id)
+        if index >= (count := len(frame.generation.programs)):
+            raise InputError(f"there is no program {index:,}: this generation has 0 to {count - 1:,}")
+        line = [Ancestor.of(frame.generation, index), *ancestors(self.timeline, frame, index)]
+        return lineage_table(self.scenario, line[::-1])
+
+    def _frame_or_latest(self, number: int | None) -> Frame:
+        if self.latest is None:
+            raise InputError("this run has no generation yet; call advance() or finish() first")
+        return self.latest if number is None else self.frame_at(number)
 
     def trace(self, generation: Generation, event: int) -> Trace:
         """One of a generation's selections, case by case."""

@@ -87,7 +87,9 @@ def test_ancestors_follow_first_parents_back_to_the_start(recorded):
     for child, frame in zip(frames[11:0:-1], frames[10::-1], strict=True):
         index = child.generation.brood.parents[index, 0]
         expected.append((frame.generation.number, index, frame.generation.programs[index].tolist()))
-    assert [(it.generation, it.index, it.program.tolist()) for it in ancestors(run, run.frame_at(11), 17)] == expected
+    assert [
+        (it.generation, it.index, it.program.tolist()) for it in ancestors(run.timeline, run.frame_at(11), 17)
+    ] == expected
 
 
 def test_a_fork_shares_its_past_and_replays_alone(recorded, tmp_path):
@@ -105,7 +107,7 @@ def test_a_fork_shares_its_past_and_replays_alone(recorded, tmp_path):
         generation = fork.frame_at(number).generation
         traces = [fork.trace(generation, event) for event in range(30)]
         assert all(trace.winner in trace.finalists for trace in traces)
-    assert [it.generation for it in ancestors(fork, fork.latest, 0)] == [11, 10, 9, 8, 7, 6]
+    assert [it.generation for it in ancestors(fork.timeline, fork.latest, 0)] == [11, 10, 9, 8, 7, 6]
     assert replay(fork) is None
 
 

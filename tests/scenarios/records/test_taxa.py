@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 from pathlib import Path
 
 import pytest
@@ -27,11 +28,24 @@ def test_a_taxon_has_the_size_and_error_of_its_members(recorded, name):
     assert seen == set(taxa) and any(row["num_orgs"] == "0" for row in taxa.values())
 
 
-def test_an_old_record_has_them_for_its_living_taxa():
+def test_an_old_record_has_them_too():
     run = Run.open(Path(__file__).parent / "format-1")
-    run.timeline.cannot_recompute = "it is old"
-    taxa = taxa_of(run, run.latest).values()
-    assert {(row["num_orgs"] != "0", bool(row["size"]), bool(row["total_error"])) for row in taxa} == {
-        (True, True, True),
-        (False, False, False),
-    }
+    assert all(
+        row["size"] and row["total_error"] for row in taxa_of(run, run.latest).values() if row["num_orgs"] != "0"
+    )
+
+
+def test_a_run_that_cannot_be_made_again_has_them_for_its_living_taxa(recorded):
+    folder, _ = recorded()
+    whole = taxa_of(run := Run.open(folder), run.latest)
+    manifest = folder / "run.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"stream_version": 0}))
+    taxa = taxa_of(run := Run.open(folder), run.latest)
+    dead = {taxon for taxon, row in taxa.items() if row["num_orgs"] == "0"}
+    assert dead and all(taxa[taxon]["size"] == taxa[taxon]["total_error"] == "" for taxon in dead)
+    assert all(taxa[taxon]["total_error"] == whole[taxon]["total_error"] for taxon in taxa.keys() - dead)
+    assert run.errors_table()["generation"].unique().tolist() == [4, 9, 12]
+    (folder / "tree.csv").write_text(exported_phylogeny(run, run.latest))
+    tree = pytest.importorskip("phylotrackpy.systematics").Systematics(str)
+    tree.load_from_file(str(folder / "tree.csv"), "id", False, True)
+    assert tree.get_num_active() == len(taxa) - len(dead)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from .groups import ConditionRuns, Panel, labels_of
 
-_COLUMN_LETTERS, _PAGE_LETTERS = 52, 95
+_COLUMN_LETTERS, _PAGE_LETTERS = 52, 105
 """About what fits across one column of a paper, and across both."""
 _ABSENT = "–"
 _LATEX = (

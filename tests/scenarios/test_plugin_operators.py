@@ -65,7 +65,7 @@ def test_a_run_resumes_and_replays_and_names_the_operator(tmp_path, genome):
     run = Run.open(tmp_path, 1, {"stop.generations": 3})
     assert run.finish()["fingerprint"] == last.fingerprint
     assert replay(Run.open(tmp_path, 1)) is None
-    assert {it.operator for it in ancestors(run, run.latest, 0)} <= {"mine", "oversize", "random"}
+    assert {it.operator for it in ancestors(run.timeline, run.latest, 0)} <= {"mine", "oversize", "random"}
     plugins._registered.clear()
     run = Run.open(tmp_path, 1)
     assert "operator 'mine' is not loaded" in run.cannot_recompute

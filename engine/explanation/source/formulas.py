@@ -66,6 +66,7 @@ _OF_NUMBERS: dict[str, Callable[..., Any]] = {
     **{f"plain {name}": getattr(sympy, name) for name in ("log", "sqrt", "asin", "acos")},
     "plain log10": lambda a: sympy.log(a, 10),
     # Protections that some case needs.
+    "moderate": lambda a: a,
     "tame": lambda a: _either(Abs(a) < 1e-10, 0, _clamped(a)),
     "capped exp": lambda a: sympy.exp(_MIN(a, 700)),
     "ratio or one": lambda a, b: _either(Eq(b, 0), 1, a / b),

@@ -16,7 +16,7 @@ from .guards import Domain, domains
 from .linear_tracer import linear_tracer
 from .paths import Declined, Paths, Tracer
 from .printing import printed
-from .protections import LIMITS, plainly
+from .protections import without_idle_limits
 from .push.tracer import push_tracers
 from .tidying import tidied
 
@@ -69,7 +69,7 @@ def _checked_source(evaluator: Evaluator, program: Ints, tracer: Tracer, names: 
     odd = corner_inputs(problem, others, CORNERS // 2, 4)
     choices, polish = domains(problem, rows), _tidy
     if problem.is_fitted:
-        # A formula leaves out the limits that no input here meets, so it keeps a guard against inputs far from these.
+        # The narrowest guard rules out the most limits, and so leaves the plainest formula.
         choices = [it for it in choices if not it.is_natural][-1:]
         polish = partial(_tidy_formula, [*rows, *others, *odd])
     source = _shortest(choices, lambda domain: _draft(tracer, domain, rows, corners, names, polish))
@@ -87,7 +87,7 @@ def _tidy(tree: Expression) -> Expression:
 
 
 def _tidy_formula(rows: Rows, tree: Expression) -> Expression:
-    return plainly(_tidy(tree), rows, LIMITS)
+    return without_idle_limits(_tidy(tree), rows)
 
 
 def _shortest(choices: Sequence[Domain], draft: Callable[[Domain], Source]) -> Source:

@@ -1,11 +1,12 @@
 """Takes away the protections that a fitted program's operations never need on some rows."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 from .expressions import CONSTANT, INPUT, UNFOLLOWED, Expression, Operation, meaning, parts_of, rebuilt
-from .push.scalars import ABS, EXP, RATIO
+from .push.scalars import ABS, EXP, FINITE, RATIO
+from ...problems.values import LARGEST_INTEGER
 
 type Plain = Mapping[str, Sequence[Callable[..., Expression]]]
 """By an operation's name, what might stand for it, plainest first."""
@@ -15,10 +16,25 @@ _LOG, _ROOT, _ASIN, _ACOS, _LOG10 = (
     for name in ("log", "sqrt", "asin", "acos", "log10")
 )
 
-LIMITS: Plain = {**dict.fromkeys(("tame", "finite", "bounded"), (lambda a: a,)), "capped exp": [EXP]}
-"""These only keep floats from growing huge or tiny."""
+_MODERATE = Operation(
+    "moderate",
+    "checked({0})",
+    "float",
+    ("def checked(x):\n    if not abs(x) <= 1e8:\n        raise ValueError('out of range')\n    return x",),
+    bounds=lambda _: (-1e8, 1e8),
+    is_partial=True,
+)
+"""Raising well within the limit spares every later operation its own."""
+_SENSITIVE = ("ratio or one", "ln or zero")
+"""For these a tiny last operand is not like 0."""
+_NEVER_MET: Plain = {
+    "tame": [lambda a: a if a.bounds.size <= LARGEST_INTEGER else _MODERATE(a)],
+    "finite": [lambda a: a if a.bounds.size < math.inf else FINITE(a)],
+    "capped exp": [EXP],
+}
 PROTECTIONS: Plain = {
-    **LIMITS,
+    **dict.fromkeys(("tame", "moderate", "finite", "bounded"), (lambda a: a,)),
+    "capped exp": [EXP],
     **dict.fromkeys(("ln or zero", "log"), (_LOG, lambda a: _LOG(ABS(a)))),
     **dict.fromkeys(("root or zero", "sqrt"), (_ROOT,)),
     "choice": [lambda _, yes, no: yes, lambda _, yes, no: no],
@@ -30,7 +46,12 @@ PROTECTIONS: Plain = {
 }
 
 
-def plainly(tree: Expression, rows: Sequence[Sequence[Any]], plain: Plain) -> Expression:
+def without_idle_limits(tree: Expression, rows: Sequence[Sequence[Any]]) -> Expression:
+    """Without the limits that bounds rule out. A float below 10^-10 stays, where that is only rounding."""
+    return plainly(tree, rows, _NEVER_MET, {it.operands[-1] for it in parts_of(tree) if it.operation.name in _SENSITIVE})
+
+
+def plainly(tree: Expression, rows: Sequence[Sequence[Any]], plain: Plain, kept: Container[Expression] = ()) -> Expression:
     """It gives just the same on those rows. A tree with a loop stays as it is."""
     parts = list(parts_of(tree))
     if any(it.variables for it in parts):
@@ -48,7 +69,7 @@ def plainly(tree: Expression, rows: Sequence[Sequence[Any]], plain: Plain) -> Ex
     done: dict[Expression, Expression] = {}
     for part in parts:
         operands = tuple(done[it] for it in part.operands)
-        trials = (each(*operands) for each in plain.get(part.operation.name, ()))
+        trials = (each(*operands) for each in plain.get(part.operation.name, ()) if part not in kept)
         done[part] = next((it for it in trials if column(it) == column(part)), None) or rebuilt(part, operands)
     return done[tree]
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
+from ...problems.values import LARGEST_INTEGER
 from .expressions import CONSTANT, INPUT, UNFOLLOWED, Expression, Operation, meaning, parts_of, rebuilt
 from .push.scalars import ABS, EXP, FINITE, RATIO
-from ...problems.values import LARGEST_INTEGER
 
 type Plain = Mapping[str, Sequence[Callable[..., Expression]]]
 """By an operation's name, what might stand for it, plainest first."""
@@ -48,10 +48,14 @@ PROTECTIONS: Plain = {
 
 def without_idle_limits(tree: Expression, rows: Sequence[Sequence[Any]]) -> Expression:
     """Without the limits that bounds rule out. A float below 10^-10 stays, where that is only rounding."""
-    return plainly(tree, rows, _NEVER_MET, {it.operands[-1] for it in parts_of(tree) if it.operation.name in _SENSITIVE})
+    return plainly(
+        tree, rows, _NEVER_MET, {it.operands[-1] for it in parts_of(tree) if it.operation.name in _SENSITIVE}
+    )
 
 
-def plainly(tree: Expression, rows: Sequence[Sequence[Any]], plain: Plain, kept: Container[Expression] = ()) -> Expression:
+def plainly(
+    tree: Expression, rows: Sequence[Sequence[Any]], plain: Plain, kept: Container[Expression] = ()
+) -> Expression:
     """It gives just the same on those rows. A tree with a loop stays as it is."""
     parts = list(parts_of(tree))
     if any(it.variables for it in parts):

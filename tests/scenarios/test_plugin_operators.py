@@ -123,3 +123,15 @@ def test_a_weight_is_one_among_the_others_and_a_file_gives_the_whole_mix():
 def test_a_faulty_operator_is_named_with_its_line(genome, function, message):
     with pytest.raises(InputError, match=rf"variation: 'mine' in test_plugin_operators\.py.*{message}"):
         first(only(genome, function))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "keys"), [("koza-quartic", {}), ("koza-quartic", {"program.language": "linear"}), ("psb1-syllables", {})]
+)
+def test_fitted_and_typed_runs_replay_with_an_operator(tmp_path, name, keys):
+    variation_operator(stir)
+    Run(load(name, SMALL | keys | {"variation.stir": 1}), tmp_path, 1).finish()
+    run = Run.open(tmp_path, 1)
+    assert "stir" in map(run.latest.generation.brood.operator_of, range(16))
+    assert replay(run) is None

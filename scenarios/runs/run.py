@@ -205,7 +205,10 @@ class Run:
 
     @cached_property
     def _source(self) -> Scenario:
-        return changed(self.scenario, flattened(self.scenario.document()) | self.made_with(self.first_generation))
+        # A parameter that is at this function's default need not have been at its source's.
+        settings = flattened(self.scenario.document())
+        same = {key: settings.get(key) for key in self.scenario.settings.defaulted()}
+        return changed(self.scenario, same | self.made_with(self.first_generation))
 
     def fork(
         self, frame: Frame, overrides: Mapping[str, Any], out: Path | str | None = None, programs: Sequence[str] = ()

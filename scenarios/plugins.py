@@ -21,7 +21,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..engine.errors import InputError, excerpt
 from ..engine.functions import Function, Parameter
-from .arguments import flattened, tidy_name
+from .arguments import assigned, flattened, tidy_name
 
 PluginKind = Literal["error", "method", "scheme", "operator", "measure"]
 
@@ -243,10 +243,10 @@ Recorded = Mapping[str, Mapping[str, str]]
 """Plugins as a record stores them: by key, each one's name and hashes, and the names of any parameters."""
 
 
-def in_use(document: Mapping[str, Any]) -> dict[str, dict[str, str]]:
-    used = {}
+def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+    used, document = {}, assigned({}, settings)
     for kind, (key, *_) in KINDS.items():
-        for name in chosen(kind, document[key.partition(".")[0]]):
+        for name in chosen(kind, document.get(key.partition(".")[0], {})):
             if plugin := _registered.get((kind, name)):
                 parameters = {"parameters": " ".join(plugin.entry.keys)} if plugin.entry.keys else {}
                 used[key if kind in KEYS else f"{key}.{name}"] = {"name": name, **plugin.settled().hashes, **parameters}

@@ -236,12 +236,27 @@ def _function_sample(sampling: Sampling, request: Request) -> Sample:
     rng = np.random.default_rng(request.key)
     given = sampling.function(request.generation, request.cases, sampling.rate, rng, context=context)
     listed, fault = list(given) if isinstance(given, Iterable) else [given], sampling.function.fault
-    if any(isinstance(case, Iterable) for case in listed):
-        raise fault("must return one flat list of cases for all programs; a sample for each program is not supported")
-    chosen = np.unique(listed)
-    if not len(chosen) or chosen.dtype.kind not in "iu" or chosen[0] < 0 or chosen[-1] >= request.cases:
-        raise fault(f"must return case numbers from 0 to {request.cases - 1}")
-    return Sample(request.everybody_on(chosen.astype(np.int64)), probed=probed)
+
+    def checked(cases: object) -> Ints:
+        own = list(cases) if isinstance(cases, Iterable) else []
+        is_whole = all(isinstance(case, Integral) and not isinstance(case, bool) for case in own)
+        if not (own and is_whole and min(own) >= 0 and max(own) < request.cases):
+            raise fault(f"must return case numbers from 0 to {request.cases - 1}")
+        return np.unique(np.array(own, np.int64))
+
+    if not any(isinstance(case, Iterable) for case in listed):
+        return Sample(request.everybody_on(checked(listed)), probed=probed)
+    if not sampling.is_estimating:
+        raise fault(
+            "must return one flat list of cases; "
+            'a sample for each program is not supported without sampling.estimate = "ancestor"'
+        )
+    if len(listed) != request.population:
+        raise fault(f"gave {len(listed):,} samples for {request.population:,} programs")
+    ran = np.zeros((request.population, request.cases), np.bool_)
+    for program, own in enumerate(listed):
+        ran[program, checked(own)] = True
+    return Sample(request.everybody_on(np.arange(request.cases)), probed=probed, ran=ran)
 
 
 SCHEMES = Registry(

@@ -86,6 +86,22 @@ def test_the_context_describes_the_group():
     assert context.parents.tolist() == first.offspring.parents[group.programs].tolist()
 
 
+def test_with_estimates_each_program_can_have_its_own_sample(tmp_path):
+    def own(generation, cases, rate, rng, context):
+        return [[program, 149 - generation] for program in context.programs]
+
+    keys = {"sampling.scheme": own, "sampling.estimate": "ancestor", "stop.generations": 1}
+    run = Run(small(**keys), tmp_path, 1)
+    assert run.finish()["evaluations"]["search"] == 2 * 20 * 2
+    assert [np.flatnonzero(row).tolist() for row in run.latest.generation.groups[0].ran] == [
+        [n, 148] for n in range(20)
+    ]
+    assert replay(Run.open(tmp_path, 1)) is None
+    for samples, message in (([[0]] * 19, "gave 19 samples for 20 programs"), ([[0]] * 19 + [[]], "case numbers")):
+        with pytest.raises(InputError, match=message):
+            next(small(**keys | {"sampling.scheme": lambda *given, samples=samples: samples}).run(threads=1))
+
+
 def test_a_probe_is_charged():
     (first,) = small(**{"sampling.scheme": hardest, "stop.generations": 0}).run(threads=1)
     assert first.evaluations.search == 20 * len(first.groups[0].cases) + 2 * 150

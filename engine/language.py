@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from .population import Population
 from .problems.problem import Output, Problem
 from .problems.scoring import Answers, Outputs
 from .problems.values import Outcomes
+
+if TYPE_CHECKING:  # a change there need not recompile the kernels
+    from .user_instructions import UserInstruction
 
 
 class Piece(NamedTuple):
@@ -33,6 +36,8 @@ class Language(ABC):
     """How many cases run side by side."""
     example: Ints
     """The codes of some small program."""
+    users: tuple[UserInstruction, ...] = ()
+    """The users' instructions that it has."""
 
     @abstractmethod
     def random(self, count: int, key: int) -> Population:
@@ -107,6 +112,10 @@ class Language(ABC):
 
     @abstractmethod
     def text(self, program: Ints) -> str: ...
+
+    def users_in(self, program: Ints) -> list[str]:
+        """The names of the users' instructions that a program holds."""
+        return []
 
     def readable_text(self, program: Ints) -> str:
         """For a person to edit. It parses to a program that behaves the same."""

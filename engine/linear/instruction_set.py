@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
 from ..errors import InputError, unknown
 from ..kernels.arrays import record
 from ..problems.problem import Problem
-from .instructions import FAMILIES, FIRST_OWN, FIXED, GENERAL, GUARDS, SUBMISSION, Instruction, Op
+from .instructions import FAMILIES, FIRST_OWN, FIXED, GENERAL, GUARDS, SUBMISSION, Instruction, Op, users_instruction
 from .tags import REGISTERS
+
+if TYPE_CHECKING:  # a change there need not recompile the kernels
+    from ..user_instructions import UserInstruction
 
 NEW_NUMBER, NEW_VECTOR, MOVED = 0, 3, 4
 
@@ -22,6 +25,7 @@ class Encoding:
     """The working registers whose types can matter to it: all or none."""
     source: Annotated[int, np.uint16]
     op: Annotated[int, np.uint8]
+    place: Annotated[int, np.uint8]
     numbers: Annotated[int, np.uint8]
     """A bit for each tag that selects among numbers."""
     vectors: Annotated[int, np.uint8]
@@ -37,7 +41,12 @@ class Encoding:
 
 class InstructionSet:
     def __init__(
-        self, problem: Problem, chosen: Sequence[str], loads: Sequence[str], constants: Sequence[float]
+        self,
+        problem: Problem,
+        chosen: Sequence[str],
+        loads: Sequence[str],
+        constants: Sequence[float],
+        users: Sequence[UserInstruction] = (),
     ) -> None:
         labels = ("false", "true") if problem.kind == "boolean" else problem.labels
         fit_lines, labels = (_fit_lines(len(loads), labels), ()) if problem.is_fitted else ([], labels)
@@ -57,9 +66,11 @@ class InstructionSet:
         if not labels:
             op = Op.SUBMIT_ITEM if problem.kind == "list" or problem.is_fitted else Op.MOVE
             own.append(Instruction("SubmitNum", op, "N", "submit {a}", target=SUBMISSION))
-        self.instructions = (*GENERAL[:FIRST_OWN], *own, *fit_lines, *GENERAL[FIRST_OWN:])
+        self.users = tuple(users)
+        added = [users_instruction(each.name, len(each.takes), place) for place, each in enumerate(users)]
+        self.instructions = (*GENERAL[:FIRST_OWN], *own, *fit_lines, *added, *GENERAL[FIRST_OWN:])
 
-        named = {each.name: (each,) for each in (*GENERAL, *own)} | FAMILIES
+        named = {each.name: (each,) for each in (*GENERAL, *own, *added)} | FAMILIES
         for name in chosen:
             if name not in named:
                 raise InputError(unknown("instruction", name, named))
@@ -109,6 +120,7 @@ def _encoding(instruction: Instruction) -> tuple[int, ...]:
     fields = {
         "typed": 2**REGISTERS - 1 if "N" in tags or "V" in tags else 0,
         "op": op,
+        "place": instruction.place,
         "numbers": sum(1 << position for position, kind in enumerate(tags) if kind == "N"),
         "vectors": sum(1 << position for position, kind in enumerate(tags) if kind == "V"),
         "source": instruction.source,

@@ -38,6 +38,10 @@ class Op(IntEnum):
     EXP = auto()
     MIN = auto()
     MAX = auto()
+    USERS_1 = auto()
+    """A user's function of so many numbers."""
+    USERS_2 = auto()
+    USERS_3 = auto()
     DIVISOR = auto()
     WHOLE_DIVISOR = auto()
     LENGTH = auto()
@@ -99,6 +103,8 @@ class Instruction(NamedTuple):
     """The tag whose register is written; with none, a move writes `target` itself."""
     source: int = WORKING
     target: int = WORKING
+    place: int = 0
+    """Among the scenario's users' instructions."""
 
     @property
     def is_fit(self) -> bool:
@@ -108,6 +114,13 @@ class Instruction(NamedTuple):
 
 def _binary(name: str, op: Op, symbol: str) -> Instruction:
     return Instruction(name, op, "NN*", f"{{c}} = {{a}} {symbol} {{b}}", "c")
+
+
+def users_instruction(name: str, arguments: int, place: int) -> Instruction:
+    """It writes the register after its arguments. A line has no fourth tag, so with three it writes the first."""
+    op, writes = Op(Op.USERS_1 + max(arguments - 1, 0)), "abca"[arguments]
+    effect = f"{{{writes}}} = {name}({', '.join(f'{{{letter}}}' for letter in 'abc'[:arguments])})"
+    return Instruction(name, op, ("N" * arguments + "*")[:3], effect, writes, place=place)
 
 
 # Records store instructions by number, so a new one goes at the end.
@@ -187,8 +200,8 @@ GUARDS = np.array([_GUARDS.get(op, 0) for op in Op], np.uint8)
 """For instructions that may do nothing: the operation that is not 0 when they act."""
 
 _OPERANDS = {
-    1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE, *range(Op.SQUARE, Op.MIN)),
-    3: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS),
+    1: (Op.FLOOR, Op.NOT, Op.INC, Op.DEC, Op.LENGTH, Op.POP, Op.REVERSE, Op.USERS_1, *range(Op.SQUARE, Op.MIN)),
+    3: (Op.DIV, Op.MOD, Op.GET, Op.SET, Op.REPLACE_ALL, Op.SWAP_IF_LESS, Op.USERS_3),
 }
 _MASKS = {1: 2**32 - 1, 2: 2**48 - 1, 3: -1}
 OPERAND_MASKS = np.array([_MASKS[next((count for count, ops in _OPERANDS.items() if op in ops), 2)] for op in Op])

@@ -61,7 +61,7 @@ class Linear(Language):
         preloaded: int,
         wide: bool = False,
     ) -> None:
-        self.instructions = instructions
+        self.instructions, self.users = instructions, instructions.users
         self.max_size = max_size
         self.step_limit = step_limit
         self.formulas = Formulas.of(problem, instructions, preloaded, step_limit) if problem.is_fitted else None
@@ -167,6 +167,9 @@ class Linear(Language):
 
     def text(self, program: Ints) -> str:
         return text(program, self.instructions)
+
+    def users_in(self, program: Ints) -> list[str]:
+        return [each.name for each in self.users if self.instructions.numbers[each.name] in program & TAG_MASK]
 
     def readable_text(self, program: Ints) -> str:
         return readable_text(program, self.instructions)

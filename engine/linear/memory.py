@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from ..kernels.arrays import Array, Floats, Ints, record
+from ..kernels.calls import MOST_INSTRUCTIONS
 from ..kernels.jit import inline
 from ..problems.scoring import Outputs
 from .instruction_set import InstructionSet
@@ -64,6 +65,8 @@ class Memory:
     """[value]: how many rows it has: one for a number, and more for a vector."""
     truths: Annotated[Array, np.uint64, _VALUES, WORDS]
     """[value]: the lanes in which it is not 0."""
+    loops: Annotated[Ints, np.int64, MOST_INSTRUCTIONS]
+    """The address of each of the users' instructions."""
 
 
 class Machine(NamedTuple):
@@ -115,6 +118,7 @@ def lanes_for(instructions: InstructionSet, rules: Rules) -> int:
 def new_machine(instructions: InstructionSet, rules: Rules, lanes: int, longest_program: int) -> Machine:
     memory, ranked = np.zeros(1, record(Memory)), packed_preferences()
     memory["nearest"], memory["integer_bound"] = ranked & 15, rules.integer_bound
+    memory["loops"][0, : len(instructions.users)] = [each.address() for each in instructions.users]
     return Machine(
         memory=memory,
         numbers=np.empty((KEPT_NUMBERS // lanes + _numbers_a_lane(instructions, rules), lanes)),

@@ -83,7 +83,8 @@ def run_plain_lines(machine: Machine, memory: Memory, flow: Flow, step: int, las
 def _decode(line: Line, encoding: Encoding, found: bool, a: Any, b: Any, c: Any) -> None:
     """A line whose tags find no register moves register 0 onto itself."""
     target = _target(encoding, a, b, c) if found else 0
-    line.source, line.b, line.c, line.op = encoding.source + (a & encoding.source_mask), b, c, encoding.op
+    line.source, line.b, line.c = encoding.source + (a & encoding.source_mask), b, c
+    line.op = encoding.op | encoding.place << 8
     line.target, line.target_bit = target, 1 << min(target, REGISTERS)
     line.result = encoding.result if found else MOVED
 

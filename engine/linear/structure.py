@@ -29,10 +29,11 @@ class Line:
     source: Annotated[int, np.uint16]
     target_bit: Annotated[int, np.uint16]
     """The target among the working registers, or 0."""
+    op: Annotated[int, np.uint16]
+    """With the place of a user's instruction in its high byte."""
     target: Annotated[int, np.uint8]
     b: Annotated[int, np.uint8]
     c: Annotated[int, np.uint8]
-    op: Annotated[int, np.uint8]
     result: Annotated[int, np.uint8]
 
 

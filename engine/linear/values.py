@@ -10,6 +10,7 @@ import numpy as np
 
 from ..kernels.arrays import Floats, Ints
 from ..kernels.bits import GOLDEN, scramble, unsigned_range
+from ..kernels.calls import call_loop
 from ..kernels.jit import called, inline, pasted
 from .effects import change_vector, compare, from_numbers, from_vector
 from .instructions import FIXED, OPERAND_MASKS, Op
@@ -57,17 +58,19 @@ def compute(memory: Memory, numbers: Floats, key: Any, node: Any) -> Any:
             for lane in range(numbers.shape[1]):
                 numbers[row + 1 + index, lane] = numbers[part, lane]
     else:
-        _apply(memory, numbers, value, op, a, b, c)
+        _apply(memory, numbers, value, op, key >> 8 & 255, a, b, c)
     note_truth(memory, numbers, value)
     return value
 
 
 @pasted
-def _apply(memory: Memory, numbers: Floats, value: Any, op: int, a: int, b: int, c: int) -> None:
+def _apply(memory: Memory, numbers: Floats, value: Any, op: int, place: int, a: int, b: int, c: int) -> None:
     row, row_a, row_b = memory.rows[value], memory.rows[a], memory.rows[b]
     first, second, third, new = numbers[row_a], numbers[row_b], numbers[memory.rows[c]], numbers[row]
     vector = numbers[row_a + 1 : row_a + memory.heights[a]]
-    if op <= Op.HAS_ELEMENT:
+    if Op.USERS_1 <= op <= Op.USERS_3:
+        call_loop(memory.loops[place], len(new), (first, second, third, new))
+    elif op <= Op.HAS_ELEMENT:
         from_numbers(op, first, second, third, new, memory.integer_bound)
     elif op <= Op.DIFFERENT:
         compare(op, vector, numbers[row_b + 1 : row_b + memory.heights[b]], first, second, new)
@@ -166,4 +169,4 @@ def _key(memory: Memory, node: Any) -> tuple[Any, Any]:
     packed &= OPERAND_MASKS[op]
     a, b, c = tag_of(packed, 0), tag_of(packed, 1), tag_of(packed, 2)
     unknown = a if not known[a] else b if not known[b] else c if not known[c] else 0
-    return pack(op, known[a], known[b], known[c]), unknown
+    return pack(packed & 0xFFFF, known[a], known[b], known[c]), unknown

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import unsigned_range
+from ..kernels.calls import call_loop
 from ..kernels.jit import inline
 from ..problems.values import LARGEST_INTEGER, LONGEST
 from .operations import Op, Question, Stack
@@ -36,6 +37,8 @@ class Stacks(NamedTuple):
     printed_counts: Ints
     printed_characters: Ints
     answers: Array
+    loops: Ints
+    """The address of each of the users' instructions."""
 
 
 class Places(NamedTuple):
@@ -91,6 +94,14 @@ def ask(question: Any, stacks: Stacks, at: Places, start: int, stop: int, steps:
     for lane in lanes:
         count += answers[lane]
     return count
+
+
+@inline
+def ask_user(place: Any, stacks: Stacks, at: Places, start: int, stop: int) -> Any:
+    """Run a user's instruction, and count the lanes in which it has a result. The others stay as they were."""
+    items, first = stacks.items, np.uint64(start)
+    rows = items[at.a, first:], items[at.b, first:], items[at.c, first:], items[at.result, first:]
+    return call_loop(stacks.loops[np.uint64(place)], stop - start, rows + (stacks.answers[first:],))  # noqa: RUF005
 
 
 @inline

@@ -22,13 +22,16 @@ from .instructions import (
     OPEN,
     ROW_BITS,
     ROW_MASK,
+    TABLE,
     row_of,
+    user_place,
 )
 from .operations import Op, Stack
 from .printing import write_value
 from .sequences import same
 
-_row_of, _decimal_value = inline(row_of), inline(decimal_value)
+_row_of, _user_place, _decimal_value = inline(row_of), inline(user_place), inline(decimal_value)
+_ROW_COUNT = len(TABLE)
 _CAPTURED_ROWS = np.array([CAPTURED_ROWS.get(name, 0) for name in TYPES])
 _SPACE, _OPEN, _CLOSE = map(ord, " ()")
 _NO_LITERAL = -1
@@ -98,7 +101,8 @@ def write_item(heap: Heap, count: Any, captured: Floats, slot: Any, free: Any, l
         stack, value = _literal(code, heap, captured, slot)
         is_input, as_literal = code & ROW_MASK == INPUT, count > 1 and stack != _NO_LITERAL
         if stack == _NO_LITERAL:
-            stack, value = np.int64(Stack.STRING.value), heap.names[IN if is_input else _row_of(code)]
+            name = IN if is_input else _row_of(code) if _user_place(code) < 0 else _ROW_COUNT + _user_place(code)
+            stack, value = np.int64(Stack.STRING.value), heap.names[name]
         end = write_value(items, end, stack, value, as_literal, limit)
         if is_input:
             end = write_value(items, end, np.int64(Stack.INTEGER.value), (code >> ROW_BITS) + 1.0, as_literal, limit)

@@ -6,7 +6,20 @@ import numpy as np
 
 from ..kernels.arrays import Array, Ints
 from ..kernels.jit import inline
-from .instructions import CAPTURED, CLOSE, INTEGER, LIST, MAX_DEPTH, NUMBERS, OP, OPEN, ROW_BITS, ROW_MASK, ROWS
+from .instructions import (
+    CAPTURED,
+    CLOSE,
+    INTEGER,
+    LIST,
+    MAX_DEPTH,
+    NUMBERS,
+    OP,
+    OPEN,
+    ROW_BITS,
+    ROW_MASK,
+    ROWS,
+    USER_BITS,
+)
 from .operations import Op
 
 # A cell's columns. Cell 0 is the empty list. The last three describe the list from that cell on.
@@ -47,7 +60,7 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
     lists = controls = 0
     for code in program:
         lists += code == OPEN
-        controls += NUMBERS[code & ROW_MASK, OP] >= Op.EXEC_POP.value
+        controls += (NUMBERS[code & ROW_MASK, OP] >= Op.EXEC_POP.value) & (code < 1 << USER_BITS)
     if not controls and len(program) - lists <= step_limit:
         # Brackets change nothing here but the step count.
         cell = 1

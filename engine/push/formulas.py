@@ -12,7 +12,7 @@ from ..problems.decimals import decimal_of
 from ..problems.problem import Problem
 from .instructions import CLOSE, DECIMAL, INPUT, INTEGER, OPEN, ROW_BITS, ROW_MASK, ROWS, TABLE, row_of, token
 from .literals import Literals
-from .operations import Op, Stack
+from .operations import Op, Question, Stack
 
 _row_of = inline(row_of)
 _NAMES = "add", "sub", "mult", "swap", "yankdup", "max", "lt", "gt", "times10", "fromboolean"
@@ -31,6 +31,7 @@ _ARGUMENTS = np.array(
         if {*each.takes, *each.gives} == {Stack.FLOAT}
         and len(each.gives) == 1
         and each.op not in (*_MAY_DO_NOTHING, Op.OUTPUT)
+        and each.question != Question.HAS_RESULT
         else -1
         for each in TABLE
     ]

@@ -13,7 +13,7 @@ from ..kernels.jit import called
 from ..problems.handles import handle_of, span_of
 from ..problems.values import LONGEST
 from .instructions import SLOTS
-from .literals import Literals, instruction_names
+from .literals import Literals
 from .operations import Stack
 
 MOST_ITEMS = 2**24
@@ -36,7 +36,7 @@ class Heap(NamedTuple):
     """How many items are used, how many may be, whether that was too few, and how many are the literals'."""
     literals: Floats
     names: Floats
-    """Each instruction's name, as a string."""
+    """Each row's name as a string, and then those of the users' instructions."""
     results: Floats
     """What an instruction would give in each lane."""
     text: Floats
@@ -51,14 +51,14 @@ class Heap(NamedTuple):
     @staticmethod
     def empty(literals: Literals, lanes: int, input_items: int, points: int) -> Heap:
         """`points` is the most that an exec item can have."""
-        values, first_items = literals.packed()
+        names, values, first_items = literals.packed()
         items = np.empty(len(first_items) + input_items + MOST_ITEMS + SLACK)
         items[: len(first_items)] = first_items
         return Heap(
             items,
             np.array([0, 0, 0, len(first_items)]),
             np.array(values, np.float64),
-            np.array(instruction_names()[0]),
+            np.array(names),
             np.empty(lanes),
             np.empty((lanes, LONGEST)),
             np.empty((SLOTS, lanes)),

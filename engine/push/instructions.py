@@ -1,10 +1,12 @@
 """The one table of Push instructions. The parser, instruction sets, the kernel's argument check and help all read it.
 
 A *token* is an instruction's row in the table, with a literal's value above the low byte. The first thirteen integer
-instructions and `in` are those of Clojush in 2014; the rest follow Clojush 3.32.
+instructions and `in` are those of Clojush in 2014; the rest follow Clojush 3.32. Users' instructions share a row for
+each signature, and above it their tokens hold their place among the scenario's.
 """
 
 from collections.abc import Collection, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,8 @@ from .operations import LETTERS, Instruction, Op, Question, Stack
 
 ROW_BITS = 8
 ROW_MASK = FAR = 2**ROW_BITS - 1
+USER_BITS = 24
+FAR_MASK = 2 ** (USER_BITS - ROW_BITS) - 1
 
 MAX_DEPTH = 200
 SLOTS = 4
@@ -214,6 +218,10 @@ _OF_THE_SUITES = (
     _F("print_newline", Op.NEWLINE, ">", "prints a newline"),
 )
 _PRINT_INTEGER_TEXT = _F("", Op.PRINT, "i>", "is `print_integer` where there is a printed text")
+_USERS_SIGNATURES = sorted(
+    (f"{''.join(takes)}>{gives}" for count in range(4) for *takes, gives in product("ibf", repeat=count + 1)),
+    key=lambda signature: "f" in signature,
+)
 _BY_NAME_ONLY = (
     _F("string_bowling_atoi", Op.BOWLING, "c>i", "the pins that the top char stands for, if it is a score"),
     *(
@@ -234,6 +242,7 @@ _BY_NAME_ONLY = (
         "multiplies the top float by 10 to the top integer, beyond the usual limits",
     ),
     _PRINT_INTEGER_TEXT,
+    *(_I("", Op.NONE, signature, "", question=_Q.HAS_RESULT) for signature in _USERS_SIGNATURES),
     # Records store rows by number, so a new instruction goes here, at the end.
 )
 
@@ -281,6 +290,8 @@ _rows = (
 TABLE = (*_rows[:FAR], _I("", Op.FAR, ">", ""), *_rows[FAR:])
 ROWS = {each.name: row for row, each in enumerate(TABLE) if each.name}
 PRINT_INTEGER_TEXT = TABLE.index(_PRINT_INTEGER_TEXT)
+USER_ROWS = {each.signature: row for row, each in enumerate(TABLE) if each.question == _Q.HAS_RESULT}
+FIRST_USER_ROW, FIRST_TYPED_USER_ROW = USER_ROWS[">i"], USER_ROWS[">f"]
 
 
 def _rows_by_type(*ops: Op) -> dict[str, int]:
@@ -299,8 +310,22 @@ def token(row: int, value: int = 0) -> int:
     return value << ROW_BITS | row if row < FAR else row << ROW_BITS | FAR
 
 
+def user_token(signature: str, place: int) -> int:
+    return place + 1 << USER_BITS | token(USER_ROWS[signature])
+
+
+def user_place(code: Any) -> Any:
+    """The place of a user's instruction, or -1 for any other token."""
+    return (code >> USER_BITS) - 1 if code & ROW_MASK == FAR else -1
+
+
 def row_of(code: Any) -> Any:
-    return code >> ROW_BITS if code & ROW_MASK == FAR else code & ROW_MASK
+    return code >> ROW_BITS & FAR_MASK if code & ROW_MASK == FAR else code & ROW_MASK
+
+
+def are_plain(codes: Any) -> bool:
+    rows = map(row_of, codes.tolist())
+    return all(row < PLAIN_ROWS or FIRST_USER_ROW <= row < FIRST_TYPED_USER_ROW for row in rows)
 
 
 def instruction_set(types: Collection[str]) -> list[str]:

@@ -17,13 +17,16 @@ from ..kernels.bits import unsigned_range
 from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
 from ..problems.values import LONGEST
-from .data_stacks import Places, Stacks, apply_data, ask, capture, depth_of, part
+from .data_stacks import Places, Stacks, apply_data, ask, ask_user, capture, depth_of, part
 from .exec_stack import CELLS_PER_STEP, COLUMNS, Exec, apply_exec, is_empty, load, open_list, take
 from .heap import MOST_CELLS, MOST_ON_A_STACK, USED, Heap
 from .instructions import (
     BELOW_A,
     BLOCKS,
     FAR,
+    FAR_MASK,
+    FIRST_TYPED_USER_ROW,
+    FIRST_USER_ROW,
     GIVES_BELOW,
     GIVES_TO,
     GROWTH,
@@ -41,6 +44,7 @@ from .instructions import (
     ROWS,
     STACK_A,
     SUBJECT,
+    USER_BITS,
 )
 from .operations import Op, Question, Stack
 from .scalars import tame
@@ -93,7 +97,14 @@ class Machine(NamedTuple):
     arrived: Ints
 
     @staticmethod
-    def empty(rules: Rules, input_types: Sequence[str], lanes: int, tokens: int, typed: bool = False) -> Machine:
+    def empty(
+        rules: Rules,
+        input_types: Sequence[str],
+        lanes: int,
+        tokens: int,
+        typed: bool = False,
+        loops: Sequence[int] = (),
+    ) -> Machine:
         steps, kinds = rules.step_limit + len(input_types) + 1, tuple(range(len(Stack) if typed else 2))
         # Only copying fills a stack of vectors, and that stops at `max_points`.
         most = [MOST_ON_A_STACK if kind <= Stack.STRING else min(rules.max_points, MOST_ON_A_STACK) for kind in kinds]
@@ -112,6 +123,7 @@ class Machine(NamedTuple):
             printed_counts=np.empty(lanes, np.int64),
             printed_characters=np.empty(lanes, np.int64),
             answers=np.empty(lanes, np.int64),
+            loops=np.array(loops, np.int64),
         )
         cells = np.empty((tokens + CELLS_PER_STEP * steps + typed * MOST_CELLS, len(COLUMNS)), np.int64)
         cells[0] = 0
@@ -243,9 +255,11 @@ def follow(
         if row == INPUT or row == IN:
             row = stacks.input_rows[np.uint64(value)]
         elif heap is not None:
-            row = value if row == FAR else PRINT_INTEGER_TEXT if row == _PRINT_INTEGER else row
+            row = value & FAR_MASK if row == FAR else PRINT_INTEGER_TEXT if row == _PRINT_INTEGER else row
         elif row >= PLAIN_ROWS:
-            raise NotPlainError
+            if row != FAR or not FIRST_USER_ROW <= value & FAR_MASK < FIRST_TYPED_USER_ROW:
+                raise NotPlainError
+            row = value & FAR_MASK
         numbers = NUMBERS[np.uint64(row)]
         op, question = numbers[OP], numbers[QUESTION]
         at, has_arguments = _places(stacks, numbers)
@@ -253,15 +267,20 @@ def follow(
             continue
         answer = True
         if question:
-            middle = start + ask(question, stacks, at, start, stop, steps) if question < Question.DEFINED else stop
-            used = 0
+            middle, used, is_users = stop, 0, question == Question.HAS_RESULT
+            if is_users:
+                middle = start + ask_user((item >> USER_BITS) - 1, stacks, at, start, stop)
+            elif question < Question.DEFINED:
+                middle = start + ask(question, stacks, at, start, stop, steps)
             if heap is not None:
                 used = heap.marks[USED]
                 if question >= Question.DEFINED:
                     middle = start + work_out(numbers, item, stacks, heap, cells, code, at, start, stop, max_points)
             answer = middle > start
             if answer and middle < stop:
+                stacks.tops[numbers[GIVES_TO]] += is_users  # its results are written, perhaps above the top
                 part(stacks, start, middle)
+                stacks.tops[numbers[GIVES_TO]] -= is_users
                 others = Path(middle, stop, steps - 1, before[0], before[1], before[2], before[3], used)
                 save(paths, waiting, others, stacks)
                 waiting, stop = waiting + 1, middle

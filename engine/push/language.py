@@ -20,7 +20,7 @@ from ..problems.scoring import Answers, Outputs
 from ..variation.operators import OPERATORS, Children, Operator
 from .formulas import Formulas
 from .genomes import without_fit
-from .instructions import CLOSE, DECIMAL, INPUT, INTEGER, OPEN, PLAIN_ROWS, ROW_BITS, ROW_MASK, ROWS, token
+from .instructions import CLOSE, DECIMAL, INPUT, INTEGER, OPEN, ROW_BITS, ROW_MASK, ROWS, are_plain, token
 from .interpreter import PRINTED, TOP_BOOLEAN, TOP_INTEGER, Machine, NotPlainError, Rules, run_programs
 from .literals import Literals
 from .outcomes import TypedMachine, score_plainly, sources_of
@@ -49,8 +49,8 @@ class Push(Language):
         step_limit: int,
         preloaded: int,
     ) -> None:
-        self.atoms, self.literals = Atoms.of(generators), literals
-        self.is_plain = problem.is_plain and bool((self.atoms.tokens & ROW_MASK < PLAIN_ROWS).all())
+        self.atoms, self.literals, self.users = Atoms.of(generators), literals, literals.users
+        self.is_plain = problem.is_plain and are_plain(self.atoms.tokens)
         """Whether its own programs can do without the heap, whose kernel is slower to compile."""
         self._sources = sources_of(problem)
         self.formulas: Formulas | None = None
@@ -90,6 +90,7 @@ class Push(Language):
     def are_atoms(self, codes: Ints) -> bool:
         inputs = len(self.formulas.feature_offsets) - 1 if self.formulas else self.input_count
         known = {*map(token, ROWS.values()), *(token(INPUT, place) for place in range(inputs))}
+        known |= {*self.literals.user_tokens.values()}
         return all(code in known or code in self.literals for code in np.unique(codes).tolist())
 
     def run(
@@ -99,7 +100,8 @@ class Push(Language):
             machine: Machine | None = getattr(self._per_thread, "machine", None)
             if machine is None or len(machine.pending) < programs.longest:
                 tokens = max(programs.longest, 2 * self.max_size)
-                machine = self._per_thread.machine = Machine.empty(self.rules, self.input_types, self.lanes, tokens)
+                machine = Machine.empty(self.rules, self.input_types, self.lanes, tokens, loops=self.literals.loops())
+                self._per_thread.machine = machine
             with suppress(NotPlainError):  # a program from a file may have any instruction
                 run_programs(
                     machine, self.rules, programs.codes, programs.offsets, rows, inputs, cases, answers, errors
@@ -160,6 +162,9 @@ class Push(Language):
 
     def text(self, program: Ints) -> str:
         return text(program, self.literals)
+
+    def users_in(self, program: Ints) -> list[str]:
+        return [name for name, code in self.literals.user_tokens.items() if code in program]
 
     def word(self, code: int) -> str:
         return word(code, self.literals)

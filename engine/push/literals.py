@@ -2,14 +2,19 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, excerpt
 from ..problems.decimals import decimal_of, decimal_value, is_decimal
 from ..problems.values import ELEMENTS, LARGEST_INTEGER, TYPES, Packer, checked
-from .instructions import DECIMAL, LITERAL_ROWS, ROW_BITS, ROW_MASK, ROWS, TABLE, token
+from .instructions import DECIMAL, LITERAL_ROWS, ROW_BITS, ROW_MASK, ROWS, TABLE, row_of, token, user_place, user_token
+from .operations import Instruction
+from .scalars import tame
+
+if TYPE_CHECKING:  # a change there need not recompile the kernels
+    from ..user_instructions import UserInstruction
 
 _ESCAPES = dict(zip('"\\\n\t\r\f\b', '"\\ntrfb', strict=True))
 _CHAR_NAMES = dict(zip(" \n\t\r\f\b", ("space", "newline", "tab", "return", "formfeed", "backspace"), strict=True))
@@ -76,19 +81,22 @@ def _read_vector(word: str) -> tuple[list[Any], str]:
 
 
 @cache
-def instruction_names() -> tuple[list[float], list[float]]:
+def _instruction_names() -> tuple[list[float], list[float]]:
     """Each row's name as a handle, and the items of those. They start every pool."""
     packer = Packer()
     return [packer.pack(each.name, "string") for each in TABLE], packer.items
 
 
 class Literals:
-    """The strings, vectors and long floats of one language. A token holds a place here.
+    """The strings, vectors and long floats of one language, and its users' instructions. A token holds a place here.
 
     A scenario's own constants come first, always in the same order, so that its stored genomes keep their sense.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, users: Sequence[UserInstruction] = ()) -> None:
+        self.users = tuple(users)
+        self.user_tokens = {each.name: user_token(each.signature, place) for place, each in enumerate(users)}
+        self._names: list[float] = []
         self._tokens: dict[tuple[str, str], int] = {}
         self._values: list[Any] = []
         self._packed: list[float] = []
@@ -127,10 +135,19 @@ class Literals:
             return abs(place) <= LARGEST_INTEGER if kind == "integer" else 0 <= place <= (127 if kind == "char" else 1)
         return 0 <= place < len(self) and self._tokens.get((kind or "", repr(self._values[place]))) == code
 
-    def packed(self) -> tuple[list[float], list[float]]:
-        """Each literal as kernels hold it, and the items that start the heap."""
+    def instruction(self, code: int) -> Instruction:
+        row, place = TABLE[row_of(code)], user_place(code)
+        return row if place < 0 else row._replace(name=self.users[place].name, summary=self.users[place].summary)
+
+    def loops(self) -> list[int]:
+        return [each.address(tame) for each in self.users]
+
+    def packed(self) -> tuple[list[float], list[float], list[float]]:
+        """Each instruction's name and each literal as kernels hold them, and the items that start the heap."""
         with self._lock:
-            self._packer.items = self._packer.items or list(instruction_names()[1])
+            if not self._names:
+                self._names, self._packer.items = map(list, _instruction_names())
+                self._names += [self._packer.pack(each.name, "string") for each in self.users]
             for kind, _ in list(self._tokens)[len(self._packed) :]:
                 self._packed.append(self._packer.pack(self._values[len(self._packed)], kind))
-            return list(self._packed), list(self._packer.items)
+            return self._names, list(self._packed), list(self._packer.items)

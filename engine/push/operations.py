@@ -181,6 +181,8 @@ class Question(IntEnum):
     NOT_ZERO = auto()
     POSITIVE = auto()
     ROOM_TO_PRINT = auto()
+    HAS_RESULT = auto()
+    """A user's function answers this, and writes its result as it does so."""
     TRUE = auto()
     """From here on the answer picks a branch. Before, a no means that the instruction does nothing."""
     UNEQUAL = auto()

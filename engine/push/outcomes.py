@@ -77,7 +77,7 @@ class TypedMachine:
         input_items: int,
     ) -> None:
         points = max(tokens, rules.max_points) + CELLS_PER_STEP * rules.step_limit
-        self.machine = Machine.empty(rules, input_types, lanes, tokens, typed=True)
+        self.machine = Machine.empty(rules, input_types, lanes, tokens, typed=True, loops=literals.loops())
         self.heap = Heap.empty(literals, lanes, input_items, points)
         self._rules, self._sources, self._lanes, self._input_items = rules, sources, lanes, input_items
         self._items = np.empty(lanes * sources[:, 3].sum() + _ITEMS_IN_A_PIECE)

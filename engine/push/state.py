@@ -12,13 +12,14 @@ from ..population import Population
 from ..problems.problem import PLAIN_INPUTS, Cases, Metric, Problem
 from ..problems.scoring import Answers
 from ..problems.values import TYPES, ValueType, type_of, unpack
+from ..user_instructions import DEFINED
 from .exec_stack import ITEM, NEXT
-from .instructions import CLOSE, INPUT, INPUT_ROWS, LIST, PLAIN_ROWS, ROW_BITS, ROW_MASK, SLOTS, TABLE, row_of
+from .instructions import CLOSE, INPUT, INPUT_ROWS, LIST, ROW_BITS, ROW_MASK, SLOTS, TABLE, are_plain
 from .interpreter import TOP_INTEGER, TOPS, Machine, Path, Rules, run_programs
 from .literals import Literals, spelled
 from .operations import Instruction, Op, Stack
 from .outcomes import TypedMachine, sources_of
-from .text import join, parse, word
+from .text import join, parse, word, words_in
 
 MAX_STEPS = 100_000
 _SHOWN_ITEMS = 200
@@ -62,7 +63,8 @@ def run(
     input_types: Sequence[ValueType] | None = None,
 ) -> PushState:
     """Run a program's text. The first `preloaded` inputs start on the integer stack."""
-    types, literals = tuple(map(type_of, inputs) if input_types is None else input_types), Literals()
+    types = tuple(map(type_of, inputs) if input_types is None else input_types)
+    literals = Literals([DEFINED[name] for name in sorted(words_in(program) & DEFINED.keys())])
     if not 0 <= step_limit <= MAX_STEPS:
         raise InputError(f"step_limit must be from 0 to {MAX_STEPS:,}")
     if not 0 <= preloaded <= len(inputs):
@@ -86,8 +88,9 @@ def state_after(
     cases = Cases.of([inputs], [None], types), Cases.of([], [], types)
     problem = Problem(*cases, "integer", Metric.OUTPUT, stated_types=types)
     programs, first = Population.of([program]), np.zeros(1, np.int64)
-    if problem.is_plain and (program & ROW_MASK < PLAIN_ROWS).all():
-        machine, answers = Machine.empty(rules, types, 1, len(program)), Answers.of(problem, Metric.OUTPUT)
+    if problem.is_plain and are_plain(program):
+        machine = Machine.empty(rules, types, 1, len(program), loops=literals.loops())
+        answers = Answers.of(problem, Metric.OUTPUT)
         run_programs(
             machine, rules, program, programs.offsets, first, problem.input_rows, first, answers, np.empty((1, 1))
         )
@@ -110,7 +113,7 @@ def state_after(
         slots = [None if stack < 0 else unpack(value, TYPES[stack], items) for value, stack in filled]
 
     def instruction(item: int) -> Instruction:
-        return TABLE[INPUT_ROWS[types[item >> ROW_BITS]] if item & ROW_MASK == INPUT else row_of(item)]
+        return TABLE[INPUT_ROWS[types[item >> ROW_BITS]]] if item & ROW_MASK == INPUT else literals.instruction(item)
 
     def atom_text(item: int) -> str:
         if instruction(item).op != Op.CAPTURED:

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..errors import InputError, TextError, excerpt
 from ..kernels.arrays import Ints
-from .instructions import CLOSE, INPUT, OPEN, ROW_BITS, ROW_MASK, ROWS, TABLE, row_of, token
+from ..user_instructions import not_chosen
+from .instructions import CLOSE, INPUT, OPEN, ROW_BITS, ROW_MASK, ROWS, token
 from .literals import STRING, Literals, read_literal, spelled
 from .suggestions import unknown_instruction
 
@@ -30,13 +31,21 @@ def parse_word(word: str, inputs: int, literals: Literals | None = None) -> int:
         raise InputError("'in' needs an input, and there is none")
     if word in _FIXED:
         return _FIXED[word]
+    literals = Literals() if literals is None else literals
+    if word in literals.user_tokens:
+        return literals.user_tokens[word]
     if literal := read_literal(word):
-        return (Literals() if literals is None else literals).token(*literal)
+        return literals.token(*literal)
     if match := _INPUT.fullmatch(word):
         if not 1 <= int(match[1]) <= inputs:
             raise InputError(f"there is no {word!r}: the problem has {inputs} input(s)")
         return token(INPUT, int(match[1]) - 1)
-    raise InputError(unknown_instruction(word, [*ROWS, "true", "false", *(f"in{k + 1}" for k in range(inputs))]))
+    known = [*ROWS, *literals.user_tokens, "true", "false", *(f"in{k + 1}" for k in range(inputs))]
+    raise InputError(not_chosen(word) or unknown_instruction(word, known))
+
+
+def words_in(text: str) -> set[str]:
+    return {match[0] for match in _WORD.finditer(text)}
 
 
 def parse(text: str, inputs: int, literals: Literals | None = None) -> Ints:
@@ -80,7 +89,7 @@ def word(code: int, literals: Literals) -> str:
     if code & ROW_MASK == INPUT:
         return f"in{(code >> ROW_BITS) + 1}"
     literal = literals.value(code)
-    return spelled(*literal) if literal else TABLE[row_of(code)].name or "()"[code]
+    return spelled(*literal) if literal else literals.instruction(code).name or "()"[code]
 
 
 def join(words: Iterable[str]) -> str:

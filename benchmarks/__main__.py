@@ -7,7 +7,19 @@ from importlib import import_module
 
 from . import regression
 
-PARTS = ("peers", "suites", "regression", "selecting", "scaling", "commands", "reading", "threads", "app", "studies")
+PARTS = (
+    "peers",
+    "suites",
+    "instructions",
+    "regression",
+    "selecting",
+    "scaling",
+    "commands",
+    "reading",
+    "threads",
+    "app",
+    "studies",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default, all")

@@ -24,7 +24,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 DEFINED: dict[str, UserInstruction] = {}
 """For programs that run without a scenario."""
-_made: dict[str, dict[object, Any]] = {}
+_made: dict[object, dict[object, Any]] = {}
 """By a function's hash, since a study's worker gets another copy of it with each replicate."""
 _lock = threading.RLock()
 
@@ -90,7 +90,8 @@ class UserInstruction:
             made = self._own
             if self.content_hash:  # a message names the function, its file and its line
                 code = self.entry.call.__code__
-                made = _made.setdefault(f"{self.content_hash} {self.signature} {self.name} {code.co_filename}", {})
+                place = self.name, code.co_filename, code.co_firstlineno
+                made = _made.setdefault((self.content_hash, self.signature, *place), {})
             if key not in made:
                 made[key] = make()
             return made[key]

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..engine.errors import InputError
-from .plugins import error_function, measure, sampling_scheme, selection_method, variation_operator
+from .plugins import error_function, instruction, measure, sampling_scheme, selection_method, variation_operator
 
 if TYPE_CHECKING:
     from .loading import load
@@ -17,6 +17,7 @@ __all__ = [
     "Run",
     "Scenario",
     "error_function",
+    "instruction",
     "load",
     "measure",
     "sampling_scheme",

@@ -69,7 +69,7 @@ class _Estimator(BaseEstimator):
         self.front_: list[dict[str, Any]] = summary["front"]
         self.n_generations_: int = summary["generation"]
         # A program reads raw inputs, so running it takes only the problem's types, and none of its rows.
-        problem = scenario.problem
+        problem, self._users = scenario.problem, scenario.language.users
         self._settings, self._problem = (
             scenario.settings,
             replace(problem, training=problem.training.take(np.arange(1))),
@@ -95,7 +95,7 @@ class _Estimator(BaseEstimator):
     def _outputs(self, X: Any) -> list[Any]:
         check_is_fitted(self)
         inputs = new_inputs(self._problem, (), validate_data(self, X, reset=False, dtype=np.float64))
-        language, _ = self._settings.build_language(self._problem)
+        language, _ = self._settings.build_language(self._problem, self._users)
         return outputs_for(Evaluator(self._problem, language), language.parse(self.program_), inputs.blocks)
 
 

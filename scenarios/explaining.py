@@ -89,7 +89,8 @@ class Explanation:
         """Whether some case's output changes if the limit is doubled."""
         evaluator, settings = self._evaluator, self._settings
         doubled = settings.program.model_copy(update={"step_limit": 2 * evaluator.language.step_limit})
-        language = settings.model_copy(update={"program": doubled}).build_language(evaluator.problem)[0]
+        settings = settings.model_copy(update={"program": doubled})
+        language = settings.build_language(evaluator.problem, evaluator.language.users)[0]
         program = language.parse(evaluator.language.text(self.program))
         return not same_outputs(evaluator, self.program, replace(evaluator, language=language), program)
 

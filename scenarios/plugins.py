@@ -23,7 +23,7 @@ from ..engine.errors import InputError, excerpt
 from ..engine.functions import Function, Parameter
 from .arguments import assigned, flattened, tidy_name
 
-PluginKind = Literal["error", "method", "scheme", "operator", "measure"]
+PluginKind = Literal["error", "method", "scheme", "operator", "measure", "instruction"]
 
 
 class Kind(NamedTuple):
@@ -40,6 +40,7 @@ KINDS: dict[PluginKind, Kind] = {
     "scheme": Kind("sampling.scheme", "sampling_scheme", 4),
     "operator": Kind("variation", "variation_operator", 2),
     "measure": Kind("measures.extra", "measure", 1),
+    "instruction": Kind("program.instructions", "instruction", 3),
 }
 KEYS = {kind: it.key for kind, it in KINDS.items() if kind in ("error", "method", "scheme")}
 """The kinds of which a scenario has one. A record lists each of the others under `KEY.NAME`."""
@@ -67,6 +68,10 @@ class Plugin:
         from .hashing import content_hash
 
         hashes = self.hashes or {"source_hash": self.source_hash, "content_hash": content_hash(self.function)}
+        if self.entry.key == KINDS["instruction"].key and "signature" not in hashes:
+            from ..engine.user_instructions import signature_of
+
+            hashes = {**hashes, "signature": signature_of(self.entry)}
         return replace(self, hashes=hashes)
 
 
@@ -100,6 +105,14 @@ def variation_operator[Plain: Callable[..., Any]](function: Plain, name: str | N
 def measure[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
     """Register `function(generation) -> a number, or a dictionary of them` for `measures.extra`."""
     return _enter("measure", function, name)
+
+
+def instruction[Plain: Callable[..., Any]](function: Plain, name: str | None = None) -> Plain:
+    """Register a function of up to three ints, floats and bools, with annotations, for `program.instructions`."""
+    from .instruction_names import define
+
+    define(replace(Plugin.of("instruction", function).entry, name=name or _own_name(function)))
+    return _enter("instruction", function, name)
 
 
 def _enter[Plain: Callable[..., Any]](kind: PluginKind, function: Plain, name: str | None) -> Plain:
@@ -233,6 +246,8 @@ def chosen(kind: PluginKind, table: Mapping[str, Any]) -> list[str]:
     """The names that a scenario's table chooses. Any that is unknown stays as it was written."""
     if kind == "operator":
         return sorted(name for name in names(kind) if table.get(name, 0) not in (0, None))
+    if kind == "instruction":
+        return sorted({*names(kind)} & {*table["instructions"]})
     value, known = table.get(KINDS[kind].key.partition(".")[2]), [*built_in(kind), *names(kind)]
     spellings = {tidy_name(name): name for name in known}
     written = [name for name in (value if isinstance(value, list | tuple) else [value]) if isinstance(name, str)]
@@ -263,7 +278,7 @@ def _entries(recorded: Recorded) -> Iterator[tuple[PluginKind, str, Mapping[str,
 def same_function(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
     """By their stored hashes. A record may have only that of the function's own text."""
     key = "content_hash" if "content_hash" in one and "content_hash" in other else "source_hash"
-    return one[key] == other[key]
+    return one[key] == other[key] and one.get("signature") == other.get("signature")
 
 
 def _present_name(kind: PluginKind, recorded: Mapping[str, str]) -> str:
@@ -312,7 +327,7 @@ def standing_in(recorded: Recorded) -> Iterator[str | None]:
             complaints.append(str(error))
             parameters = tuple(Parameter(name, Any, None) for name in str(plugin.get("parameters", "")).split())
             entry = Missing(_nothing, KINDS[kind].key, plugin["name"], parameters, complaint=complaints[0])
-        hashes = {name: value for name, value in plugin.items() if name.endswith("_hash")}
+        hashes = {name: value for name, value in plugin.items() if name.endswith("_hash") or name == "signature"}
         stand_ins[kind, plugin["name"]] = Plugin(entry, hashes["source_hash"], hashes)
     with overlaid(stand_ins):
         yield complaints[0] if complaints else None

@@ -27,6 +27,7 @@ from .cases.new_inputs import new_inputs
 from .cases.origin import CaseOrigin, case_seed
 from .cases.reading import Reading
 from .cases.roles import numbered_names
+from .chosen_instructions import users_instructions
 from .compiling import compile_units, units_of
 from .explaining import Explanation
 from .formats.files import within
@@ -82,7 +83,7 @@ class Scenario:
         """Kept where each run's seed draws its own cases."""
         self.column_names = _column_names(settings, problem, reading)
         """Of the inputs, and then of the outputs."""
-        self.language, weights = settings.build_language(problem)
+        self.language, weights = settings.build_language(problem, users_instructions(settings))
         weights |= settings.variation.own_operators(self.language)
         self.evaluator = Evaluator(
             problem, self.language, threshold=settings.stop.total_error or 0.0, term_count=settings.program.terms or 1

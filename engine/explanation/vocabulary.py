@@ -25,10 +25,13 @@ def vocabulary(language: Language) -> dict[str, Entry]:
     if isinstance(language, Linear):
         known = language.instructions
         entries = [_linear_entry(known.instructions[number]) for number in known.numbers.values()]
+        summaries = {each.name: f"; {each.summary}" for each in language.users}
+        entries = [each._replace(help=each.help + summaries.get(each.name, "")) for each in entries]
     else:
         assert isinstance(language, Push)
         inputs = enumerate(language.input_types, 1)
         entries = [Entry(f"in{number}", f"in{number} (→ {kind})", f"pushes input {number}") for number, kind in inputs]
+        entries += [_push_entry(language.literals.instruction(code)) for code in language.literals.user_tokens.values()]
         entries += [_push_entry(TABLE[row]) for row in ROWS.values()]
     return {entry.name: entry for entry in entries}
 

@@ -1,10 +1,11 @@
 """Compiles a user's function so that it cannot hang, read astray or let an integer wrap round."""
 
+import dis
 import math
 import operator
 import sys
 from collections.abc import Callable
-from types import CellType, FunctionType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 import numba
@@ -129,15 +130,17 @@ def guarded(function: Any, clamped_at: float | None = None, callers: tuple[Any, 
         is_plain = isinstance(value, FunctionType) and not str(value.__module__).startswith(("numpy", "numba"))
         return guarded(value, None, (*callers, function)) if is_plain or is_jitted(value) else value
 
-    used = {name: inside(value) for name, value in function.__globals__.items() if name in _names(function.__code__)}
+    names, known = _global_names(function.__code__), function.__globals__
+    used = {name: inside(known[name]) for name in names & known.keys()}
     cells = tuple(CellType(inside(cell.cell_contents)) for cell in function.__closure__ or ())
     copy: Any = FunctionType(function.__code__, used, None, function.__defaults__, cells)
     copy.clamped_at = clamped_at
     return numba.njit(copy, boundscheck=True, forceinline=True, no_cfunc_wrapper=True, pipeline_class=_Compiler)
 
 
-def _names(code: Any) -> set[str]:
-    return {*code.co_names}.union(*(_names(each) for each in code.co_consts if hasattr(each, "co_names")))
+def _global_names(code: CodeType) -> set[str]:
+    own = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return own.union(*(_global_names(each) for each in code.co_consts if isinstance(each, CodeType)))
 
 
 def result_letter(compiled: Any) -> str | None:

@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import TextError, excerpt, unknown
 from ..kernels.arrays import Ints
 from ..problems.decimals import DIGITS, decimal_of, decimal_value
+from ..user_instructions import not_chosen
 from .instruction_set import InstructionSet
 from .instructions import Instruction, Op
 from .operands import REGISTER_OPERAND, tag_for
@@ -115,7 +116,8 @@ def parse(text: str, instructions: InstructionSet) -> Ints:
             continue
         name, *tags = words
         if name not in instructions.numbers:
-            raise TextError(number, unknown("instruction for this scenario:", name, instructions.numbers))
+            cause = not_chosen(name) or unknown("instruction for this scenario:", name, instructions.numbers)
+            raise TextError(number, cause)
         instruction = instructions.instructions[instructions.numbers[name]]
         held = _decimal(instruction, tags, number) if instruction.is_fit else _tags(instruction, tags, number, modules)
         if len(lines) == MAX_LINES:

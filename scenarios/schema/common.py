@@ -1,7 +1,7 @@
 """The keys that do not depend on the language."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -18,6 +18,7 @@ from ...engine.problems.values import TYPES
 from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.sampling import ESTIMATES, Sampling
 from ...engine.taxa import MAX_DEPTH
+from ...engine.user_instructions import UserInstruction
 from ...engine.variation.operators import Operator
 from .. import plugins
 from .base import Listed, Number, Section, Share, Whole, one_of
@@ -279,5 +280,7 @@ class Settings(Section):
         """
 
     @abstractmethod
-    def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
+    def build_language(
+        self, problem: Problem, users: Sequence[UserInstruction]
+    ) -> tuple[Language, dict[Operator, float]]:
         """The language, and the weight of each of its operators."""

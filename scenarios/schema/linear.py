@@ -1,6 +1,6 @@
 """The `[program]` and `[variation]` keys of linear GP."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, model_validator
@@ -15,6 +15,7 @@ from ...engine.linear.tags import REGISTERS
 from ...engine.linear.text import MAX_LINES
 from ...engine.problems.problem import LARGEST_INTEGER, PLAIN_INPUTS, PLAIN_OUTPUTS, Problem
 from ...engine.problems.values import NUMERIC
+from ...engine.user_instructions import UserInstruction
 from ...engine.variation.operators import Operator, operators_for
 from ..formats.files import within
 from .base import Listed, Number, Share, Whole
@@ -121,12 +122,14 @@ class LinearSettings(Settings):
             program["wide_integers"] = True
         return {"program": program, "variation": {}}
 
-    def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
+    def build_language(
+        self, problem: Problem, users: Sequence[UserInstruction]
+    ) -> tuple[Language, dict[Operator, float]]:
         program = self.program
         if len(program.loads) != problem.input_count:
             raise InputError(f"program.loads: the problem has {problem.input_count} input(s), and each needs one name")
         with within("program.instructions"):
-            instructions = InstructionSet(problem, program.instructions, program.loads, program.constants)
+            instructions = InstructionSet(problem, program.instructions, program.loads, program.constants, users)
         wide = bool(program.wide_integers)
         linear = Linear(problem, instructions, program.max_size, program.step_limit, program.preloaded, wide)
         weight = 1.0 if self.variation.mutation is None else self.variation.mutation

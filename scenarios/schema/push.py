@@ -1,6 +1,6 @@
 """The `[program]` and `[variation]` keys of Push."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -18,6 +18,7 @@ from ...engine.push.plushy import Plushy
 from ...engine.push.random_code import Generator
 from ...engine.push.state import MAX_STEPS, check_preloaded
 from ...engine.push.text import parse_word
+from ...engine.user_instructions import UserInstruction
 from ...engine.variation.operators import OPERATORS, Operator, operators_for
 from .. import plugins
 from ..arguments import tidy_name
@@ -154,9 +155,11 @@ class PushSettings(Settings):
                 program |= _TYPED_DEFAULTS
         return {"program": program, "variation": {} if weighed else {GENOMES.get(genome, WEIGHTS)[0]: 1.0}}
 
-    def build_language(self, problem: Problem) -> tuple[Language, dict[Operator, float]]:
+    def build_language(
+        self, problem: Problem, users: Sequence[UserInstruction]
+    ) -> tuple[Language, dict[Operator, float]]:
         program, rates = self.program, self.variation
-        literals = Literals()
+        literals = Literals(users)
         with within("program.preloaded"):
             check_preloaded(problem.input_types[: program.preloaded])
         with within("program.instructions"):

@@ -46,6 +46,8 @@ class Source(NamedTuple):
 
 def source_of(evaluator: Evaluator, program: Ints, names: Sequence[str]) -> Source:
     """`names` are those of the input columns."""
+    if used := evaluator.language.users_in(program):
+        return Source(None, f"it uses {used[0]}, an instruction from a plugin")
     reasons = []
     try:
         for tracer in TRACERS[evaluator.language.name](evaluator, program):

@@ -4,8 +4,11 @@ import math
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from lexiscope.engine.population import Population
+from lexiscope.engine.problems.problem import Metric
+from lexiscope.engine.problems.scoring import Answers
 from lexiscope.scenarios import instruction, load
 
 from .timing import cpu_seconds, table
@@ -23,6 +26,10 @@ def times(a: int, b: int) -> int:
 
 def quotient(a: int, b: int) -> int:
     return int(a / b)
+
+
+def remainder(a: int, b: int) -> int:
+    return a % b
 
 
 def less(a: int, b: int) -> bool:
@@ -45,13 +52,13 @@ ROWS = (
     ("push", "integer_add", plus, "in2 {}"),
     ("push", "integer_mult", times, "in2 {}"),
     ("push", "integer_div", quotient, "in2 {}"),
+    ("push", "integer_mod", remainder, "in2 {}"),
     ("push", "integer_lt", less, "in1 in2 {}"),
     ("push", "float_mult", real_times, "1.5 {}"),
     ("push", "float_sin", sine, "{}"),
     ("linear", "Add", plus, "{} r0 r1 r0"),
     ("linear", "Mult", real_times, "{} r0 r1 r0"),
     ("linear", "Div", real_quotient, "{} r0 r1 r0"),
-    ("linear", "Sin", sine, "{} r0 r0"),
 )
 
 
@@ -68,7 +75,7 @@ def seconds(language, built_in, function, step):
     program = {"language": language, "instructions": [built_in, instruction(function).__name__]}
     if language == "linear":
         program |= {"instructions": [*program["instructions"], "Add"], "constants": list(range(256))}
-    problem = {"training": (rows[:, :2], rows[:, 2]), "task": "exact", "holdout": 0}
+    problem = {"training": pd.DataFrame(rows, columns=["a", "b", "output"]), "task": "exact", "holdout": 0}
     scenario, works = load({"problem": problem, "program": program}), []
     for name in built_in, function.__name__:
         written = texts(language, step.format(name), built_in.startswith("float"))
@@ -80,10 +87,7 @@ def seconds(language, built_in, function, step):
 
 
 def _evaluate(scenario, programs, cases):
-    """Past the evaluator, which runs equal programs once. Other cases each time, so that nothing is kept."""
-    from lexiscope.engine.problems.problem import Metric
-    from lexiscope.engine.problems.scoring import Answers
-
+    """Past the evaluator, which runs equal programs once. With new answers, a linear machine starts afresh."""
     answers, errors = Answers.of(scenario.problem, Metric.OUTPUT), np.empty((len(programs), len(cases)))
     scenario.language.run(programs, np.arange(len(programs)), scenario.problem.input_rows, cases, answers, errors)
 

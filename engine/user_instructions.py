@@ -109,7 +109,7 @@ class UserInstruction:
         return int(self._once(tame, make).compiled.address)
 
     def _compile(self) -> Any:
-        from .kernels.guarded import TYPES, draws_random_numbers, guarded, result_letter
+        from .kernels.user_functions import TYPES, draws_random_numbers, guarded, result_letter
 
         gives = self.signature[-1]
         try:

@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import types
 
 from .calls import FAILED
-from .guarded import RAISED, RESULT, attempting
+from .user_functions import RAISED, RESULT, attempting
 from .jit import inline
 
 _ROW, _ANSWERS = types.CPointer(types.float64), types.CPointer(types.int64)

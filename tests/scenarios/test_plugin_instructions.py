@@ -5,6 +5,7 @@ import pickle
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lexiscope.engine import push
@@ -79,6 +80,35 @@ def test_push_takes_its_stacks_from_the_annotations(function, program, stacks, c
     assert {name: items for name, items in push.run(program).stacks.items() if items} == stacks
 
 
+def arithmetic(a: int, b: int, kind: int) -> int:
+    if kind == 0:
+        return a * 1000 // b
+    if kind == 1:
+        return a * 1_000_000 % b
+    if kind == 2:
+        return round(a / b) - math.ceil(a / b) + int(a / b) - math.floor(b / a)
+    if kind == 3:
+        return a**3 + b
+    if kind == 4:
+        return a << b % 70
+    a *= b
+    return a - 1 if kind == 5 else int(float(a) * b)
+
+
+def test_integers_are_as_in_python_unless_they_overflow():
+    ours, rng = scenario("push", arithmetic), np.random.default_rng(0)
+    numbers = (rng.choice([-1, 1], (3000, 2)) * 10 ** rng.uniform(-0.3, 12, (3000, 2))).astype(np.int64).tolist()
+    rows = [[a, b, place % 7] for place, (a, b) in enumerate(numbers)]
+
+    def expected(a, b, kind):
+        try:
+            return min(max(arithmetic(a, b, kind), -(10**12)), 10**12)
+        except ZeroDivisionError:
+            return kind
+
+    assert ours.predict("(in1 in2 in3 arithmetic)", rows) == [expected(*row) for row in rows]
+
+
 def test_it_is_printed_and_described_by_its_name():
     ours = scenario("push", quotient, is_above)
     text = "(print_exec (quotient 1 is_above) quotient)"
@@ -148,7 +178,8 @@ def test_a_record_keeps_its_sense_whatever_else_is_loaded(tmp_path, language):
 
 def test_a_record_notices_other_annotations(tmp_path):
     Run(scenario("push", quotient, **{"stop.generations": 0}), tmp_path / "run", 1).finish()
-    source = "from lexiscope.scenarios import instruction\n@instruction\ndef quotient(a: int, b: int) -> {}:\n  return a // b"
+    source = "from lexiscope.scenarios import instruction\n@instruction\n"
+    source += "def quotient(a: int, b: int) -> {}:\n  return a // b"
     for kind, complaint in ("int", None), ("float", "has changed"):
         (tmp_path / "mine.py").write_text(source.format(kind))
         plugins.load_plugin(tmp_path / "mine.py")
@@ -167,7 +198,7 @@ def test_a_regression_gives_the_error_that_it_reports(language):
     outputs = np.sqrt(np.abs(inputs[:, 0] - inputs[:, 1]))
     usual = ["float_add", "inputs"] if language == "push" else ["Add", "SubmitNum"]
     keys = {"program.language": language, "program.instructions": [*usual, "root_gap"], "problem.holdout": 0}
-    ours = load((inputs, outputs), SMALL | keys)
+    ours = load(pd.DataFrame({"x": inputs[:, 0], "y": inputs[:, 1], "output": outputs}), SMALL | keys)
     best = Run(ours, threads=1).finish()["best"]
     assert "root_gap" in best["program"]
     assert ours.evaluate(best["program"]).total_errors[0] == pytest.approx(best["total_error"], rel=1e-4)

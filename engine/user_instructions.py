@@ -129,7 +129,8 @@ class UserInstruction:
         """Numba's own message can fill a screen."""
         text, code = _COLOUR.sub("", str(error)), self.entry.call.__code__
         causes = (line for line in text.splitlines() if line.strip() and not line.startswith("Failed in "))
-        cause = " ".join([first := next(causes, type(error).__name__), *[next(causes, "")] * first.endswith(":")])
+        cause = next(causes, type(error).__name__)
+        cause += f" {next(causes, '')}" if cause.endswith(":") else ""
         found = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()([0-9]+)', text)
         return self._at(int(found[1]) if found else None, "cannot be compiled", " ".join(cause.split())[:200])
 

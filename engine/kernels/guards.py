@@ -111,8 +111,9 @@ class Guards(Lower):  # type: ignore[misc]
             quotient = self._call("floor", builder.fdiv(x, y))
             return self._small(builder.fsub(x, builder.fmul(quotient, y)) if function is operator.mod else quotient)
 
-        are_small = builder.and_(self._is_within(a, _SMALL), self._is_within(b, _SMALL))
-        return self._either(builder.and_(are_small, builder.icmp_signed("!=", b, _INT(0))), in_doubles, usual)
+        with cgutils.if_zero(builder, b):
+            self.return_exception(ZeroDivisionError)
+        return self._either(builder.and_(self._is_within(a, _SMALL), self._is_within(b, _SMALL)), in_doubles, usual)
 
     def _whole(self, number: Any) -> Any:
         """By its two halves, each of which is small. NaN counts as an overflow to 0."""

@@ -8,16 +8,19 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, serialize, types
+from numba import boolean, float64, int64
+from numba.core import cgutils, serialize
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
+from numba.core.types.containers import Tuple
+from numba.core.types.misc import Optional
 from numba.extending import intrinsic, is_jitted
 
 from .guards import Guards
 
 RESULT, NO_RESULT, RAISED = range(3)
-TYPES = {"i": types.int64, "b": types.boolean, "f": types.float64}
+TYPES = {"b": boolean, "i": int64, "f": float64}
 
 _INT = ir.IntType(64)
 # Compiled code holds an exception as a pickle, whose class follows a header.
@@ -64,13 +67,13 @@ def _global_names(code: CodeType) -> set[str]:
 
 def result_letter(compiled: Any) -> str | None:
     """The type that it returns, apart from None, if that is one of `TYPES`."""
-    kind = types.unliteral(_result_type(compiled))
-    return {types.Integer: "i", types.Boolean: "b", types.Float: "f"}.get(type(kind))
+    kind = _result_type(compiled)
+    return next((letter for letter, each in TYPES.items() if isinstance(kind, type(each))), None)
 
 
 def _result_type(compiled: Any) -> Any:
     kind = compiled.nopython_signatures[0].return_type
-    return kind.type if isinstance(kind, types.Optional) else kind
+    return kind.type if isinstance(kind, Optional) else kind
 
 
 def draws_random_numbers(compiled: Any) -> bool:
@@ -93,7 +96,7 @@ def attempting(compiled: Any, letter: str) -> Callable[..., tuple[int, Any]]:
         result = context.cast(builder, value, _result_type(compiled), TYPES[letter])
         return context.make_tuple(builder, signature.return_type, [builder.load(ending), result])
 
-    return intrinsic(lambda context, rows: (types.Tuple([types.int64, TYPES[letter]])(rows), generate))  # type: ignore[no-any-return]
+    return intrinsic(lambda context, rows: (Tuple([int64, TYPES[letter]])(rows), generate))  # type: ignore[no-any-return]
 
 
 def _on_zero_division(builder: Any, status: Any, act: Callable[[], object]) -> None:

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba.core import types
+from numba.core.types.misc import CPointer
 
 from .calls import FAILED
-from .user_functions import RAISED, RESULT, attempting
 from .jit import inline
+from .user_functions import RAISED, RESULT, attempting
 
-_ROW, _ANSWERS = types.CPointer(types.float64), types.CPointer(types.int64)
+_ROW, _ANSWERS = CPointer(numba.float64), CPointer(numba.int64)
 # Few processors convert several 64-bit integers at once. But added to 2^52, a whole number is a double's low bits.
 _HALF_RANGE = 2**40
 _SHIFT = float(2**52 + _HALF_RANGE)
@@ -86,5 +86,5 @@ def loop_of(
             results[lane] = number
         return count
 
-    kind = types.int64(types.int64, *[_ROW] * 4, *[_ANSWERS] * bool(tame))
+    kind = numba.int64(numba.int64, *[_ROW] * 4, *[_ANSWERS] * bool(tame))
     return Loop(numba.cfunc(kind, error_model="numpy")(on_stacks if tame else on_registers), report)

@@ -136,7 +136,7 @@ class Literals:
         return 0 <= place < len(self) and self._tokens.get((kind or "", repr(self._values[place]))) == code
 
     def instruction(self, code: int) -> Instruction:
-        row, place = TABLE[row_of(code)], user_place(code)
+        row, place = TABLE[int(row_of(code))], user_place(code)
         return row if place < 0 else row._replace(name=self.users[place].name, summary=self.users[place].summary)
 
     def loops(self) -> list[int]:

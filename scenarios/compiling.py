@@ -4,6 +4,7 @@ A *unit* is a little real work that needs some kernels and none of another unit'
 those kernels in the cache. Whatever no unit covers is compiled when it is first called.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
@@ -217,6 +218,11 @@ def compile_units(units: Sequence[Unit], processes: int) -> None:
                 compiled[unit.name] = True
         while wait([future for future in futures.values() if not future.cancelled()], 0.2).not_done:
             report()
+
+
+def share_compiled(status: str) -> float | None:
+    """From a line of progress. None for a kernel that no unit covers."""
+    return int(parts[1]) / int(parts[2]) if (parts := re.match(r"(\d+) of (\d+) parts", status)) else None
 
 
 def _compile(unit: Unit) -> None:

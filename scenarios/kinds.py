@@ -10,7 +10,7 @@ from .cases.sources import is_case_file
 from .formats.files import read_toml
 from .formats.objects import is_json
 from .formats.tables import read_table
-from .records.places import is_run_folder
+from .records.places import is_run_folder, is_study_folder
 
 SourceKind = Literal["scenario", "run", "lesson", "matrix", "study"]
 
@@ -25,7 +25,7 @@ def kind_of(what: str) -> SourceKind:
     if what.casefold() in library.names("scenarios") or max(map(len, path.parts), default=0) > 250 or not path.exists():
         return "scenario"
     if path.is_dir():
-        return "run" if is_run_folder(path) else "scenario"
+        return "run" if is_run_folder(path) else "study" if is_study_folder(path) else "scenario"
     if is_case_file(path):
         return "matrix" if _holds_matrix(path) else "scenario"
     document = read_toml(path)

@@ -21,10 +21,11 @@ _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1", "LOKY_MAX_ME
 
 
 @contextmanager
-def process_pool(processes: int) -> Iterator[Callable[..., Future[Any]]]:
+def process_pool(processes: int, quiet: bool = False) -> Iterator[Callable[..., Future[Any]]]:
     """Yields `submit(function, *arguments)`. The result of a call that keeps killing its worker is a text that says so.
 
     Each thread has an executor of one process, so that a death is known to be one call's, and stops no other.
+    What the workers print goes to standard error, or with `quiet` nowhere.
     """
     threads, lock = ThreadPoolExecutor(processes, "pool"), threading.Lock()
     lifeline, our_end = Pipe(duplex=False)
@@ -37,6 +38,8 @@ def process_pool(processes: int) -> Iterator[Callable[..., Future[Any]]]:
             os._exit(0)
 
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+        if quiet:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         os.dup2(2, 1)  # what a plugin prints must not mix with the parent's output
         sys.stdout = sys.stderr
         threading.Thread(target=end_with_the_parent, daemon=True).start()

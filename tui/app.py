@@ -4,7 +4,7 @@ import asyncio
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -15,6 +15,8 @@ from textual.widgets import Input
 
 from ..engine.errors import InputError
 from .dialogs.keys import Palette
+from .pictures import picture_of
+from .preferences import remember, remembered
 from .screens.base import BaseScreen
 from .screens.start import StartScreen
 from .terminal import resume_only_on_a_terminal
@@ -29,11 +31,12 @@ if TYPE_CHECKING:
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _GRACE_SECONDS = 1.2
+_CLEARING_SECONDS = 0.05
 
 
 def _screens() -> dict[str, Callable[..., BaseScreen]]:
     """What `OpenScreen` can ask for. These import the engine, so the start screen does not wait for them."""
-    from .screens import compare, debugger, editor, family_tree, lab, phases, population, program, run, selection
+    from .screens import compare, debugger, editor, family_tree, lab, phases, population, program, run, selection, study
 
     return {
         "compare": compare.CompareScreen,
@@ -46,6 +49,7 @@ def _screens() -> dict[str, Callable[..., BaseScreen]]:
         "program": program.ProgramScreen,
         "run": run.dashboard,
         "selection": selection.SelectionScreen,
+        "study": study.StudyScreen,
     }
 
 
@@ -59,6 +63,7 @@ class Lexiscope(Workspace):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
         Binding("ctrl+t", "switch_theme", "theme", priority=True, tooltip="Switch between light and dark"),
+        Binding("ctrl+g,f12", "picture", "picture", priority=True, tooltip="Save the screen as a picture, in SVG"),
         Binding("ctrl+p", "palette", "commands", tooltip="Find any action by name"),
         Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
         Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),
@@ -80,7 +85,7 @@ class Lexiscope(Workspace):
         self._handlers: dict[int, Any] = {}
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = DARK.name
+        self.theme = (LIGHT if remembered().get("theme") == "light" else DARK).name
 
     def get_default_screen(self) -> Screen[None]:
         return StartScreen()
@@ -124,24 +129,34 @@ class Lexiscope(Workspace):
         for screen in self.screen_stack:
             screen.post_message(Rested())
 
-    def open(self, opening: Opening) -> None:
+    def open(self, opening: Opening, is_explained: bool = False) -> None:
         from ..scenarios.formats.matrices import Matrix
         from ..scenarios.lessons.lesson import Lesson
         from ..scenarios.loading import notes_on
+        from ..scenarios.runs.run import Run
         from ..scenarios.scenario import Scenario
         from .lessons.player import LessonPlayer
 
         self.pause_all()
         self.end_lesson()
+        notes: Sequence[str] = ()
         if isinstance(opening, Matrix):
             self.show(self.make_screen("lab", None, opening))
+            notes = opening.notes
         elif isinstance(opening, Lesson):
             self.lesson = LessonPlayer(self, opening, self.make_screen)
             self.lesson.turn_to(0)
+        elif not isinstance(opening, Scenario | Run):  # a study, whose module takes a second to load
+            if opening not in self.studies:
+                notes = opening.study.notes()
+                for earlier in self.studies:
+                    earlier.pause()
+                self.studies.append(opening)
+            self.show(self.make_screen("study", opening))
         else:
             self.show(self.make_screen("run", self.start(opening)))
-        notes = notes_on(opening) if isinstance(opening, Scenario) else isinstance(opening, Matrix) and opening.notes
-        if notes:
+            notes = notes_on(opening) if isinstance(opening, Scenario) else ()
+        if notes and not is_explained:
             self.notify(printable("\n".join(notes)), timeout=12, markup=False)
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
@@ -172,20 +187,27 @@ class Lexiscope(Workspace):
 
     def action_switch_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
+        remember("theme", "dark" if self.current_theme.dark else "light")
+
+    def action_picture(self) -> None:
+        self.clear_notifications()  # or one picture would show where the last was saved
+        self.set_timer(_CLEARING_SECONDS, lambda: self.save_new("lexiscope", ".svg", picture_of(self), "the picture"))
 
     async def action_quit(self, status: int = 0) -> None:
         self._last_words += [screen.last_word() for screen in self.screen_stack if isinstance(screen, BaseScreen)]
         await asyncio.to_thread(self._end_sessions)
-        words = printable("\n".join(filter(None, [*self._last_words, *(it.last_word for it in self.sessions)])))
+        left = [*(it.last_word for it in self.sessions), *(it.last_word for it in self.studies)]
+        words = printable("\n".join(filter(None, [*self._last_words, *left])))
         self.exit(return_code=status, message=Text(words) if words else None)
 
     def _end_sessions(self) -> None:
         """Wait a moment for them all, once. The record of one that is stuck in a kernel is whole as it stands."""
         self._deadline = self._deadline or time.monotonic() + _GRACE_SECONDS
-        for session in self.sessions:
-            session.end(0)
-        for session in self.sessions:
-            session.end(max(self._deadline - time.monotonic(), 0))
+        ends = [*(it.end for it in self.sessions), *(it.end for it in self.studies)]
+        for end in ends:
+            end(0)
+        for end in ends:
+            end(max(self._deadline - time.monotonic(), 0))
 
 
 def editor_for(file: str, source: str, overrides: dict[str, Any], threads: int | None) -> Lexiscope:

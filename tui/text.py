@@ -1,8 +1,10 @@
 """Errors, cases and users' text, made fit for a terminal."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import InputError
@@ -22,6 +24,15 @@ def printable(text: str) -> str:
 def single_line(text: str) -> str:
     """Printable, with each stretch of white space as one space."""
     return " ".join(printable(text).split())
+
+
+def short_path(path: Path) -> str:
+    """From the current folder, if it lies there."""
+    return printable(str(path.relative_to(here) if path.is_relative_to(here := Path.cwd()) else path))
+
+
+def typed_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - this never raises
 
 
 def explain(error: BaseException) -> str:

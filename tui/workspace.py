@@ -3,6 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,7 +13,8 @@ from textual.message import Message
 from textual.screen import Screen
 
 from ..engine.errors import InputError
-from .text import printable
+from ..scenarios.records.places import delete_run, is_run_folder, is_study_folder
+from .text import explain, printable
 from .widgets.chrome.lesson_box import OpenLesson
 
 if TYPE_CHECKING:
@@ -22,9 +24,10 @@ if TYPE_CHECKING:
     from ..scenarios.scenario import Scenario
     from .sessions.race import Race
     from .sessions.session import Session
+    from .sessions.study import StudySession
 
 _MOST_OPEN_RUNS = 8
-type Opening = Scenario | Run | Lesson | Matrix
+type Opening = Scenario | Run | Lesson | Matrix | StudySession
 
 
 def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
@@ -35,7 +38,9 @@ def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
     from ..scenarios.records.study_folder import study_row
     from ..scenarios.runs.run import Run
 
-    if (row := study_row(what, overrides)) and row.is_matrix:
+    # With a seed, a study's folder stands for that run.
+    row = None if is_study_folder(what) and "seed" not in overrides else study_row(what, overrides)
+    if row and row.is_matrix:
         return row.matrix()
     match "scenario" if row else kind_of(what):
         case "scenario":
@@ -47,7 +52,10 @@ def read(what: str, overrides: dict[str, Any], threads: int | None) -> Opening:
         case "matrix":
             return read_matrix(Path(what))
         case "study":
-            raise InputError(f"{what}: this is a study; `lexiscope study` runs one and `lexiscope report` reads one")
+            from ..scenarios.studies.loading import default_folder, load_study
+            from .sessions.study import StudySession
+
+            return StudySession(study := load_study(what, overrides), default_folder(what, study), threads)
 
 
 class OpenScreen(Message):
@@ -75,10 +83,27 @@ class Workspace(App[None]):
         """Every session that may still have a record to complete, the newest last."""
         self.current: Session | None = None
         self.race: Race | None = None
+        self.studies: list[StudySession] = []
+        """The newest last. Only that one may be running."""
         self.lesson: OpenLesson | None = None
 
     def complain(self, error: Exception) -> None:
         self.notify(printable(str(error)), severity="error", timeout=10, markup=False)
+
+    def save_new(self, stem: str, suffix: str, text: str, what: str) -> None:
+        """In the current folder, and never over a file that is there."""
+        for number in count(1):
+            path = Path(f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}")
+            try:
+                with path.open("x", encoding="utf-8") as file:
+                    file.write(text)
+            except FileExistsError:
+                continue
+            except OSError as error:
+                self.notify(f"Not saved: {path}: {explain(error)}", severity="error", markup=False)
+            else:
+                self.notify(printable(f"Saved {what} in {path.resolve()}"), markup=False)
+            return
 
     def push_screen(self, *arguments: Any, **options: Any) -> Any:
         for session in self.sessions:
@@ -125,18 +150,56 @@ class Workspace(App[None]):
         self.lesson = None
 
     @abstractmethod
-    def open(self, opening: Opening) -> None: ...
+    def open(self, opening: Opening, is_explained: bool = False) -> None:
+        """It says how any cases were read, unless that `is_explained` already."""
 
-    async def open_source(self, source: str | Path) -> None:
-        """A built-in name, or a run's folder, which may be open already."""
-        for session in self.sessions:
-            if session.frame and session.run.out == source and not session.closing:
-                self.end_lesson()
-                self.post_message(OpenScreen("run", session, place="alone"))
-                return
-        overrides = {} if isinstance(source, Path) else self.overrides
+    def read(self, source: str | Path) -> Opening:
+        """Slow. The overrides of the command line are not for records."""
+        is_record = isinstance(source, Path) and (is_run_folder(source) or is_study_folder(source))
+        return read(str(source), {} if is_record else self.overrides, self._threads)
+
+    def session_in(self, folder: str | Path) -> Session | None:
+        """The open run that is recorded there."""
+        return next((it for it in self.sessions if it.frame and it.run.out == folder and not it.closing), None)
+
+    async def open_source(self, source: str | Path, opening: Opening | None = None) -> None:
+        """A built-in name, a file, or a folder that may be open already. `opening` is what was read from it."""
+        if session := self.session_in(source):
+            self.end_lesson()
+            self.post_message(OpenScreen("run", session, place="alone"))
+            return
         try:
-            self.open(await asyncio.to_thread(read, str(source), overrides, self._threads))
+            study = next((it for it in self.studies[-1:] if it.folder == source), None)
+            self.open(study or opening or await asyncio.to_thread(self.read, source))
+        except (InputError, OSError) as error:
+            self.complain(error)
+
+    async def open_over(self, screen: Screen[None], source: str) -> None:
+        """One of a study's runs, from which escape leads back to `screen`."""
+        from ..scenarios.scenario import Scenario
+
+        try:
+            opening = await asyncio.to_thread(read, source, {}, self._threads)
+        except (InputError, OSError) as error:
+            return self.complain(error)
+        if screen.is_active:
+            self.pause_all()
+            if isinstance(opening, Scenario):
+                self.post_message(OpenScreen("run", self.start(opening)))
+            else:
+                self.post_message(OpenScreen("lab", None, opening))
+
+    async def delete(self, folder: Path) -> None:
+        """A run's record. If the run is open, it is closed first."""
+        if session := self.session_in(folder):
+            self.end_lesson()
+            if self.race and session in self.race.sessions:
+                self.race.pause()
+                self.race = None
+            await asyncio.to_thread(session.end)
+        try:
+            if folder.exists() and not await asyncio.to_thread(delete_run, folder):
+                self.notify(printable(f"The run is deleted. Other files remain in {folder}"), markup=False)
         except (InputError, OSError) as error:
             self.complain(error)
 

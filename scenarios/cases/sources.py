@@ -33,9 +33,17 @@ def names_copies(files: Sequence[str]) -> bool:
     return any(is_copy(Path(file)) or is_copy(Path(f"{Path(file).parent}.jsonl")) for file in files)
 
 
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def has_case_suffix(path: Path) -> bool:
+    return _suffix(path) in _SUFFIXES
+
+
 def is_case_file(path: Path) -> bool:
     """Whether it is a table and not TOML: by its name's ending if that is a usual one, and else by its first line."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = _suffix(path)
     if suffix in _SUFFIXES or suffix == ".toml" or not os.path.isfile(path):  # noqa: PTH113 - this never raises
         return suffix in _SUFFIXES
     return not _TOML_START.match(read_text(path)[:100_000])

@@ -1,4 +1,4 @@
-"""Where runs are recorded when nobody says."""
+"""Where runs are recorded when nobody says, and how they are found again and deleted."""
 
 import os
 import re
@@ -8,11 +8,25 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from ...engine.errors import InputError
+from ..cases.sources import SETS
 from ..verdicts import Verdict, recorded_verdict
-from .manifest import MANIFEST, ROWS, read_manifest
+from .manifest import (
+    CHECKPOINTS,
+    INITIAL,
+    MANIFEST,
+    ROWS,
+    SCENARIO,
+    case_file,
+    checkpoint_numbers,
+    checkpoint_path,
+    read_manifest,
+)
+
+STUDIES, STUDY_MANIFEST = Path("studies"), "study.json"
 
 
 def home() -> Path:
@@ -38,7 +52,39 @@ def new_folder(parent: Path, name: str) -> Path:
 
 
 def is_run_folder(path: Path) -> bool:
-    return (path / MANIFEST).is_file() or (path / ROWS).is_file()
+    return any(os.path.isfile(path / name) for name in (MANIFEST, ROWS))  # noqa: PTH113 - this never raises
+
+
+def is_study_folder(path: str | Path) -> bool:
+    return os.path.isfile(Path(path) / STUDY_MANIFEST)  # noqa: PTH113
+
+
+def delete_run(folder: Path) -> bool:
+    """Delete the record's own files, unless it is being written. False if the folder stays, as it holds others."""
+    read_manifest(folder)  # it must be a run
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            files = [checkpoint_path(folder, number) for number in checkpoint_numbers(folder)]
+            files += [*folder.glob(".*.part"), *folder.glob(f"{CHECKPOINTS}/.*.part")]
+            files += [folder / name for name in (*map(case_file, SETS), INITIAL, SCENARIO, ROWS, MANIFEST)]
+            for path in files:
+                path.unlink(missing_ok=True)
+    except Timeout:
+        raise InputError(f"{folder}: another process is writing a run here") from None
+    (folder / ".lock").unlink(missing_ok=True)
+    for empty in (folder / CHECKPOINTS, folder):
+        with suppress(OSError):
+            empty.rmdir()
+    return not folder.exists()
+
+
+def recent_studies(most: int = 5) -> list[tuple[Path, datetime]]:
+    """The newest study folders under the current one, and when each was last written."""
+    with suppress(OSError):
+        folders = [path.parent for path in STUDIES.absolute().glob(f"*/{STUDY_MANIFEST}")]
+        dated = [(folder, datetime.fromtimestamp(folder.stat().st_mtime)) for folder in folders]
+        return sorted(dated, key=lambda it: it[1], reverse=True)[:most]
+    return []
 
 
 @dataclass(frozen=True)

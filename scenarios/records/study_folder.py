@@ -10,7 +10,6 @@ cases/                 copies of any case files
 import hashlib
 import json
 import math
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -29,13 +28,15 @@ from ..schema.base import validate
 from ..schema.common import MeasuresSection
 from ..schema.study import Effort, SpecialistSettings
 from ..scores import SCORE_KEYS, recorded_scores, scores_text
+from .places import STUDY_MANIFEST
+from .places import is_study_folder as is_study_folder
 from .study_table import FLAGS, SCORES, row_of, run_cells
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
 """One line of `runs.csv`. A column that does not apply is left out."""
 
-MANIFEST, JOURNAL, TABLE = "study.json", "finished.jsonl", "runs.csv"
+MANIFEST, JOURNAL, TABLE = STUDY_MANIFEST, "finished.jsonl", "runs.csv"
 
 
 def _whole_plugin(plugin: dict[str, str]) -> dict[str, str]:
@@ -110,10 +111,6 @@ class _Run(BaseModel, strict=True):
     evaluations: int = 0
     last_generation: int = 0
     budget: int = 0
-
-
-def is_study_folder(path: str | Path) -> bool:
-    return os.path.isfile(Path(path) / MANIFEST)  # noqa: PTH113 - this never raises
 
 
 def condition_folder(folder: Path, condition: str) -> Path:

@@ -117,14 +117,14 @@ def effort(panels: Sequence[Panel], share: float) -> ReportSection | None:
         f"Evaluations up to the first solution, for the cheapest {share:.0%} of each condition's runs. {RANK_TESTS}",
         [charts.boxes("effort", caption, axis, panels, samples, marks, logarithmic=True, absent="too few solved")],
         [
-            Listing.of("effort", "Median of the cheapest runs", [_summary(group, share) for group in samples]),
+            Listing.of("effort", "Median of the cheapest runs", [effort_summary(group, share) for group in samples]),
             Listing.of("effort-tests", "Tests against the control", tests),
         ],
         [PaperTable.of("effort", what, method, panels, cells, marks)],
     )
 
 
-def _summary(group: ConditionRuns, share: float) -> dict[str, Any]:
+def effort_summary(group: ConditionRuns, share: float) -> dict[str, Any]:
     every, counted = costs(group), cheapest_count(share, len(group.runs))
     median = float(np.median(every[:counted]))
     # The median of the cheapest runs is a quantile of all of them, and has that quantile's interval.

@@ -12,6 +12,7 @@ from ..formats.files import read_toml, within
 from ..idle import Cause, check_effect, why_idle
 from ..kinds import is_study
 from ..loading import changed, load, load_among_others
+from ..records.places import STUDIES
 from ..records.study_folder import is_study_folder, read_manifest, read_rows, settings_path
 from ..records.study_table import COLUMNS
 from ..schema.base import validate
@@ -74,6 +75,11 @@ def load_study(
 def is_stored_study(source: str | Path) -> bool:
     is_built_in = str(source).casefold() in (*library.names("studies"), *library.names("scenarios"))
     return not is_built_in and is_study_folder(source)
+
+
+def default_folder(source: str | Path, study: Study) -> Path:
+    """Where its runs go when nobody says."""
+    return Path(source) if is_stored_study(source) else STUDIES / study.name
 
 
 def _refuse_idle_keys(

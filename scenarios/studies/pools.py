@@ -19,8 +19,9 @@ _CONNECT_SECONDS = 15
 
 
 @contextmanager
-def local_pool(jobs: int) -> Iterator[Submit]:
-    with process_pool(as_whole("jobs", jobs, 1)) as submit:
+def local_pool(jobs: int, quiet: bool = False) -> Iterator[Submit]:
+    """`quiet` drops whatever plugins print."""
+    with process_pool(as_whole("jobs", jobs, 1), quiet) as submit:
         yield partial(submit, run_job)
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -40,6 +40,8 @@ class StudyProgress:
     seconds: float = 0.0
     failures: list[Failure] = field(default_factory=list)
     finished: bool = False
+    so_far: Mapping[tuple[str, int], Row] = field(default_factory=dict)
+    """The folder's runs, by condition and replicate. It changes between calls of `go_on`."""
     rows: list[Row] = field(default_factory=list)
     """At the end, all that the folder holds."""
     stale: list[Path] = field(default_factory=list)
@@ -49,6 +51,36 @@ class StudyProgress:
     def seconds_left(self) -> float | None:
         made = self.done - self.found
         return self.seconds / made * (self.total - self.done) if made > 0 else None
+
+    def in_words(self, unit: str, timed: bool = True) -> str:
+        words = f"{self.done:,} of {self.total:,} {unit}" + f", {len(self.failures):,} failed" * bool(self.failures)
+        return f"{words}, about {_duration(self.seconds_left)} left" if timed and self.seconds_left else words
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def progress_of(study: Study, rows: Mapping[tuple[str, int], Row]) -> StudyProgress:
+    """How far a folder with these rows has come, while nothing runs."""
+    total = done = 0
+    for condition in study.conditions:
+        numbers = Shard().replicates(study, condition)
+        has_more = any(missing for _, missing in rounds(study, condition, numbers, rows))
+        total += (wanted := _wanted(study, len(numbers)))
+        done += min(_done(study, condition, numbers, rows), wanted - 1) if has_more else wanted
+    return StudyProgress(total, done, done, finished=done == total, so_far=rows)
+
+
+def _wanted(study: Study, runs: int) -> int:
+    return cheapest_count(study.effort.cheapest, runs) if study.effort and runs else runs
+
+
+def _done(study: Study, condition: Condition, numbers: list[int], rows: Mapping[tuple[str, int], Row]) -> int:
+    own = list(filter(None, (rows.get((condition.name, number)) for number in numbers)))
+    return min(sum(row["solved"] for row in own), _wanted(study, len(numbers))) if study.effort else len(own)
 
 
 class _Ticket(NamedTuple):
@@ -85,7 +117,7 @@ class _Runner:
         self.done = {condition: self._done(condition) for condition in study.conditions}
         self.paused: dict[Condition, dict[int, bytes | None]] = {condition: {} for condition in study.conditions}
         total, found = sum(map(self._wanted, study.conditions)), sum(self.done.values())
-        self.progress = StudyProgress(total, found, found)
+        self.progress = StudyProgress(total, found, found, so_far=writer.rows)
 
     def run(self, go_on: Callable[[StudyProgress], bool]) -> StudyProgress:
         # Conditions advance side by side, so that the time left is a fair guess and a partial study is balanced.
@@ -162,12 +194,10 @@ class _Runner:
         return following
 
     def _wanted(self, condition: Condition) -> int:
-        runs = len(self.replicates[condition])
-        return cheapest_count(self.study.effort.cheapest, runs) if self.study.effort and runs else runs
+        return _wanted(self.study, len(self.replicates[condition]))
 
     def _done(self, condition: Condition) -> int:
-        rows = list(filter(None, (self.writer.rows.get((condition.name, each)) for each in self.replicates[condition])))
-        return min(sum(row["solved"] for row in rows), self._wanted(condition)) if self.study.effort else len(rows)
+        return _done(self.study, condition, self.replicates[condition], self.writer.rows)
 
 
 def _result(future: Any) -> Outcome | str:

@@ -4,14 +4,18 @@ import hashlib
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, excerpt
+from ..compiling import compile_units, units_of
+from ..loading import notes_on
 from ..records.study_folder import Row
-from ..schema.study import Effort, cheapest_count
-from .replicates import Trial
+from ..scenario import Scenario
+from ..schema.base import validate
+from ..schema.study import Effort, StudyFile, cheapest_count
+from .replicates import EvolutionTrial, Trial
 
 _LARGEST_BUDGET = 2**62
 
@@ -36,6 +40,44 @@ class Study:
     seed: int
     effort: Effort | None
     conditions: tuple[Condition, ...]
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return [it.trial.scenario for it in self.conditions if isinstance(it.trial, EvolutionTrial)]
+
+    @property
+    def unit(self) -> str:
+        """What its progress is counted in."""
+        return "solutions" if self.effort else "runs"
+
+    def notes(self) -> list[str]:
+        """What a person should know as it starts."""
+        return list(dict.fromkeys(line for scenario in self.scenarios for line in notes_on(scenario)))
+
+    def size_in_words(self) -> str:
+        replicates, count = [it.replicates for it in self.conditions], len(self.conditions)
+        size = f"{count:,} condition{'s' * (count > 1)} × {_span(replicates)} replicate{'s' * (max(replicates) > 1)}"
+        size += f" = {sum(replicates):,} run{'s' * (sum(replicates) > 1)}"
+        if not (settings := [it.settings for it in self.scenarios]):
+            return f"{size}, in which nothing evolves."
+        size += f" of {_span([it.population for it in settings])} programs"
+        if self.effort:
+            return f"{size}, until {self.effort.cheapest:.0%} of each condition's have a solution."
+        if all(budgets := [it.stop.evaluations or 0 for it in settings]):
+            return f"{size}, each for up to {max(budgets):,} evaluations."
+        return f"{size}, each for up to {max(it.stop.generations for it in settings):,} generations."
+
+    def with_replicates(self, replicates: int) -> Study:
+        wanted = validate(StudyFile, {"replicates": replicates}).replicates
+        return replace(self, conditions=tuple(replace(it, replicates=wanted) for it in self.conditions))
+
+    def compile(self, processes: int) -> None:
+        """Before local workers start, or each would compile the same kernels."""
+        compile_units([unit for scenario in self.scenarios for unit in units_of(scenario)], processes)
+
+
+def _span(numbers: list[int]) -> str:
+    return f"{min(numbers):,}" + f" to {max(numbers):,}" * (len(set(numbers)) > 1)
 
 
 def replicate_seed(study_seed: int, condition: str, replicate: int) -> int:

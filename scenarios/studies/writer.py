@@ -138,8 +138,7 @@ class StudyWriter:
 @contextmanager
 def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
     """Start a folder, or go on with one that holds the same study. Only one process may."""
-    if not study_folder.is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
-        raise InputError(f"{folder}: this folder already holds other results; choose another with --out")
+    _refuse_other_work(folder)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock").acquire(blocking=False)
@@ -152,6 +151,17 @@ def writing(study: Study, folder: Path) -> Iterator[StudyWriter]:
         finally:
             if writer.begun:
                 writer.write_table()
+
+
+def rows_so_far(study: Study, folder: Path) -> dict[tuple[str, int], Row]:
+    """The runs that `writing` would find there. It refuses the same folders, and writes nothing."""
+    _refuse_other_work(folder)
+    return StudyWriter(study, folder).rows
+
+
+def _refuse_other_work(folder: Path) -> None:
+    if not study_folder.is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
+        raise InputError(f"{folder}: this folder already holds other results; choose another with --out")
 
 
 def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> StudyManifest:

@@ -10,12 +10,18 @@ PUSH = "change-simp-1", {"population": 60}
 LINEAR = "median-down-sampled", {"population": 60}
 
 
+def is_working(app):
+    """A file browser's loader waits for work as long as it is open."""
+    workers = [worker for worker in app.workers if worker.group != "_loader"]
+    return not all(worker.is_finished for worker in workers) or any(study.busy for study in app.studies)
+
+
 async def settle(pilot):
     """Wait until the engine has nothing left to do and the screen shows that. A running run must end by itself."""
     app, seen = pilot.app, None
     while True:
         await pilot.pause(0)
-        while any(not worker.is_finished for worker in app.workers):
+        while is_working(app):
             await asyncio.sleep(0.005)
         while any(session.busy for session in app.sessions) or (app.race and app.race.running):
             await asyncio.sleep(0.005)
@@ -26,7 +32,7 @@ async def settle(pilot):
         if state == seen and not any(session.busy for session in app.sessions):
             await pilot.pause()
             # On a busy machine, a key may only now have bubbled up to its binding.
-            if all(worker.is_finished for worker in app.workers):
+            if not is_working(app):
                 return
         seen = state
 

@@ -20,7 +20,7 @@ def open_app(
     what: Annotated[
         str | None,
         typer.Argument(
-            metavar="WHAT", help="A scenario, a file of cases, a run's folder, a lesson or an error matrix."
+            metavar="WHAT", help="A scenario, a file of cases, a run's folder, a lesson, a study or an error matrix."
         ),
     ] = None,
     scenario: Annotated[

@@ -45,12 +45,9 @@ def study(
     json: Json = False,
 ) -> None:
     """Run a study: conditions times replicates. Run it again to resume or extend it."""
-    from ...scenarios.compiling import compile_units, units_of
-    from ...scenarios.loading import notes_on
     from ...scenarios.scenario import all_cores
-    from ...scenarios.studies.loading import is_stored_study, load_study
+    from ...scenarios.studies.loading import default_folder, is_stored_study, load_study
     from ...scenarios.studies.pools import dask_pool, local_pool
-    from ...scenarios.studies.replicates import EvolutionTrial
     from ...scenarios.studies.runner import run_study
     from ...scenarios.studies.study import Shard
 
@@ -59,20 +56,18 @@ def study(
     part = Shard() if shard is None else Shard.parse(shard)
     given = {key: value for key, value in (("replicates", replicates), ("case_folder", cases)) if value is not None}
     design = load_study(source, overrides_from(seed, assignments) | given, problems or (), conditions or ())
-    scenarios = [it.trial.scenario for it in design.conditions if isinstance(it.trial, EvolutionTrial)]
-    for line in dict.fromkeys(line for scenario in scenarios for line in notes_on(scenario)):
+    for line in design.notes():
         note(single_line(line))
-    if scheduler is None and scenarios:
-        with compile_progress():  # or each worker would compile the same kernels
-            compile_units([unit for scenario in scenarios for unit in units_of(scenario)], jobs or all_cores())
-    out = out or (Path(source) if is_stored_study(source) else None)
-    out = out or Path("studies", design.name, "" if shard is None else f"shard-{part.number}-of-{part.of}")
-    unit = "solutions" if design.effort else "runs"
+    if scheduler is None:
+        with compile_progress():
+            design.compile(jobs or all_cores())
+    own = "" if shard is None or is_stored_study(source) else f"shard-{part.number}-of-{part.of}"
+    out = out or default_folder(source, design) / own
     pool = local_pool(jobs or all_cores()) if scheduler is None else dask_pool(scheduler)
     with pool as submit, deferred_signals() as interruption, progress() as update:
 
         def go_on(state: Progress) -> bool:
-            update(state.done / max(state.total, 1), _status(state, unit))
+            update(state.done / max(state.total, 1), state.in_words(design.unit))
             return not interruption.status
 
         with writing_to(out, "give the same command again"):
@@ -109,19 +104,6 @@ def _conclude(design: Study, state: Progress, out: Path, json: bool) -> None:
     for name, count in counts.items() if design.kind == "evolution" else ():
         say(f"{name:{max(map(len, counts))}}  {count.in_words(out, name)}")
     return say(f"{len(state.rows):,} run(s) in {out}; for tests and figures: lexiscope report {quote(str(out))}")
-
-
-def _status(state: Progress, unit: str) -> str:
-    status = f"{state.done:,} of {state.total:,} {unit}"
-    if state.failures:
-        status += f", {len(state.failures):,} failed"
-    return status if state.seconds_left is None else f"{status}, about {_duration(state.seconds_left)} left"
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def report(

@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import OptionList
+from textual.widgets import OptionList, Static
 
 from ..text import printable, single_line
 from ..widgets.options import Options
@@ -39,6 +40,29 @@ class Dialog[Answer](ModalScreen[Answer | None]):
     def on_click(self, click: events.Click) -> None:
         if click.widget is self:
             self.answer(None)
+
+
+class Question[Answer](Dialog[Answer]):
+    """Some text, and answers to choose from. The cursor starts on the first."""
+
+    AUTO_FOCUS = "Options"
+    DEFAULT_CSS = """
+    Question VerticalScroll { height: auto; max-height: 60vh; scrollbar-size-vertical: 1; }
+    Question Options { margin-top: 1; background: $background; }
+    """
+
+    def __init__(self, title: str, text: str, options: Sequence[tuple[Answer | None, str]]) -> None:
+        super().__init__()
+        self._heading, self._text, self._options = title, text, options
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="box dialog") as box:
+            box.border_title, box.border_subtitle = Content(single_line(self._heading)), "↑↓ enter · esc closes"
+            yield VerticalScroll(Static(printable(self._text), markup=False))
+            yield Options(*(Content.styled(f" {name}", "bold") for _, name in self._options), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(self._options[event.option_index][0])
 
 
 class Menu[Answer](Dialog[Answer]):

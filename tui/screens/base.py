@@ -1,8 +1,6 @@
 """What every screen has, with or without a run: help, a panel that fills the screen, and the footer."""
 
 from abc import abstractmethod
-from itertools import count
-from pathlib import Path
 from typing import ClassVar, cast
 
 from textual.app import ComposeResult
@@ -11,7 +9,6 @@ from textual.containers import VerticalGroup
 from textual.screen import Screen
 
 from ..dialogs.keys import HelpDialog
-from ..text import explain, printable
 from ..widgets.chrome.key_bar import KeyBar
 from ..widgets.chrome.lesson_box import LessonBox
 from ..workspace import Workspace
@@ -84,18 +81,3 @@ class BaseScreen(Screen[None]):
     def action_leave(self) -> None:
         if self.is_active and len(self.app.screen_stack) > 1:
             self.app.pop_screen()
-
-    def save_new(self, stem: str, suffix: str, text: str, what: str) -> None:
-        """In the current folder, and never over a file that is there."""
-        for number in count(1):
-            path = Path(f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}")
-            try:
-                with path.open("x", encoding="utf-8") as file:
-                    file.write(text)
-            except FileExistsError:
-                continue
-            except OSError as error:
-                self.notify(f"Not saved: {path}: {explain(error)}", severity="error", markup=False)
-            else:
-                self.notify(printable(f"Saved {what} in {path.resolve()}"), markup=False)
-            return

@@ -167,4 +167,4 @@ class LabScreen(BaseScreen):
             self._editor.replace(Matrix.of(errors, frame.generation.width))
 
     def action_save(self) -> None:
-        self.save_new("errors", ".csv", matrix_text(self._editor.matrix), "the matrix")
+        self.lexiscope.save_new("errors", ".csv", matrix_text(self._editor.matrix), "the matrix")

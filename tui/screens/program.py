@@ -239,4 +239,4 @@ class ProgramScreen(SessionScreen):
                 if isinstance(index, Found)
                 else f"{generation.number}-program-{index}"
             )
-            self.save_new(f"generation-{name}", ".txt", text, "both forms")
+            self.lexiscope.save_new(f"generation-{name}", ".txt", text, "both forms")

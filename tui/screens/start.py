@@ -1,7 +1,10 @@
 """The first screen: what there is to try. It must not import the engine."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import work
@@ -13,16 +16,22 @@ from textual.widgets import OptionList, Static
 
 from ...engine.errors import InputError
 from ...scenarios import library
-from ...scenarios.records.places import RecentRun, recent_runs
+from ...scenarios.records.places import RecentRun, is_run_folder, recent_runs, recent_studies
+from ..dialogs.base import Question
 from ..text import printable, single_line
 from ..widgets.options import Item, Shelf
-from ..workspace import OpenScreen
+from ..workspace import Opening, OpenScreen
 from .base import BaseScreen
 
 if TYPE_CHECKING:
     from ...scenarios.scenario import Scenario
 
 _REFRESH_SECONDS = 1
+_STUDIES = "studies"
+_RECENT_HELP = (
+    "Every run is recorded as it goes. Open one to look back or to go on. One that you only looked at, at generation "
+    "0, is not kept. The studies under the current folder are here too."
+)
 _LOGO = """\
 ╷  ╭─╴╲ ╱╷╭─╮╭─╴╭─╮╭─╮╭─╴
 │  ├╴  ╳ │╰─╮│  │ │├─╯├╴
@@ -39,6 +48,8 @@ class StartScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "app.focus_next", "next list", key_display="←→", priority=True),
         Binding("left", "app.focus_previous", show=False, priority=True),
+        Binding("o", "browse", "open a file", tooltip="Open cases, a scenario, a lesson, a study or a run from a file"),
+        Binding("d,delete", "delete", "delete", tooltip="Delete the chosen run, after asking"),
         Binding("s", "settings", "settings", tooltip="Change the chosen scenario's settings before it starts"),
         Binding("l", "lab", "lab", tooltip="Try selection schemes on a small error matrix"),
         Binding("escape", "leave", "to the run", tooltip="Return to the run that is open"),
@@ -50,8 +61,10 @@ class StartScreen(BaseScreen):
         super().__init__()
         self._lessons = Shelf("Lessons", "Guided tours of one idea each, on a live run. Each takes a few minutes.")
         self._scenarios = Shelf("Scenarios", "Experiments and benchmarks, ready to run. Press s to change one first.")
-        self._recent = Shelf("Recent runs", "Every run is recorded as it goes. Open one to look back or to go on.")
+        self._recent = Shelf("Recent runs", _RECENT_HELP)
         self._entries = library.entries("scenarios")
+        self._entries += [replace(entry, suite=_STUDIES) for entry in library.entries("studies")]
+        self._browsed = Path.cwd()
         self._unfolded: set[str] = set()
         self._about = Static(id="about", classes="box", markup=False)
 
@@ -62,10 +75,10 @@ class StartScreen(BaseScreen):
             yield self._about
 
     def on_mount(self) -> None:
-        lessons = enumerate(library.entries("lessons"), 1)
-        self._lessons.fill([_item(entry, (f" {number} ", "bold"), entry.title) for number, entry in lessons])
+        lessons = library.entries("lessons")
+        self._lessons.fill([_item(it, (f" {it.name.partition('-')[0]} ", "bold"), it.title) for it in lessons])
         self._fill_scenarios()
-        self._scenarios.highlighted = len(library.groups())
+        self._scenarios.highlighted = len(library.groups()) + 1
         self.set_interval(_REFRESH_SECONDS, self._keep_recent_current)
 
     def on_resize(self) -> None:
@@ -74,7 +87,7 @@ class StartScreen(BaseScreen):
     def _fill_scenarios(self) -> None:
         """Each suite is one line until it is unfolded, so that it hides nothing else."""
         items, wide = [], self.app.size.width >= 130
-        for suite in (*library.groups(), None):
+        for suite in (_STUDIES, *library.groups(), None):
             entries = [entry for entry in self._entries if entry.suite == suite]
             if suite:
                 items.append(_suite_item(suite, len(entries), suite in self._unfolded))
@@ -87,8 +100,8 @@ class StartScreen(BaseScreen):
 
     def _fold_or_unfold(self, item: Item) -> bool:
         """Whether the item is a suite's."""
-        if is_suite := item.source in library.groups():
-            self._unfolded ^= {str(item.source)}
+        if is_suite := isinstance(item.source, str) and item.source.endswith("/"):
+            self._unfolded ^= {str(item.source).removesuffix("/")}
             self._fill_scenarios()
         return is_suite
 
@@ -109,12 +122,28 @@ class StartScreen(BaseScreen):
         for session in self.lexiscope.sessions:
             if session.frame and not session.closing and (latest := session.run.latest) and session.run.out:
                 folder, generation = session.run.out.absolute(), latest.generation
-                if folder in runs:
+                if session.untouched and session is not self.lexiscope.current:
+                    runs.pop(folder, None)
+                elif folder in runs:
                     verdict = session.verdict if generation.solution else None
                     runs[folder] = replace(
                         runs[folder], generation=generation.number, verdict=verdict, finished=session.run.finished
                     )
-        return [_recent_item(run) for run in runs.values()]
+        wide, studies = self.app.size.width >= 130, dict.fromkeys(it.folder for it in self.lexiscope.studies[-1:])
+        dated = [(run.when, _recent_item(run, wide)) for run in runs.values()]
+        dated += [
+            (when, self._study_item(folder, when, wide)) for folder, when in recent_studies() if folder not in studies
+        ]
+        items = [item for _, item in sorted(dated, key=lambda it: it[0], reverse=True)]
+        return [*(self._study_item(folder, datetime.now(), wide) for folder in studies), *items]
+
+    def _study_item(self, folder: Path, when: datetime, wide: bool) -> Item:
+        name, state = single_line(folder.name), "study"
+        for session in self.lexiscope.studies[-1:]:
+            if session.folder == folder:
+                state = f"{'▶ ' * session.playing}study, {session.progress.in_words(session.study.unit, timed=False)}"
+        line = Content.assemble(_date(when, wide), (f"{state} · ", "bold"), name)
+        return Item(folder, line, name, printable(f"A study. Open it to see how it stands, or to go on.\n{folder}"))
 
     def on_descendant_focus(self) -> None:
         self._describe()
@@ -126,6 +155,7 @@ class StartScreen(BaseScreen):
         if isinstance(self.focused, Shelf) and (item := self.focused.item):
             self._about.border_title = Content(item.title)
             self._about.update(item.about)
+            self.refresh_bindings()
 
     @work(exclusive=True)
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -135,6 +165,9 @@ class StartScreen(BaseScreen):
             self._describe()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "delete":
+            item = self._recent.item if self.focused is self._recent else None
+            return bool(item and is_run_folder(Path(item.source)))
         return action != "leave" or bool(self.lexiscope.current and not self.lexiscope.current.closing)
 
     def action_leave(self) -> None:
@@ -145,26 +178,67 @@ class StartScreen(BaseScreen):
         self.lexiscope.end_lesson()
         self.app.post_message(OpenScreen("lab", None, place="alone"))
 
-    @work(exclusive=True)
-    async def action_settings(self) -> None:
-        from ..dialogs.settings import SettingsDialog
+    def action_delete(self) -> None:
+        async def delete(folder: Path) -> None:
+            await self.lexiscope.delete(folder)
+            self._keep_recent_current()
 
-        app, item = self.lexiscope, self._scenarios.item
+        if item := self._recent.item:
+            text = f"{item.title}\n{item.about}\n\nIts record is deleted for good."
+            question = Question("Delete this run?", text, [(None, "Keep it"), (Path(item.source), "Delete it")])
+            question.ask(self.app, lambda folder: self.run_worker(delete(folder), group="deleting"))
+
+    def action_browse(self) -> None:
+        from ..dialogs.files import FileDialog
+
+        FileDialog(self._browsed, self.lexiscope.read).ask(self.app, lambda found: self._open_file(*found))
+
+    @work(exclusive=True)
+    async def _open_file(self, path: Path, opening: Opening) -> None:
+        """Which column is the answer is a guess, so that is shown before anything runs."""
+        from ...scenarios.loading import notes_on
+        from ...scenarios.scenario import Scenario
+
+        self._browsed = path.parent
+        if not (isinstance(opening, Scenario) and opening.reading):
+            return await self.lexiscope.open_source(path, opening)
+        options: list[tuple[Callable[[], object], str]] = [
+            (lambda: self.lexiscope.open(opening, is_explained=True), "Open it"),
+            (lambda: self._offer_settings(path, "problem."), "Choose other columns or settings…"),
+        ]
+        Question(path.name, "\n\n".join(notes_on(opening)), options).ask(self.app, lambda act: act())
+
+    def action_settings(self) -> None:
+        item = self._scenarios.item
         assert item is not None
-        if self._fold_or_unfold(item):
-            return
+        if item.source in library.names("studies"):
+            self.notify("A study has no settings here. Open it to choose its replicates.")
+        elif not self._fold_or_unfold(item):
+            self._offer_settings(item.source)
+
+    @work(exclusive=True)
+    async def _offer_settings(self, source: str | Path, first: str = "") -> None:
+        from ..dialogs.settings import SettingsDialog, Settled
+
+        app = self.lexiscope
 
         def build(overrides: dict[str, Any]) -> Scenario:
             from ...scenarios.loading import load
 
-            return load(item.source, app.overrides | overrides, live=True)
+            return load(source, app.overrides | overrides, live=True)
+
+        def start(settled: Settled) -> None:
+            app.open(settled.scenario)
+            app.sessions[-1].can_be_remade = not settled.overrides  # its record alone has what was typed
 
         try:
-            form = SettingsDialog(await asyncio.to_thread(build, {}), f"Settings: {item.source}", build)
+            form = SettingsDialog(
+                await asyncio.to_thread(build, {}), f"Settings: {Path(source).name}", build, first=first
+            )
         except InputError as error:
             return app.complain(error)
         if self.is_active:
-            form.ask(app, lambda settled: app.open(settled.scenario))
+            form.ask(app, start)
 
 
 def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
@@ -172,16 +246,25 @@ def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
 
 
 def _suite_item(suite: str, count: int, unfolded: bool) -> Item:
-    line = Content.assemble((f" {'▾' if unfolded else '▸'} {suite.upper()}", "bold"), f" · {count} problems")
-    about = f"{count} problems from the literature, ready to run. Enter {'hides' if unfolded else 'shows'} them."
-    return Item(suite, line, library.groups()[suite], about)
+    size, title, about = f"{count} problems", library.groups().get(suite), "from the literature, ready to run"
+    if title is None:
+        size, title, about = f"{count} studies", "Many runs, compared", "that run several conditions, each many times"
+    line = Content.assemble((f" {'▾' if unfolded else '▸'} {suite.upper()}", "bold"), f" · {size}")
+    return Item(f"{suite}/", line, title, f"{size} {about}. Enter {'hides' if unfolded else 'shows'} them.")
 
 
-def _recent_item(run: RecentRun) -> Item:
+def _date(when: datetime, wide: bool) -> tuple[str, str]:
+    detail = " %Y" if when.year != datetime.now().year else " %H:%M" * wide
+    return f" {when:%d %b{detail}} ", "$text-muted"
+
+
+def _recent_item(run: RecentRun, wide: bool) -> Item:
     title = single_line(run.title)
     mark, state = ("■", "Finished") if run.finished else ("‖", "Unfinished")
     if run.verdict:
         mark, state = f"{run.verdict.label} ·", f"{run.verdict.brief.capitalize()}. {state}"
-    line = Content.assemble((f" {mark} ", "bold"), f"gen {run.generation:,} · {title} · seed {run.seed}")
+    line = Content.assemble(
+        _date(run.when, wide), (f"{mark} ", "bold"), f"gen {run.generation:,} · {title} · seed {run.seed}"
+    )
     about = f"{state} at generation {run.generation:,}, seed {run.seed}, {run.when:%d %b %Y %H:%M}.\n{run.folder}"
     return Item(run.folder, line, title, printable(about))

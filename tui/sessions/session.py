@@ -5,6 +5,7 @@ import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from shlex import quote
@@ -12,7 +13,7 @@ from typing import Any
 
 from ...engine.errors import InputError
 from ...scenarios.inspection.events import Goal, to_generation
-from ...scenarios.records.places import app_runs_folder, new_folder
+from ...scenarios.records.places import app_runs_folder, delete_run, new_folder
 from ...scenarios.runs.run import Frame, Run
 from ...scenarios.runs.timeline import Progress
 from ...scenarios.scenario import Scenario
@@ -69,6 +70,8 @@ class Session(EngineThread):
         self.goal: Goal | None = None
         self.pace = Pace()
         self.warning: str | None = None
+        self.can_be_remade = not isinstance(source, Run)
+        """Whether its record may go if the run never leaves generation 0."""
         self._playing = False
         self._ticked = self._quiet_until = 0.0
         self._examined: object = None
@@ -97,6 +100,11 @@ class Session(EngineThread):
     @property
     def can_advance(self) -> bool:
         return self.can_extend or (self.rewound and not self.failure and not self.closing)
+
+    @property
+    def untouched(self) -> bool:
+        """It was only looked at, so its record holds nothing that opening it again would not."""
+        return self.can_be_remade and self.last_number < 1 and not (self.frame and self.run.finished)
 
     @property
     def last_word(self) -> str | None:
@@ -248,6 +256,9 @@ class Session(EngineThread):
     def _finish(self) -> None:
         if hasattr(self, "run"):
             self.run.close()
+            if self.untouched and self.run.out:
+                with suppress(InputError, OSError):
+                    delete_run(self.run.out)
 
     def _blame(self, error: Exception) -> str:
         if not (isinstance(error, OSError) and self._resuming):

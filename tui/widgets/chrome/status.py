@@ -8,6 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from ....scenarios.compiling import share_compiled
 from ....scenarios.inspection.numbers import compact
 from ....scenarios.scores import SCORE_NAMES, score_text
 from ...sessions.session import Session
@@ -103,26 +104,46 @@ class StatusLine(TopLine):
         return badge(text, colour)
 
 
+def _bar(share: float) -> str:
+    return f"{'█' * int(20 * share):░<20}"
+
+
+class CompileClock:
+    """Says how far a compile is. Parts differ in length, so the seconds show that it is alive."""
+
+    def __init__(self) -> None:
+        self._began: float | None = None
+
+    def words(self, status: str) -> str:
+        """Call it with an empty status too, which ends the compile."""
+        now = time.monotonic()
+        self._began = (self._began or now) if status else None
+        if self._began is None:
+            return ""
+        bar = "" if (share := share_compiled(status)) is None else f"{_bar(share)} "
+        return (
+            f"Compiling for this machine, which happens once: {now - self._began:.0f} s so far.\n"
+            f"{_SPINNER[int(now * 4) % len(_SPINNER)]} {bar}{status}"
+        )
+
+
 class Notice(Static):
     """A failure, a compile in progress, a warning or who made a generation. It takes no room while there is none."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(markup=False)
-        self._session = session
+        super().__init__(markup=False, classes="notice")
+        self._session, self._clock = session, CompileClock()
         self.display = False
 
     def show(self) -> None:
         session, text = self._session, self._session.warning or self._maker()
+        compiling = self._clock.words(session.compiling)
         if session.failure:
             text = session.failure
-        elif session.compiling:
-            text = (
-                "Compiling for this machine. This happens once, and takes 10 to 20 seconds.\n"
-                f"{_SPINNER[int(time.monotonic() * 4) % len(_SPINNER)]} {session.compiling}"
-            )
+        elif compiling:
+            text = compiling
         elif (task := session.task) and task.total:
-            filled = 20 * task.done // task.total
-            text = f"{task.label}  {'█' * filled:░<20} {task.done:,}/{task.total:,}  esc cancels"
+            text = f"{task.label}  {_bar(task.done / task.total)} {task.done:,}/{task.total:,}  esc cancels"
         text = printable(text or "")
         if text != self.content:
             self.update(text)

@@ -19,7 +19,7 @@ from .pictures import picture_of
 from .preferences import remember, remembered
 from .screens.base import BaseScreen
 from .screens.start import StartScreen
-from .terminal import resume_only_on_a_terminal
+from .terminal import let_workers_start, resume_only_on_a_terminal
 from .text import printable
 from .themes import DARK, LIGHT
 from .warm_up import warm_up
@@ -63,7 +63,7 @@ class Lexiscope(Workspace):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
         Binding("ctrl+t", "switch_theme", "theme", priority=True, tooltip="Switch between light and dark"),
-        Binding("ctrl+g,f12", "picture", "picture", priority=True, tooltip="Save the screen as a picture, in SVG"),
+        Binding("ctrl+g,f12", "picture", "picture", False, priority=True, tooltip="Save the screen as a picture, in SVG"),
         Binding("ctrl+p", "palette", "commands", tooltip="Find any action by name"),
         Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
         Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),
@@ -91,6 +91,7 @@ class Lexiscope(Workspace):
         return StartScreen()
 
     def on_mount(self) -> None:
+        let_workers_start()
         if threading.current_thread() is threading.main_thread():
             loop = asyncio.get_running_loop()
 

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, redirect_stderr, suppress
 from types import FrameType
 from typing import Any
 
@@ -51,3 +51,10 @@ def resume_only_on_a_terminal() -> None:
                 resume(number, frame)
 
         signal.signal(signal.SIGCONT, guarded)
+
+
+def let_workers_start() -> None:
+    """A first worker process is handed the descriptor of `sys.stderr`, and Textual's stand-in for that gives -1."""
+    with suppress(OSError):  # a stream that has none is passed over
+        if sys.stderr.fileno() < 0:
+            sys.stderr.fileno = lambda: 2  # type: ignore[method-assign]

@@ -41,6 +41,11 @@ def explain(error: BaseException) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
+def explain_in(file: Path, error: BaseException) -> str:
+    """Where the file's folder is plain to see already."""
+    return explain(error).replace(str(file), file.name)
+
+
 def shown(value: Any, kind: str = "label") -> str:
     """On one line. Any text but a label is quoted, so that its spaces and newlines can be seen."""
     if isinstance(value, bool):

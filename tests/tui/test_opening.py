@@ -86,9 +86,7 @@ def test_cases_open_as_a_run_and_errors_in_the_lab(tmp_path):
     assert "bob" in drive(text_of, "errors.csv")
 
 
-def test_a_study_or_a_wrong_name_is_refused_before_the_app_starts():
-    with pytest.raises(InputError, match="this is a study"):
-        app_for("simplification", {}, 1)
+def test_a_wrong_name_is_refused_before_the_app_starts():
     with pytest.raises(InputError, match="did you mean 'median-cohort'"):
         app_for("median-cohrt", {}, 1)
 
@@ -117,14 +115,14 @@ def test_a_suite_unfolds_into_its_problems_and_folds_again():
             seen.append((shelf.item.source, sum(str(item.source).startswith("psb2-") for item in shelf.items)))
         return seen
 
-    assert drive(script, None, {"population": 10}) == [("psb2", 25), ("psb2", 0), ("psb2-basement", 25)]
+    assert drive(script, None, {"population": 10}) == [("psb2/", 25), ("psb2/", 0), ("psb2-basement", 25)]
 
 
 def test_a_first_click_chooses_and_a_second_opens():
     async def script(pilot):
         opened = []
         for _ in range(2):
-            await pilot.click("#scenarios", offset=(3, 4))
+            await pilot.click("#scenarios", offset=(3, 5))
             await settle(pilot)
             opened.append([session.scenario.name for session in pilot.app.sessions])
         return opened

@@ -19,7 +19,7 @@ from textual.widgets.tree import TreeNode
 from ...engine.errors import InputError
 from ...scenarios.cases.sources import has_case_suffix
 from ...scenarios.records.places import is_run_folder, is_study_folder
-from ..text import explain, printable, typed_path
+from ..text import explain_in, printable, typed_path
 from .base import Dialog
 
 _ADVICE = (
@@ -88,6 +88,9 @@ class FileDialog[Opened](Dialog[tuple[Path, Opened]]):
             yield self._tree
             yield self._advice
 
+    def on_mount(self) -> None:
+        self._tree.cursor_line = 0
+
     def key_slash(self) -> None:
         self._path.focus()
 
@@ -99,7 +102,7 @@ class FileDialog[Opened](Dialog[tuple[Path, Opened]]):
 
     def _show(self, folder: Path) -> None:
         self._tree.path, self._path.value = folder, printable(str(folder))
-        self._tree.focus()
+        self._tree.focus().cursor_line = 0
         self._say(_ADVICE)
 
     def _say(self, text: str, is_failure: bool = False) -> None:
@@ -121,4 +124,4 @@ class FileDialog[Opened](Dialog[tuple[Path, Opened]]):
         try:
             self.answer((path, await asyncio.to_thread(self._read, path)))
         except (InputError, OSError) as error:
-            self._say(f"✗ {explain(error)}".replace(f"{path.parent}{os.sep}", ""), is_failure=True)
+            self._say(f"✗ {explain_in(path, error)}", is_failure=True)

@@ -143,14 +143,13 @@ class SettingsDialog(Dialog[Settled]):
         heading: str,
         build: Callable[[dict[str, Any]], Scenario],
         wanted: Callable[[str], bool] = bool,
-        first: str = "",
     ) -> None:
         super().__init__()
         self._scenario, self._heading, self._build = scenario, heading, build
         self._fields = {field.key: field for field in fields_of(scenario.settings) if wanted(field.key)}
         del self._fields["description"]
         self._editors = {key: _editor(field) for key, field in self._fields.items()}
-        self._editors[next(key for key in self._editors if key.startswith(first or "seed"))].id = "first"
+        self._editors["seed"].id = "first"
         self._advice = Static(id="advice", markup=False)
 
     @classmethod

@@ -18,7 +18,7 @@ from ...engine.errors import InputError
 from ...scenarios import library
 from ...scenarios.records.places import RecentRun, is_run_folder, recent_runs, recent_studies
 from ..dialogs.base import Question
-from ..text import printable, single_line
+from ..text import explain_in, printable, single_line
 from ..widgets.options import Item, Shelf
 from ..workspace import Opening, OpenScreen
 from .base import BaseScreen
@@ -191,22 +191,64 @@ class StartScreen(BaseScreen):
     def action_browse(self) -> None:
         from ..dialogs.files import FileDialog
 
-        FileDialog(self._browsed, self.lexiscope.read).ask(self.app, lambda found: self._open_file(*found))
+        def read(path: Path) -> Opening | InputError:
+            from ..dialogs.columns import is_about_columns
+
+            try:
+                return self.lexiscope.read(path)
+            except InputError as error:
+                if is_about_columns(error):
+                    return error
+                raise
+
+        FileDialog(self._browsed, read).ask(self.app, lambda found: self._open_file(*found))
 
     @work(exclusive=True)
-    async def _open_file(self, path: Path, opening: Opening) -> None:
-        """Which column is the answer is a guess, so that is shown before anything runs."""
-        from ...scenarios.loading import notes_on
+    async def _open_file(self, path: Path, opening: Opening | InputError) -> None:
         from ...scenarios.scenario import Scenario
+        from ..dialogs.columns import ColumnsDialog
 
         self._browsed = path.parent
-        if not (isinstance(opening, Scenario) and opening.reading):
-            return await self.lexiscope.open_source(path, opening)
+        if isinstance(opening, InputError):
+            form = ColumnsDialog(path, explain_in(path, opening), self._builder(path, {}))
+            form.ask(self.app, lambda settled: self._show_columns(path, *settled))
+        elif isinstance(opening, Scenario) and opening.reading:
+            self._show_columns(path, opening, {})
+        else:
+            await self.lexiscope.open_source(path, opening)
+
+    def _show_columns(self, path: Path, scenario: Scenario, chosen: dict[str, Any]) -> None:
+        """Which column is the answer may be a guess, so that is shown before anything runs."""
+        from ...scenarios.loading import notes_on
+        from ..dialogs.columns import ColumnsDialog
+
+        assert scenario.reading is not None
+        first, notes = scenario.reading.sources[0], [it.replace(str(path), path.name) for it in notes_on(scenario)]
+
+        def choose() -> None:
+            form = ColumnsDialog(path, notes[0], self._builder(path, {}), (first.inputs, first.outputs))
+            form.ask(self.app, lambda settled: self._show_columns(path, *settled))
+
         options: list[tuple[Callable[[], object], str]] = [
-            (lambda: self.lexiscope.open(opening, is_explained=True), "Open it"),
-            (lambda: self._offer_settings(path, "problem."), "Choose other columns or settings…"),
+            (lambda: self._start(scenario, chosen, is_explained=True), "Open it"),
+            (choose, "Choose other columns…"),
+            (lambda: self._offer_settings(path, chosen), "Change the settings first…"),
         ]
-        Question(path.name, "\n\n".join(notes_on(opening)), options).ask(self.app, lambda act: act())
+        Question(path.name, "\n\n".join(notes), options).ask(self.app, lambda act: act())
+
+    def _builder(self, source: str | Path, chosen: dict[str, Any]) -> Callable[[dict[str, Any]], Scenario]:
+        given = self.lexiscope.overrides | chosen
+
+        def build(overrides: dict[str, Any]) -> Scenario:
+            from ...scenarios.loading import load
+
+            return load(source, given | overrides, live=True)
+
+        return build
+
+    def _start(self, scenario: Scenario, typed: dict[str, Any], is_explained: bool = False) -> None:
+        self.lexiscope.open(scenario, is_explained)
+        self.lexiscope.sessions[-1].can_be_remade = not typed  # only its record has what was typed
 
     def action_settings(self) -> None:
         item = self._scenarios.item
@@ -214,31 +256,19 @@ class StartScreen(BaseScreen):
         if item.source in library.names("studies"):
             self.notify("A study has no settings here. Open it to choose its replicates.")
         elif not self._fold_or_unfold(item):
-            self._offer_settings(item.source)
+            self._offer_settings(item.source, {})
 
     @work(exclusive=True)
-    async def _offer_settings(self, source: str | Path, first: str = "") -> None:
-        from ..dialogs.settings import SettingsDialog, Settled
+    async def _offer_settings(self, source: str | Path, chosen: dict[str, Any]) -> None:
+        from ..dialogs.settings import SettingsDialog
 
-        app = self.lexiscope
-
-        def build(overrides: dict[str, Any]) -> Scenario:
-            from ...scenarios.loading import load
-
-            return load(source, app.overrides | overrides, live=True)
-
-        def start(settled: Settled) -> None:
-            app.open(settled.scenario)
-            app.sessions[-1].can_be_remade = not settled.overrides  # its record alone has what was typed
-
+        build = self._builder(source, chosen)
         try:
-            form = SettingsDialog(
-                await asyncio.to_thread(build, {}), f"Settings: {Path(source).name}", build, first=first
-            )
+            form = SettingsDialog(await asyncio.to_thread(build, {}), f"Settings: {Path(source).name}", build)
         except InputError as error:
-            return app.complain(error)
+            return self.lexiscope.complain(error)
         if self.is_active:
-            form.ask(app, start)
+            form.ask(self.app, lambda settled: self._start(settled.scenario, chosen | settled.overrides))
 
 
 def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:

@@ -1,6 +1,7 @@
 """A study's conditions, the runs of one of them, and the lines above both."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ from .base.table import Cell, Column, Table
 from .chrome.status import TopLine, badge
 
 _NARROWEST_AXIS = 14
+_TAGS = re.compile(r"(?: [01]{16})+")
 
 
 def _number(value: float, unit: Unit) -> str:
@@ -67,7 +69,7 @@ class Conditions(Table):
         "the runs that have finished, and what they came to: how many solved the problem, or generalise (they also "
         "pass the validation cases), or their median score. A study of effort has the median evaluations of the "
         "cheapest runs, once those are known; one of specialists has the specialist's median survival.\n\n"
-        "● is that figure, and ├──┤ its 95% interval, which narrows as runs come in: Wilson's for a share, and from "
+        "● is that figure, and [──] its 95% interval, which narrows as runs come in: Wilson's for a share, and from "
         "the order of the runs for a median, which takes six. Runs that succeed often finish first, so early figures "
         "flatter. The report has the tests of whether conditions differ."
     )
@@ -132,7 +134,7 @@ class Conditions(Table):
             round((scale(it.value if math.isnan(end) else end) - first) / (last - first) * (width - 1))
             for end in (it.low, it.value, it.high)
         )
-        drawn = "├".ljust(middle - low, "─")[: middle - low] + "●" + "┤".rjust(high - middle, "─")[: high - middle]
+        drawn = "[".ljust(middle - low, "─")[: middle - low] + "●" + "]".rjust(high - middle, "─")[: high - middle]
         return [
             Segment("·" * low, inks.faint),
             Segment(drawn, inks.primary),
@@ -144,7 +146,7 @@ class Runs(Table):
     heading = "Runs"
     help = (
         "The finished runs of the chosen condition. The generation and the evaluations are those of the first "
-        "solution, or else of the run's end. The program is the solution or the best one, simplified.\n\n"
+        "solution, or else of the run's end. The program is the solution or the best one, simplified, without any tags.\n\n"
         "Enter opens a run at generation 0. It has the same seed, so space makes the very same run again."
     )
     empty = "None has finished yet."
@@ -194,7 +196,7 @@ class Runs(Table):
             unsolved = "unsolved" if math.isnan(error) else f"unsolved, error {short_error(error)}"
             cells.append(("stopped at a budget" if "budget" in run else unsolved, inks.muted))
         generation = _figure(run, "generation" if "generation" in run else "last_generation")
-        program = "; ".join(filter(None, map(single_line, str(run.get("program", ""))[:1000].splitlines())))
+        program = "; ".join(map(single_line, _TAGS.sub("", str(run.get("program", ""))[:3000]).splitlines()))
         cost = _number(_figure(run, "evaluations"), "evaluations")
         return [*cells, (f"{generation:,.0f}", inks.text), (cost, inks.text), (program, inks.muted)]
 

@@ -63,7 +63,9 @@ class Lexiscope(Workspace):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q", "quit", "quit", tooltip="Complete the run's record and leave"),
         Binding("ctrl+t", "switch_theme", "theme", priority=True, tooltip="Switch between light and dark"),
-        Binding("ctrl+g,f12", "picture", "picture", False, priority=True, tooltip="Save the screen as a picture, in SVG"),
+        Binding(
+            "ctrl+g,f12", "picture", "picture", False, priority=True, tooltip="Save the screen as a picture, in SVG"
+        ),
         Binding("ctrl+p", "palette", "commands", tooltip="Find any action by name"),
         Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
         Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),

@@ -79,7 +79,7 @@ def test_a_picture_replaces_nothing_and_the_theme_is_remembered():
 
     assert str(Path("lexiscope-2.svg").resolve()) in drive(script)
     svg = Path("lexiscope-2.svg").read_text(encoding="utf-8")
-    assert "Lessons" in ElementTree.fromstring(svg).itertext() and "url(\"http" not in svg
+    assert "Lessons" in ElementTree.fromstring(svg).itertext() and 'url("http' not in svg
     assert Path("lexiscope.svg").read_text() == "mine" and app_for(None, {}, 1).theme == "lexiscope-light"
 
 

@@ -146,7 +146,7 @@ class Runs(Table):
     heading = "Runs"
     help = (
         "The finished runs of the chosen condition. The generation and the evaluations are those of the first "
-        "solution, or else of the run's end. The program is the solution or the best one, simplified, without any tags.\n\n"
+        "solution, or else of the run's end. The program is the best one, simplified, with no tags.\n\n"
         "Enter opens a run at generation 0. It has the same seed, so space makes the very same run again."
     )
     empty = "None has finished yet."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -84,6 +84,8 @@ class Method:
         if self.function is None and self.name not in METHODS:
             raise InputError(unknown("method", self.name, METHODS))
         object.__setattr__(self, "function", self.function or METHODS[self.name].function)
+        if (given := cast(object, self.function)) and callable(given) and not isinstance(given, Function):
+            object.__setattr__(self, "function", Function.of(given, "selection.method", 3, self.name))
         if self.variant not in VARIANTS:
             raise InputError(unknown("variant", self.variant, VARIANTS))
         if not 0 < self.depth <= 1 or self.size < 0:
@@ -92,7 +94,8 @@ class Method:
 
     @property
     def entry(self) -> MethodEntry:
-        return METHODS.get(self.name) or MethodEntry(_function_events)
+        entry = METHODS.get(self.name)
+        return entry if entry and (entry.function or not self.function) else MethodEntry(_function_events)
 
     @property
     def values(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -116,6 +116,8 @@ class Sampling:
         if self.function is None and self.scheme not in SCHEMES:
             raise InputError(unknown("scheme", self.scheme, SCHEMES))
         object.__setattr__(self, "function", self.function or SCHEMES[self.scheme].function)
+        if (given := cast(object, self.function)) and callable(given) and not isinstance(given, Function):
+            object.__setattr__(self, "function", Function.of(given, "sampling.scheme", 4, self.scheme))
         if not isinstance(self.rate, Real) or not 0 < self.rate <= 1:
             raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate!r}")
         is_needed = self.function is None and SCHEMES[self.scheme].needs_estimates
@@ -181,7 +183,7 @@ class Sampling:
         taxa: Taxa | None = None,
     ) -> Sample:
         """Draw a generation's groups."""
-        draw = SCHEMES[self.scheme].draw if self.scheme in SCHEMES else _function_sample
+        draw = _function_sample if self.function else SCHEMES[self.scheme].draw
         return draw(self, Request(population, cases, key, generation, probe, passes_of, taxa))
 
 

@@ -1,6 +1,7 @@
 """A user's instruction beside the built-in one that it copies: the same programs, in CPU time in one process."""
 
 import math
+import re
 from functools import partial
 
 import numpy as np
@@ -76,14 +77,30 @@ def seconds(language, built_in, function, step):
     if language == "linear":
         program |= {"instructions": [*program["instructions"], "Add"], "constants": list(range(256))}
     problem = {"training": pd.DataFrame(rows, columns=["a", "b", "output"]), "task": "exact", "holdout": 0}
-    scenario, works = load({"problem": problem, "program": program}), []
-    for name in built_in, function.__name__:
-        written = texts(language, step.format(name), built_in.startswith("float"))
+    both = (texts(language, step.format(name), built_in.startswith("float")) for name in (built_in, function.__name__))
+    return _timed(load({"problem": problem, "program": program}), both) / (USES * CASES)
+
+
+def random_programs():
+    """With each of the five integer instructions above in place of its built-in one."""
+    copies = {name: instruction(function).__name__ for _, name, function, _ in ROWS if name.startswith("integer")}
+    usual = load("change-no-simp").language
+    programs = usual.random(PROGRAMS, 0)
+    ours = [usual.text(programs[row]) for row in range(PROGRAMS)]
+    theirs = [re.sub(r"\w+", lambda word: copies.get(word[0], word[0]), text) for text in ours]
+    scenario = load("change-no-simp", {"program.instructions": ["inputs", *copies.values()]})
+    return _timed(scenario, [ours, theirs]) / len(scenario.problem.training)
+
+
+def _timed(scenario, both):
+    """Seconds a program, for each list of texts."""
+    works = []
+    for written in both:
         programs = Population.of([scenario.language.parse(text) for text in written])
         cases = scenario.problem.training_cases
         works.append(partial(_evaluate, scenario, programs, cases))
     tries = [[cpu_seconds(work) for work in works] for _ in range(20)]
-    return np.min(tries, axis=0) / (len(programs) * USES * CASES)
+    return np.min(tries, axis=0) / len(programs)
 
 
 def _evaluate(scenario, programs, cases):
@@ -93,9 +110,12 @@ def _evaluate(scenario, programs, cases):
 
 
 def main():
+    def cells(ours, theirs):
+        return f"{ours * 1e9:.2f}", f"{theirs * 1e9:.2f}", f"{theirs / ours:.2f}"
+
     def rows():
         for row in ROWS:
-            ours, theirs = seconds(*row)
-            yield row[0], f"`{row[1]}`", f"{ours * 1e9:.2f}", f"{theirs * 1e9:.2f}", f"{theirs / ours:.2f}"
+            yield row[0], f"`{row[1]}`", *cells(*seconds(*row))
+        yield "push", "all five on integers, in random programs", *cells(*random_programs())
 
     table(["Language", "Instruction", "Built in, ns a case", "A user's copy", "Ratio"], rows())

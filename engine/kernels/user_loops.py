@@ -1,4 +1,7 @@
-"""The loops that apply a user's function in each lane. They are all that is compiled for it."""
+"""The loops that apply a user's function in each lane. They are all that is compiled for it.
+
+Their helpers are compiled as the user's own functions are, since ours would be announced as kernels that compile once.
+"""
 
 import ctypes
 from collections.abc import Callable
@@ -9,8 +12,7 @@ import numpy as np
 from numba.core.types.misc import CPointer
 
 from .calls import FAILED
-from .jit import inline
-from .user_functions import RAISED, RESULT, attempting
+from .user_functions import RAISED, RESULT, attempting, guarded
 
 _ROW, _ANSWERS = CPointer(numba.float64), CPointer(numba.int64)
 # Few processors convert several 64-bit integers at once. But added to 2^52, a whole number is a double's low bits.
@@ -26,17 +28,17 @@ class Loop(NamedTuple):
     report: Any
 
 
-@inline
+@guarded
 def _as_integer(number: Any) -> Any:
     return (np.float64(number + _SHIFT).view(np.int64) & 2 * _HALF_RANGE - 1) - _HALF_RANGE
 
 
-@inline
+@guarded
 def _as_boolean(number: Any) -> Any:
     return number != 0
 
 
-@inline
+@guarded
 def _as_float(number: Any) -> Any:
     return np.float64(number)
 
@@ -56,7 +58,7 @@ def loop_of(
     def from_integer(number: Any) -> Any:
         return np.int64(min(max(number, -largest), largest) + _SHIFT_BITS).view(np.float64) - _SHIFT
 
-    write = inline(from_integer) if gives == "i" else tame if gives == "f" and tame else _as_float
+    write = guarded(from_integer) if gives == "i" else guarded(tame) if gives == "f" and tame else _as_float
 
     def on_stacks(count: int, a: Any, b: Any, c: Any, above: Any, answers: Any) -> int:
         results, total = (a, b, c, above)[replaced], 0

@@ -10,6 +10,8 @@ import pytest
 
 from lexiscope.engine import push
 from lexiscope.engine.explanation.vocabulary import vocabulary
+from lexiscope.engine.kernels.jit import watch_compiling
+from lexiscope.engine.user_instructions import DEFINED
 from lexiscope.scenarios import InputError, Run, instruction, load, plugins
 from lexiscope.scenarios.runs.replay import replay
 
@@ -19,8 +21,6 @@ PRIMES = np.array([2, 3, 5])
 
 @pytest.fixture(autouse=True)
 def no_instructions_left_over():
-    from lexiscope.engine.user_instructions import DEFINED
-
     yield
     DEFINED.clear()
 
@@ -73,8 +73,6 @@ def scenario(language, *functions, **keys):
     ],
 )
 def test_push_takes_its_stacks_from_the_annotations(function, program, stacks, compiled={}):  # noqa: B006
-    from lexiscope.engine.user_instructions import DEFINED
-
     instruction(function)
     DEFINED.update({function.__name__: compiled.setdefault(function, DEFINED[function.__name__])})
     assert {name: items for name, items in push.run(program).stacks.items() if items} == stacks
@@ -95,6 +93,7 @@ def arithmetic(a: int, b: int, kind: int) -> int:
     return a - 1 if kind == 5 else int(float(a) * b)
 
 
+@pytest.mark.slow
 def test_integers_are_as_in_python_unless_they_overflow():
     ours, rng = scenario("push", arithmetic), np.random.default_rng(0)
     numbers = (rng.choice([-1, 1], (3000, 2)) * 10 ** rng.uniform(-0.3, 12, (3000, 2))).astype(np.int64).tolist()
@@ -145,7 +144,17 @@ def test_linear_instructions_write_a_register_and_give_0_for_no_result():
     halves = f"{loads}Div r0 r1 r0\nquotient r0 r2 r0\nSubmitNum r0"
     assert ours.predict(halves, [[7, 2, 1], [-7, 2, 1]]) == [3, -3]
     assert vocabulary(ours.language)["quotient"].help == "r3 = quotient(r1, r2); Divides, and rounds down."
-    assert "quotient" in ours.explain(both).reason or "is_above" in ours.explain(both).reason
+    assert ours.explain(both).reason == "it uses is_above, an instruction from a plugin"
+
+
+def test_only_the_function_is_compiled_and_no_kernel():
+    def negated(x: float) -> float:
+        return -x
+
+    push.run("(1.5)")
+    with watch_compiling((reports := []).append):
+        assert push.run(f"(1.5 {instruction(negated).__name__})").stacks["float"] == [-1.5]
+    assert not reports
 
 
 def marks(run):
@@ -153,7 +162,7 @@ def marks(run):
     return run.series.fingerprints
 
 
-@pytest.mark.parametrize("language", ["push", "linear"])
+@pytest.mark.parametrize("language", ["push", pytest.param("linear", marks=pytest.mark.slow)])
 def test_a_record_keeps_its_sense_whatever_else_is_loaded(tmp_path, language):
     ours = scenario(language, quotient, is_above)
     expected = marks(Run(ours, threads=1))
@@ -239,6 +248,7 @@ def test_a_faulty_one_gets_a_short_message_with_its_file_and_line(tmp_path, sour
     assert "\n" not in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["push", "linear"])
 def test_an_exception_stops_a_run_on_any_thread(language):
     def prime(n: int) -> int:

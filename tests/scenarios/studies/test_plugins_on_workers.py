@@ -1,4 +1,4 @@
-"""Parameters, state, operators and measures all reach real workers."""
+"""Parameters, state, operators, measures and instructions all reach real workers."""
 
 import pytest
 
@@ -9,7 +9,7 @@ from tests.scenarios.studies.helpers import rows_of, run_here, write_study
 
 PLUGIN = """
 from typing import Annotated, Literal
-from lexiscope.scenarios import measure, selection_method, variation_operator
+from lexiscope.scenarios import instruction, measure, selection_method, variation_operator
 
 @selection_method
 def turning(errors, count, rng, context, top: Annotated[int, "Rows."] = 4, end: Literal["best", "worst"] = "best"):
@@ -23,10 +23,15 @@ def splice(mother, father, rng, context, added: int = 1):
 @measure
 def turn(generation, context):
     return context.state["turn"]
+
+@instruction
+def half(n: int) -> int:
+    return n // 2
 """
 KEYS = {
     **{"replicates": 2, "stop.generations": 4, "stop.on_solution": False, "vary": {"selection.top": [2, 5]}},
     **{"selection.method": "turning", "variation.splice": 0.5, "variation.added": 2, "measures.extra": ["turn"]},
+    "program.instructions": ["integer", "inputs", "half"],
 }
 
 

@@ -89,3 +89,10 @@ def case_inputs(problem: Problem, case: int, width: int | None = None, between: 
 
 def case_answer(problem: Problem, case: int, width: int | None = None) -> str:
     return shown_output(problem, problem.cases.answers[case], width)
+
+
+def case_text(problem: Problem, case: int, width: int) -> str:
+    """Long inputs leave room for the answer."""
+    room = width - len(" → ")
+    inputs = case_inputs(problem, case, max(room - len(case_answer(problem, case)), room // 2))
+    return f"{inputs} → {case_answer(problem, case, room - len(inputs))}"

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from lexiscope.scenarios import error_function
-from lexiscope.tui.drawing.plot import Curve, Scale, plot
+from lexiscope.tui.drawing.plot import Curve, plot
+from lexiscope.tui.drawing.scales import Scale
 from lexiscope.tui.themes import inks_of
 
 from .conftest import PUSH, drive, press, screen_text
@@ -19,7 +20,7 @@ def test_charts_leave_bad_errors_out(bad):
 
     def drawn(x, y, inks):
         x, y = np.array(x, float), np.array(y, float)
-        return plot([Curve(x, y, inks.text, letter="A")], Scale.for_errors(y, 8), "generation", 40, 8, inks)
+        return plot([Curve(x, y, inks.text, letter="A")], Scale.for_errors(y), "generation", 40, 8, inks)
 
     async def script(pilot):
         await press(pilot, "n")

@@ -10,7 +10,8 @@ from ...engine.kernels.arrays import Array, Floats, Ints, Mask
 from ...scenarios.inspection.fits import Scatter
 from ..themes import Inks
 from .lines import Line, ruler, runs
-from .plot import BLANK, braille, round_step
+from .plot import BLANK, braille
+from .scales import round_step
 
 TRAINING, HELD_OUT = "•", "○"
 _LINE, _TRAINING, _HELD_OUT = range(3)

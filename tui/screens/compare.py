@@ -16,7 +16,8 @@ from ..dialogs.settings import SettingsDialog
 from ..sessions.race import MOST_RUNS, Race
 from ..sessions.session import Session
 from ..text import printable
-from ..widgets.compare import LETTERS, MEASURES, SCORES, RaceChart, RaceStatus, Standings
+from ..widgets.compare import LETTERS, MEASURES, SCORES, Leaders, RaceChart, RaceStatus, Standings
+from ..widgets.run.brief import Brief
 from ..workspace import OpenScreen
 from .base import PACE_KEYS, BaseScreen
 
@@ -40,14 +41,17 @@ class CompareScreen(BaseScreen):
         self._measures = [*SCORES, *MEASURES] if race.sessions[0].scenario.problem.is_fitted else [*MEASURES]
         self._charts = [RaceChart(race, self._measures[0]), RaceChart(race, measure or self._measures[1])]
         self._standings, self._status = Standings(race), RaceStatus(race)
+        self._leaders = Leaders(race)
         self._shown: object = None
 
     def header(self) -> ComposeResult:
         yield self._status
 
     def body(self) -> ComposeResult:
+        yield Brief(self.race.sessions[0].scenario)
         yield Horizontal(*self._charts, id="race-charts")
         yield self._standings
+        yield self._leaders
 
     def on_mount(self) -> None:
         if self._add and self.is_active:
@@ -65,6 +69,7 @@ class CompareScreen(BaseScreen):
         self._shown, horizon = state, race.horizon
         self._status.show(horizon)
         self._standings.show(horizon)
+        self._leaders.show(horizon)
         for chart in self._charts:
             chart.show(horizon)
         failures = [session.failure for session in race.sessions if session.failure]

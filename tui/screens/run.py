@@ -11,13 +11,15 @@ from textual.content import Content
 from ...scenarios.inspection.fits import Fit, FrontRow, best_so_far, fit_of, front_rows
 from ...scenarios.inspection.programs import Chosen
 from ...scenarios.runs.run import Frame
-from ..sessions.follower import Follower
+from ..sessions.follower import Follower, best_follower
 from ..sessions.session import Session
 from ..text import printable
 from ..widgets.base.panel import Panel
 from ..widgets.fit import FitPanel, FrontTable
+from ..widgets.run.brief import Brief
 from ..widgets.run.cases import CasesPanel
-from ..widgets.run.charts import DiversityPanel, ErrorPanel, ScorePanel, SizePanel
+from ..widgets.run.charts import ErrorPanel, ScorePanel, SizePanel
+from ..widgets.run.diversity import DiversityPanel
 from ..widgets.run.events import EventsPanel
 from ..widgets.run.measures import MeasuresPanel
 from ..widgets.run.specialists import SpecialistsPanel
@@ -29,7 +31,8 @@ _SHARE_OF_A_RUN = 0.2
 
 class RunScreen(SessionScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("e", "open('editor')", "edit", show=False, tooltip="Write a program, and see its errors as you type")
+        Binding("s", "open('specialist')", "specialist", tooltip="Follow a specialist: its cases and its children"),
+        Binding("e", "open('editor')", "edit", show=False, tooltip="Write a program, and see its errors as you type"),
     ]
     way_out = "quit"
 
@@ -37,12 +40,19 @@ class RunScreen(SessionScreen):
         """`zoomed` is the heading of a panel that fills the screen at first."""
         super().__init__(session)
         self._zoomed = zoomed
-        kinds = ErrorPanel, DiversityPanel, SpecialistsPanel, SizePanel, CasesPanel, EventsPanel
-        self._panels: list[Panel] = [kind(session) for kind in kinds]
+        self._best = best_follower(session)
+        self._brief = Brief(session.scenario)
+        kinds = SpecialistsPanel, DiversityPanel, CasesPanel, EventsPanel
+        self._panels: list[Panel] = [ErrorPanel(session), SizePanel(session, self._best)]
+        self._panels += [kind(session) for kind in kinds]
         if session.scenario.extra_measures:
             self._panels.insert(-1, MeasuresPanel(session))
 
     def body(self) -> ComposeResult:
+        yield self._brief
+        yield from self._views()
+
+    def _views(self) -> ComposeResult:
         yield Grid(*self._panels[:4], id="charts")
         yield from self._panels[4:]
 
@@ -52,6 +62,7 @@ class RunScreen(SessionScreen):
                 self.maximized = panel.focus()
 
     def show(self, frame: Frame) -> None:
+        self._brief.show(self._best.latest(), frame.generation.number, self._best.failure)
         for panel in self._panels:
             panel.show(frame)
 
@@ -84,9 +95,9 @@ class FittedRunScreen(RunScreen):
         self._follow(None)
         self.add_class("-search" if zoomed else "-fit")
 
-    def body(self) -> ComposeResult:
+    def _views(self) -> ComposeResult:
         yield Grid(self._fit, self._score, self._front, id="fitting")
-        yield from super().body()
+        yield from super()._views()
 
     def _follow(self, place: int | None) -> None:
         self._place, self._follower = place, Follower(self.session, partial(self._gather, place), _SHARE_OF_A_RUN)

@@ -25,14 +25,14 @@ class Follower[Result]:
         self._pending: Future[None] | None = None
         self._rest = self._due = 0.0
 
-    def latest(self) -> Result | None:
+    def latest(self, racing: bool = False) -> Result | None:
         """The newest result, which may be for an earlier frame. Asking is what starts the next one."""
-        frame, now = self._session.frame, time.monotonic()
-        if not self._session.running:
+        frame, now, running = self._session.frame, time.monotonic(), racing or self._session.running
+        if not running:
             self._due = now + self._rest
         if frame is None or frame is self._frame or (self._pending and not self._pending.done()):
             return self._result
-        if not self._session.running or now >= self._due:
+        if not running or now >= self._due:
             self._frame, self._pending = frame, self._session.ask(lambda: self._work(frame))
         return self._result
 
@@ -48,6 +48,10 @@ class Follower[Result]:
             self.failure = explain(error)
         self._rest = 0 if self._session.compiling else (time.monotonic() - began) / self._share
         self._due = time.monotonic() + self._rest
+
+
+def best_follower(session: Session) -> Follower[Inspection]:
+    return Follower(session, lambda frame: inspect(session.scenario, frame.generation, None, bool(frame.stopped)))
 
 
 class ProgramFollower:

@@ -3,12 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
+from rich.segment import Segment
 from textual.content import Content
 
-from ...scenarios.inspection.numbers import compact, figure
+from ...scenarios.inspection.numbers import compact, figure, short_error
+from ...scenarios.inspection.programs import Inspection
 from ...scenarios.scores import SCORE_NAMES, score_text
 from ..drawing.lines import Line, paragraph
-from ..drawing.plot import Curve, Scale, plot
+from ..drawing.plot import Curve, plot
+from ..drawing.scales import Scale
+from ..sessions.follower import Follower, best_follower
 from ..sessions.race import Race
 from ..sessions.session import Session
 from ..text import single_line
@@ -17,6 +21,8 @@ from .base.drawing import Drawing
 from .base.panel import values_of
 from .base.table import Cell, Column, Table
 from .chrome.status import TopLine, badge
+from .run.brief import simplified_line
+from .run.specialists import SURVIVAL_SCALE, share_text, survival_of
 
 LETTERS = "ABCD"
 RUN_INKS: tuple[Ink, ...] = ("primary", "accent", "good", "secondary")
@@ -31,9 +37,11 @@ class Measure(NamedTuple):
 MEASURES = {
     "best": Measure("best_error", "Best error", "total on all training cases"),
     "median": Measure("median_error", "Median error", "total on all training cases"),
+    "specialists": Measure("observed_survival", "Specialists' survival", "the share that got a child"),
     "size": Measure("mean_size", "Size", "mean of the population"),
     "sweeps": Measure("mrca_changes", "Sweeps", "changes of common ancestor so far"),
     "distance": Measure("mean_pairwise_distance", "Family distance", "mean steps between two genotypes"),
+    "phenotypes": Measure("phenotypic_diversity", "Phenotypic diversity", "of the outputs, in bits"),
     "behaviours": Measure("unique_phenotypes", "Behaviours", "different lists of outputs"),
 }
 SCORES = {
@@ -70,14 +78,22 @@ class RaceChart(Drawing):
             if frame := session.frame:
                 through = race.generation_at(session, self._horizon)
                 x, y = session.run.series.column(race.axis, through), values_of(session, frame, column, through)
+                if self.measure == "specialists":
+                    numbers, shares = survival_of(session, frame, through).pooled(column, width // 3)
+                    x, y = np.interp(numbers, np.arange(len(x)), x), 100 * shares
                 curves.append(Curve(x, y, getattr(inks, ink), letter=letter))
         values = np.concatenate([[], *(curve.y for curve in curves)])
         if not np.isfinite(values).any():
             why = "Infinite so far, in every run." if np.isinf(values).any() else "Not measured yet."
+            why = "No specialist in any generation measured so far." if self.measure == "specialists" else why
             return paragraph(why, width, inks.muted)
-        scale = Scale.for_errors(values, height) if column.endswith("error") else Scale.fitting(values, height, 1)
-        scale = Scale.for_scores(values, height) if self.measure in SCORES else scale
-        return plot(curves, scale, race.axis, width, height, inks)
+        if self.measure in SCORES:
+            scale = Scale.for_scores(values)
+        elif self.measure == "specialists":
+            scale = SURVIVAL_SCALE
+        else:
+            scale = Scale.for_errors(values) if column.endswith("error") else Scale.fitting(values, 1)
+        return plot(curves, scale, race.axis, width, height, inks, last=self._horizon * (self.measure == "specialists"))
 
 
 class Standings(Table):
@@ -140,6 +156,55 @@ class Standings(Table):
         else:
             state = "■ finished" if not session.can_extend and number == latest.generation.number else going
         return [f"{number:,}", compact(series.column("evaluations")[number]), *best, state]
+
+
+class Leaders(Drawing):
+    heading = "Specialists and best programs"
+    help = (
+        "For each run: the share of its specialists that got a child, over the generations measured up to the point "
+        "that all have reached, and the share to expect. Then the best program of its latest generation, simplified, "
+        "with its total errors on the training and the validation cases. One with no training error still fails if it "
+        "has a validation error."
+    )
+
+    def __init__(self, race: Race) -> None:
+        super().__init__()
+        self._race, self._horizon = race, 0.0
+        self._followers: dict[Session, Follower[Inspection]] = {}
+        self._bests: list[tuple[Session, Inspection | None]] = []
+
+    def show(self, horizon: float) -> None:
+        race, self._horizon = self._race, horizon
+        self._followers = {it: self._followers.get(it) or best_follower(it) for it in race.sessions}
+        self._bests = [(session, follower.latest(race.running)) for session, follower in self._followers.items()]
+        self.styles.height = len(race.sessions) + 3
+        self.present((horizon, race.axis, self._bests), Content(), Content())
+
+    def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
+        heading = f"   {'got a child':>13} {'expected':>8} │ {'of gen':>6} {'error':>7} {'validation':>10}  "
+        lines = [[Segment(f"{heading}best program", inks.strong)]]
+        for (session, best), letter, ink in zip(self._bests, LETTERS, RUN_INKS, strict=False):
+            line = [Segment(f" {letter} ", getattr(inks, ink)), Segment(f"{self._survival(session):>22} │ ", inks.text)]
+            if best:
+                program = best.simplification.original
+                validation = "–" if program.validation_error is None else short_error(program.validation_error)
+                fails = program.solves and program.generalises is False
+                line += [
+                    Segment(f"{best.generation.number:>6,} {short_error(program.total_error):>7} ", inks.text),
+                    Segment(f"{'✗ ' * fails + validation:>10}  ", inks.bad if fails else inks.text),
+                    *simplified_line(session.scenario, best, width - len(heading) - 1, inks),
+                ]
+            lines.append(line)
+        return lines
+
+    def _survival(self, session: Session) -> str:
+        if not (frame := session.frame):
+            return ""
+        through = self._race.generation_at(session, self._horizon)
+        survival = survival_of(session, frame, through).in_own_run(session.run, through)
+        if not (tally := survival.tally).specialists:
+            return "no specialist so far" if tally.generations else "not measured"
+        return f"{share_text(tally.observed)} of {compact(tally.specialists)} {share_text(survival.expected()):>8}"
 
 
 class RaceStatus(TopLine):

@@ -11,7 +11,7 @@ from ...scenarios.inspection.programs import Chosen
 from ...scenarios.records.series import sweeps_in
 from ...scenarios.runs.run import Frame
 from ..drawing.lines import bar, ruler, runs
-from ..drawing.plot import round_step
+from ..drawing.scales import round_step
 from ..themes import Inks
 from .base.panel import ChartPanel, Trace
 from .base.table import Cell, Column, Table

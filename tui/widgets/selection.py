@@ -12,14 +12,14 @@ from ...engine.selection.traces import TraceStep
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
 from ...scenarios.inspection.selections import Replay
 from ..drawing.lines import Line, bar, runs
-from ..text import case_answer, case_inputs
+from ..text import case_text
 from ..themes import Inks
 from .base.code import one_line
 from .base.drawing import Drawing
 from .base.table import Cell, Column, Table
 
 _GLYPHS = np.array(list("·×●"))
-_CASE_WIDTH = 26
+_CASE_WIDTH, _MARGIN = 26, ERROR_WIDTH + 1
 
 
 def _named(problem: Problem, step: TraceStep) -> str:
@@ -30,13 +30,6 @@ def _named(problem: Problem, step: TraceStep) -> str:
 
 def _error_text(error: float, is_estimated: bool) -> str:
     return "≈" * bool(is_estimated) + short_error(error)
-
-
-def _case_text(problem: Problem, case: int, width: int) -> str:
-    """Long inputs leave room for the answer."""
-    room = width - len(" → ")
-    inputs = case_inputs(problem, case, max(room - len(case_answer(problem, case)), room // 2))
-    return f"{inputs} → {case_answer(problem, case, room - len(inputs))}"
 
 
 class OrderTable(Table):
@@ -88,7 +81,7 @@ class OrderTable(Table):
             step = trace.steps[row - 1]
             name, best = _named(self._problem, step), _error_text(step.errors.min().item(), step.is_best_estimated)
             if len(step.cases) == 1:
-                case = _case_text(self._problem, step.cases[0], _CASE_WIDTH)
+                case = case_text(self._problem, step.cases[0], _CASE_WIDTH)
         ink = inks.muted if row and left == before else inks.text
         kept = bar(left / everyone, self.rest - 1).rstrip()
         lost = "░" * (round(before / everyone * (self.rest - 1)) - len(kept))
@@ -136,7 +129,7 @@ class PoolTable(Table):
             title, note = _named(self._problem, step), f"{len(survivors):,} of {len(pool):,} stay"
             if len(step.cases) == 1:
                 title = f"Case {title} · "
-                title += _case_text(self._problem, step.cases[0], max(self.size.width - len(title) - 4, _CASE_WIDTH))
+                title += case_text(self._problem, step.cases[0], max(self.size.width - len(title) - 4, _CASE_WIDTH))
         self._pool = replay.pool(row)
         self.border_title, self.border_subtitle = Content(title), note
         self.set_rows(len(self._pool.programs))
@@ -166,20 +159,38 @@ class Crowd(Drawing):
     help = (
         "Every program in this selection, in reading order from the lowest total error to the highest. A selection by "
         "total would keep only the first few; lexicase often ends far down the list. Where there are too many to draw, "
-        "a mark stands for several neighbours and shows the one that lasts longest."
+        "a mark stands for several neighbours and shows the one that lasts longest. Each row begins with the total "
+        "error of its first program."
     )
+    _shown: tuple[Replay, int] | None = None
 
     def show(self, replay: Replay, row: int) -> None:
         entrants = replay.entrants[np.argsort(replay.candidates.totals[replay.entrants], kind="stable")]
+        self._totals = replay.candidates.totals[entrants]
         self._standings = sum(np.isin(entrants, pool).astype(int) for pool in replay.cut(row))
-        legend = Content.assemble(("●", "$primary"), " stays  ", ("×", "$error"), " goes out now  · is out")
-        self.present((replay, row), Content(" · lowest total error first"), legend)
+        self._shown = replay, row
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self._shown:
+            each = self._layout(*self.size)[2]
+            scale = f"a mark is {each:,} programs" if each > 1 else "a mark is a program"
+            legend = Content.assemble(("●", "$primary"), " stays  ", ("×", "$error"), " goes out now  · is out")
+            self.present(self._shown, Content(f" by total error · {scale}"), legend)
+
+    def _layout(self, width: int, height: int) -> tuple[int, int, int]:
+        """The columns from one mark to the next, the marks in a row, and the programs in a mark."""
+        width, height, count = width - _MARGIN, max(height, 1), len(self._totals)
+        spacing = next((step for step in (4, 3, 2) if count <= width // step * height), 1)
+        across = max(width // spacing, 1)
+        return spacing, across, -(-count // (across * height))
 
     def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
-        standings = np.asarray(self._standings)
-        spacing = next((step for step in (4, 3, 2) if len(standings) <= width // step * height), 1)
-        across = max(width // spacing, 1)
-        marks = np.maximum.reduceat(standings, np.arange(0, len(standings), -(-len(standings) // (across * height))))
-        rows = (marks[start : start + across] for start in range(0, len(marks), across))
-        styles = [inks.faint, inks.bad, inks.primary]
-        return [runs((" " * (spacing - 1)).join(_GLYPHS[row].tolist()), row.repeat(spacing), styles) for row in rows]
+        spacing, across, each = self._layout(width, height)
+        marks = np.maximum.reduceat(self._standings, np.arange(0, len(self._totals), each))
+        styles, lines = [inks.faint, inks.bad, inks.primary], []
+        for start in range(0, len(marks), across):
+            row, label = marks[start : start + across], f"{short_error(self._totals[start * each].item())}┤"
+            drawn = runs((" " * (spacing - 1)).join(_GLYPHS[row].tolist()), row.repeat(spacing), styles)
+            lines.append([Segment(label.rjust(_MARGIN), inks.muted), *drawn])
+        return lines

@@ -6,7 +6,8 @@ from rich.style import Style
 
 from lexiscope.scenarios import load
 from lexiscope.scenarios.inspection.numbers import short_error
-from lexiscope.tui.drawing.plot import Curve, Scale, plot
+from lexiscope.tui.drawing.plot import Curve, plot
+from lexiscope.tui.drawing.scales import Scale
 from lexiscope.tui.text import shown, shown_output
 from lexiscope.tui.themes import Inks
 from tests.tui.conftest import drive
@@ -40,7 +41,7 @@ def test_a_long_output_leaves_room_for_the_next():
 def test_small_errors_fit_their_columns():
     assert [short_error(it) for it in (0.00012345, 1.2345e-9, 1e-120)] == ["1.2e-04", "1.2e-09", "1e-120"]
     errors, inks = np.array([0.00025, 0.0001, 0.0]), Inks(*[Style()] * len(Inks.__annotations__))
-    lines = plot([Curve(np.arange(3.0), errors, Style())], Scale.for_errors(errors, 12), "generation", 40, 12, inks)
+    lines = plot([Curve(np.arange(3.0), errors, Style())], Scale.for_errors(errors), "generation", 40, 12, inks)
     assert {len(line[0].text) for line in lines[:-1]} == {6}
 
 

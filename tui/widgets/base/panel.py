@@ -13,7 +13,8 @@ from ....scenarios.inspection.numbers import figure
 from ....scenarios.records.series import sweeps_in
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line
-from ...drawing.plot import Curve, Scale, Stroke, plot, x_at
+from ...drawing.plot import Curve, Stroke, plot, x_at
+from ...drawing.scales import Scale
 from ...sessions.session import Session
 from ...themes import Ink, Inks, css
 from .drawing import Drawing
@@ -76,8 +77,20 @@ def curve_of(session: Session, frame: Frame, trace: Trace, inks: Inks) -> Curve:
     return Curve(x, y, getattr(inks, trace.ink), trace.stroke)
 
 
-class ChartPanel(Panel):
-    """Columns of the run's series, up to the frame shown. A double click rewinds to that generation."""
+class HistoryPanel(Panel):
+    """It has a chart by generation, up to the frame shown. A double click rewinds to that generation."""
+
+    def chart_width(self, width: int) -> int:
+        return width
+
+    def on_click(self, click: events.Click) -> None:
+        width = self.chart_width(self.size.width)
+        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)) is not None and at.x < width:
+            self.session.go_to(min(round(x_at(at.x, width, self.frame.generation.number)), self.session.last_number))
+
+
+class ChartPanel(HistoryPanel):
+    """Columns of the run's series, on one scale."""
 
     marks_sweeps = False
 
@@ -88,8 +101,8 @@ class ChartPanel(Panel):
     def note(self, frame: Frame) -> str:
         """The bottom caption."""
 
-    def scale(self, values: Floats, height: int) -> Scale:
-        return Scale.fitting(values, height, 1)
+    def scale(self, values: Floats) -> Scale:
+        return Scale.fitting(values, 1)
 
     def shown(self, value: float | None) -> str:
         return figure(value)
@@ -116,12 +129,7 @@ class ChartPanel(Panel):
         ]
         height -= bool(legend)
         curves = [curve_of(self.session, frame, trace, inks) for trace in self.traces(frame)]
-        scale = self.scale(np.concatenate([curve.y for curve in curves]), height)
+        scale = self.scale(np.concatenate([curve.y for curve in curves]))
         marks = sweeps_in(self.session.run.series, frame.generation.number).astype(float) if self.marks_sweeps else None
         chart = plot(curves, scale, "generation", width, height, inks, marks)
         return [legend, *chart] if legend else chart
-
-    def on_click(self, click: events.Click) -> None:
-        if click.chain == 2 and self.frame and (at := click.get_content_offset(self)) is not None:
-            number = self.frame.generation.number
-            self.session.go_to(min(round(x_at(at.x, self.size.width, number)), self.session.last_number))

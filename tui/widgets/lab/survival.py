@@ -12,7 +12,8 @@ from textual.content import Content
 from ....engine.selection.probabilities.specialist import specialist_survival
 from ....scenarios.inspection.numbers import chance
 from ...drawing.lines import Line, bar
-from ...drawing.plot import Curve, Scale, Stroke, axis_end, plot
+from ...drawing.plot import Curve, Stroke, plot
+from ...drawing.scales import Scale, axis_end
 from ...themes import Ink, Inks
 from ..base.drawing import Drawing
 
@@ -98,7 +99,8 @@ class SurvivalCurves(Drawing):
             Curve(x, np.array([point[scheme] for point in points]), getattr(inks, ink), stroke)
             for scheme, (_, ink, stroke) in _SCHEMES.items()
         ]
-        scale = Scale.logarithmic(min(np.nanmin([curve.y for curve in curves]), 0.1), 1, with_zero=False)
+        least = min(np.nanmin([curve.y for curve in curves]), 0.1)
+        scale = Scale(least, 1, least=least)
         return plot(curves, scale, _NAMES[at][0], width, height, inks, np.array([float(numbers[at])]))
 
     def on_key(self, key: events.Key) -> None:

@@ -8,7 +8,8 @@ from ....engine.measures.figures import pass_shares
 from ....scenarios.inspection.population import far_off, median_errors
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, ruler, runs, spread
-from ...drawing.plot import Scale, tick_label
+from ...drawing.plot import tick_label
+from ...drawing.scales import round_step
 from ...themes import Inks
 from ..base.panel import Panel
 
@@ -86,6 +87,6 @@ class CasesPanel(Panel):
         if not ran.all():
             marks = "".join(np.where((counts > 0) & ~gaps, "▴", " ").tolist())
             lines.append([Segment(" " * _MARGIN + marks, inks.accent)])
-        ticks = [int(tick) for tick in Scale.linear(len(shares), len(firsts) // 8, 1).ticks if tick < len(shares)]
+        ticks = range(0, len(shares), int(round_step(len(shares), len(firsts) // 8, 1)))
         axis = ruler([(int(np.searchsorted(firsts, tick)), str(tick)) for tick in ticks], len(firsts))
         return [*lines, [Segment("case ".rjust(_MARGIN) + axis, inks.muted)]]

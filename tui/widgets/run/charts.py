@@ -1,11 +1,10 @@
 """The dashboard's charts of figures by generation."""
 
 from ....engine.kernels.arrays import Floats
-from ....scenarios.inspection.numbers import figure
-from ....scenarios.inspection.programs import inspect
+from ....scenarios.inspection.programs import Inspection
 from ....scenarios.runs.run import Frame
 from ....scenarios.scores import SCORE_NAMES, score_text
-from ...drawing.plot import Scale
+from ...drawing.scales import Scale
 from ...sessions.follower import Follower
 from ...sessions.session import Session
 from ..base.panel import ChartPanel, Trace
@@ -17,7 +16,9 @@ class ErrorPanel(ChartPanel):
         "How wrong the programs are; 0 passes every case. The solid line is each generation's best program and the "
         "dotted line its middle one, by total error on all the training cases. Where the search runs only a sample of "
         "the cases, these are measured on the side every few generations, and the bottom edge says when. The scale is "
-        "logarithmic if errors differ widely. A double click on any chart rewinds to that generation."
+        "logarithmic if errors differ widely, and then says log. A double click on any chart rewinds to that "
+        "generation. Above the charts is the best program, with its error on the validation cases, which selection "
+        "never sees."
     )
 
     def _sample_only(self, frame: Frame) -> bool:
@@ -37,8 +38,8 @@ class ErrorPanel(ChartPanel):
         measured = f"at gen {reading[0]:,}" if reading else "not measured"
         return f"all {frame.generation.training_size:,} cases · {measured}"
 
-    def scale(self, values: Floats, height: int) -> Scale:
-        return Scale.for_errors(values, height)
+    def scale(self, values: Floats) -> Scale:
+        return Scale.for_errors(values)
 
 
 class ScorePanel(ChartPanel):
@@ -56,34 +57,11 @@ class ScorePanel(ChartPanel):
     def note(self, frame: Frame) -> str:
         return f"{SCORE_NAMES[self.session.scenario.problem.task]}, best so far"
 
-    def scale(self, values: Floats, height: int) -> Scale:
-        return Scale.for_scores(values, height)
+    def scale(self, values: Floats) -> Scale:
+        return Scale.for_scores(values)
 
     def shown(self, value: float | None) -> str:
         return score_text(self.session.scenario.problem.task, value)
-
-
-class DiversityPanel(ChartPanel):
-    heading = "Diversity"
-    marks_sweeps = True
-    help = (
-        "How varied the population is. Behaviours counts the different lists of outputs on the training and validation "
-        "cases. Programs counts the different texts. Genotypes counts the living branches of the family tree, among "
-        "this generation and its children together, so it can exceed the population. ▾ marks a sweep: everybody alive "
-        "has a newer common ancestor, because the other families died out (Ferguson et al., 2020)."
-    )
-
-    def traces(self, frame: Frame) -> list[Trace]:
-        measures = self.session.scenario.settings.measures
-        behaviours = [Trace("unique_phenotypes", "behaviours", "good")] * measures.diversity
-        genotypes = [Trace("taxa", "genotypes", "accent", "╍")] * measures.phylogeny
-        return [*behaviours, Trace("unique_programs", "programs", "secondary", "┄"), *genotypes]
-
-    def note(self, frame: Frame) -> str:
-        readings = [self.reading(trace.column, frame) for trace in self.traces(frame)]
-        oldest = min(reading[0] for reading in readings if reading)
-        sweeps = self.reading("mrca_changes", frame)
-        return (f"▾ sweeps {figure(sweeps[1])} · " if sweeps else "") + f"at gen {oldest:,}"
 
 
 class SizePanel(ChartPanel):
@@ -93,9 +71,9 @@ class SizePanel(ChartPanel):
         "before and after simplification, which removes code that it can do without (Zhan, 2014)."
     )
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, best: Follower[Inspection]) -> None:
         super().__init__(session)
-        self._best = Follower(session, lambda frame: inspect(session.scenario, frame.generation))
+        self._best = best
 
     def traces(self, frame: Frame) -> list[Trace]:
         return [Trace("mean_size", f"mean {self.session.scenario.language.size_unit}", "primary")]

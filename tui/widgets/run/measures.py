@@ -8,7 +8,8 @@ from ....engine.kernels.arrays import Floats
 from ....scenarios.inspection.numbers import compact, figure
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, fit
-from ...drawing.plot import Curve, Scale, plot
+from ...drawing.plot import Curve, plot
+from ...drawing.scales import Scale
 from ...themes import Inks
 from ..base.panel import Panel
 
@@ -50,8 +51,7 @@ class MeasuresPanel(Panel):
             low, high = float(np.nanmin(values)), float(np.nanmax(values))
             if each >= _CHART_HEIGHT:
                 curve = Curve(np.arange(len(values), dtype=float), values, inks.primary)
-                scale = Scale([low, high if high > low else low + max(abs(low), 1)])
-                lines += [label, *plot([curve], scale, "generation", width, each - 1, inks)]
+                lines += [label, *plot([curve], Scale(low, high), "generation", width, each - 1, inks)]
             else:
                 course = _sparkline(values, low, high, width - left - _VALUE_WIDTH - _RANGE_WIDTH - 3)
                 lines.append(

@@ -189,7 +189,9 @@ class Fates:
         kept = (errors[:, columns] <= self._errors[program, columns]).sum(axis=1).tolist()
         positions, following = self._children[own].tolist(), self._following
         return [
-            Child(child, offspring.operator_of(child), total, count, int(following.children[child]) if following else None)
+            Child(
+                child, offspring.operator_of(child), total, count, int(following.children[child]) if following else None
+            )
             for child, total, count in zip(positions, totals(errors).tolist(), kept, strict=True)
         ]
 

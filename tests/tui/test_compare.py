@@ -124,7 +124,7 @@ def test_the_second_chart_is_still_there_after_a_visit_to_a_run():
         await press(pilot, "c", "enter", "v", "enter", "escape")
         return screen_text(pilot.app)
 
-    assert "mean of the population" in drive(script, *LINEAR)
+    assert "the share that got a child" in drive(script, *LINEAR)
 
 
 def standings(app):

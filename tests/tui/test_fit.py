@@ -85,7 +85,7 @@ def test_the_dashboard_shows_the_best_so_far_and_opens_the_front(tmp_path):
         shown = screen_text(app)
         assert f"Fit R² {best['validation_r2']:.3f} held-out, {best['r2']:.3f} training" in shown
         assert all(word in shown for word in ("hour", "demand", "○"))
-        assert first.splitlines()[1] != shown.splitlines()[1]
+        assert first.splitlines()[2] != shown.splitlines()[2]
 
         listed = [row.score.training for row in app.screen.query_one("FrontTable").rows]
         assert listed[::-1] == [it["r2"] for it in summary["front"]]

@@ -89,7 +89,10 @@ class SpecialistsPanel(HistoryPanel):
     def _why_none(self, frame: Frame, number: int) -> tuple[str, str]:
         """In brief and in full. A generation's row does not say why, so only a frame that was just measured can."""
         if frame.specialists is None or frame.errors is None:
-            return f"none in gen {number:,}, the last measured", "No program worse than the median was among the best on a rare case."
+            return (
+                f"none in gen {number:,}, the last measured",
+                "No program worse than the median was among the best on a rare case.",
+            )
         rare_share = self.session.run.maker_of(frame.generation.number).settings.measures.rare_share
         return Absence.of(frame.generation, frame.errors, rare_share)[:2]
 

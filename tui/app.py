@@ -36,7 +36,20 @@ _CLEARING_SECONDS = 0.05
 
 def _screens() -> dict[str, Callable[..., BaseScreen]]:
     """What `OpenScreen` can ask for. These import the engine, so the start screen does not wait for them."""
-    from .screens import compare, debugger, editor, family_tree, lab, phases, population, program, run, selection, specialist, study
+    from .screens import (
+        compare,
+        debugger,
+        editor,
+        family_tree,
+        lab,
+        phases,
+        population,
+        program,
+        run,
+        selection,
+        specialist,
+        study,
+    )
 
     return {
         "compare": compare.CompareScreen,

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -16,11 +17,13 @@ from ..engine.selection.methods import METHODS
 from ..engine.selection.sampling import SCHEMES
 from ..engine.variation.operators import OPERATORS
 from . import plugins
-from .arguments import flattened
+from .arguments import assigned, flattened
 from .scenario import Scenario
+from .schema.base import validate
 from .schema.common import FITTED_TRAINING_SIZE
 from .schema.linear import LinearVariation
 from .schema.parameters import Extensible
+from .schema.push import GENOMES
 
 
 def _readers(table: str, choice: str, parameters: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, list[Any]]]:
@@ -70,7 +73,32 @@ class Cause(NamedTuple):
 
 
 def why_idle(key: str, model: BaseModel, problem: Problem | None = None) -> Cause | None:
-    settings = flattened(model.model_dump(mode="json", exclude_none=True))
+    return _why_idle(key, model, flattened(model.model_dump(mode="json", exclude_none=True)), problem)
+
+
+def keys_that_apply(keys: Collection[str], scenario: Scenario, changes: Mapping[str, Any]) -> set[str]:
+    """Those that are worth offering once `changes` are made. A change that is not valid yet is passed over."""
+    with plugins.overlaid(scenario.functions):
+        model = scenario.settings
+        stated = assigned(scenario.document(), dict.fromkeys(model.defaulted()))
+        # One weight may fall to 0 only once another has risen, so all are tried together too.
+        for some in (*({key: value} for key, value in changes.items()), changes):
+            with suppress(InputError):
+                model = validate(type(model), changed := assigned(stated, some))
+                stated = changed
+        settings = flattened(model.model_dump(mode="json", exclude_none=True))
+        live = {key for key in keys if not _why_idle(key, model, {key: "as if set"} | settings, scenario.problem)}
+        needless = {"measures.extra"} if not plugins.names("measure") else set()
+    others = [name for genome, names in GENOMES.items() if genome != settings.get("program.genome") for name in names]
+    needless |= {f"variation.{name}" for name in others if "program.genome" in settings}
+    if settings.keys().isdisjoint(["problem.training", "problem.validation"]):
+        needless |= {"problem.types", "problem.output", "problem.column_names", "problem.task"}
+    if changes.get("program.language", language := scenario.language.name) != language:
+        return {key for key in live if key == "program.language" or not key.startswith(("program.", "variation."))}
+    return live - {key for key in needless if not settings.get(key)}
+
+
+def _why_idle(key: str, model: BaseModel, settings: Mapping[str, Any], problem: Problem | None) -> Cause | None:
     table, _, own = key.partition(".")
     section = getattr(model, table, None)
     if isinstance(section, Extensible) and (readers := section.offered().get(own)):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios.idle import keys_that_apply
 from lexiscope.scenarios.records.places import app_runs_folder, delete_run, home
 from lexiscope.tui.app import app_for
 from lexiscope.tui.widgets.chrome.status import CompileClock
@@ -57,6 +58,32 @@ def test_only_runs_that_went_on_are_kept_and_one_is_deleted_after_asking():
 
     drive(script, PUSH[0], SMALL)
     assert [it.name for it in app_runs_folder().iterdir()] == [f"{PUSH[0]}-seed-2"]
+
+
+def test_the_form_shows_a_key_only_while_it_applies_and_sends_no_other():
+    async def script(pilot):
+        await press(pilot, "f")
+        assert "last generation" in screen_text(pilot.app) and "share of the cases" not in screen_text(pilot.app)
+        await press(pilot, "down", "down", "right", "down", "1")
+        assert "share of the cases" in screen_text(pilot.app)
+        await press(pilot, "up", "left", "enter")
+        return pilot.app.screen.session.scenario.settings.sampling.rate
+
+    assert drive(script, PUSH[0], SMALL) == load(PUSH[0]).settings.sampling.rate
+
+
+@pytest.mark.parametrize(
+    ("changes", "key"),
+    [
+        ({"selection.method": "tournament", "population": "many"}, "selection.size"),
+        ({"variation.ultra": 0, "variation.mutation": 1}, "variation.padding"),
+        ({"program.genome": "plushy"}, "variation.umad"),
+        ({"program.language": "linear"}, "program.constants"),
+    ],
+)
+def test_a_change_decides_whether_another_key_applies(changes, key):
+    scenario = load(PUSH[0])
+    assert keys_that_apply([key], scenario, changes) != keys_that_apply([key], scenario, {})
 
 
 def test_deleting_spares_a_run_being_written_and_other_peoples_files():

@@ -4,15 +4,15 @@ import asyncio
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
@@ -20,12 +20,14 @@ from ...engine.errors import InputError
 from ...scenarios.arguments import parse_value
 from ..text import printable
 from .base import Dialog
+from .key_words import TABLES, in_words
 
 if TYPE_CHECKING:
     from ...engine.functions import Parameter
     from ...scenarios.scenario import Scenario
 
-_SECTIONS = ("", "sampling", "selection", "stop", "simplification", "variation", "measures", "program", "problem")
+_CHOICE_WORDS = {"true": "yes", "false": "no", "": "default"}
+_MOST_CHOICES_IF_UNSET = 8
 _LEFT_OUT_OF_TITLES = ("seed", "description", "stop.", "measures.")
 
 
@@ -54,10 +56,11 @@ class FormField:
 
 def fields_of(settings: BaseModel) -> list[FormField]:
     """With the keys that are changed most often first."""
-    return sorted(_walk(settings, ""), key=lambda field: _SECTIONS.index(field.section))
+    return sorted(_walk(settings, ""), key=lambda field: [*TABLES].index(field.section))
 
 
 def _walk(model: BaseModel, prefix: str) -> Iterator[FormField]:
+    from ...scenarios.loading import LANGUAGES
     from ...scenarios.schema.parameters import Extensible
 
     values = model.model_dump(mode="json")
@@ -65,8 +68,12 @@ def _walk(model: BaseModel, prefix: str) -> Iterator[FormField]:
         if isinstance(section := getattr(model, name), BaseModel):
             yield from _walk(section, f"{name}.")
             continue
-        lists = [rule.choices() for rule in info.metadata if hasattr(rule, "choices") and values[name] is not None]
+        lists = [rule.choices() for rule in info.metadata if hasattr(rule, "choices")]
         choices = ("true", "false") if isinstance(values[name], bool) else tuple(*lists)
+        if prefix + name == "program.language":
+            choices = tuple(LANGUAGES)
+        elif choices and values[name] is None:
+            choices = ("", *choices) if len(choices) <= _MOST_CHOICES_IF_UNSET else ()
         if choices and isinstance(values[name], str) and values[name] not in choices:
             choices = values[name], *choices  # a record's plugin, which is not loaded
         yield FormField(prefix + name, info.description or "", values[name], choices)
@@ -113,23 +120,31 @@ class Switcher(Widget, can_focus=True):
         Binding("enter", "screen.submit", "start"),
     ]
 
+    class Turned(Message):
+        pass
+
     def __init__(self, field: FormField) -> None:
         super().__init__(name=field.key)
         self.value, self._choices = field.text, field.choices
 
     def render(self) -> Content:
-        return Content.assemble(("◂ ", "$text-muted"), printable(self.value), (" ▸", "$text-muted"))
+        return Content.assemble(
+            ("◂ ", "$text-muted"), printable(_CHOICE_WORDS.get(self.value, self.value)), (" ▸", "$text-muted")
+        )
 
     def action_turn(self, steps: int) -> None:
         self.value = self._choices[(self._choices.index(self.value) + steps) % len(self._choices)]
-        self.refresh()
+        self.refresh().post_message(self.Turned())
 
     def on_click(self, click: events.Click) -> None:
         self.action_turn(-1 if click.x < 2 else 1)
 
 
 class SettingsDialog(Dialog[Settled]):
-    """Only the fields that were changed become overrides, so the other defaults still follow them."""
+    """Only the fields that were changed become overrides, so the other defaults still follow them.
+
+    A key shows only while it would have an effect, given the others as they stand in the form.
+    """
 
     AUTO_FOCUS = "#first"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -150,6 +165,9 @@ class SettingsDialog(Dialog[Settled]):
         del self._fields["description"]
         self._editors = {key: _editor(field) for key, field in self._fields.items()}
         self._editors["seed"].id = "first"
+        self._labels = {key: Label() for key in self._fields}
+        self._rows = {key: HorizontalGroup(self._labels[key], self._editors[key]) for key in self._fields}
+        self._laid_out_for: object = None
         self._advice = Static(id="advice", markup=False)
 
     @classmethod
@@ -168,22 +186,39 @@ class SettingsDialog(Dialog[Settled]):
         return cls(scenario, heading, build, wanted)
 
     def compose(self) -> ComposeResult:
+        self._lay_out()
         with Vertical(id="form", classes="box dialog") as box:
             box.border_title = Content(printable(self._heading))
             box.border_subtitle = "↑↓ move · ←→ choose · enter starts · esc closes"
-            with VerticalScroll(can_focus=False):
-                for section, fields in groupby(self._fields.values(), lambda field: field.section):
-                    for number, field in enumerate(fields):
-                        names = Content.assemble(
-                            (f"{section * (not number):16}", "bold $primary"), field.key.split(".")[-1]
-                        )
-                        yield HorizontalGroup(Label(names), self._editors[field.key], classes="-opens" * (not number))
+            yield VerticalScroll(*self._rows.values(), can_focus=False)
             yield HorizontalGroup(self._advice, Button("Start", "primary", compact=True), id="closing")
+
+    def _changes(self) -> dict[str, Any]:
+        typed = [(self._fields[key], editor.value) for key, editor in self._editors.items()]
+        return {field.key: field.parse(text) for field, text in typed if text != printable(field.text)}
+
+    @on(Input.Changed)
+    @on(Switcher.Turned)
+    def _lay_out(self) -> None:
+        from ...scenarios.idle import keys_that_apply
+
+        if (changes := self._changes()) == self._laid_out_for:
+            return
+        self._laid_out_for, section = changes, ""
+        shown = keys_that_apply(self._fields, self._scenario, changes) | {self.focused and self.focused.name}
+        for key, field in self._fields.items():
+            self._rows[key].display = key in shown
+            if key in shown:
+                opens, section = field.section != section, field.section
+                self._rows[key].set_class(opens, "-opens")
+                words = Content.assemble((f"{TABLES[section] * opens:13}", "bold $primary"), printable(in_words(key)))
+                if self._labels[key].content != words:
+                    self._labels[key].update(words)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         field = self._fields.get(event.widget.name or "")
         self._advice.remove_class("-failure")
-        self._advice.update(field.description.replace("`", "") if field else "")
+        self._advice.update(printable(f"{field.key}: {field.description}".replace("`", "")) if field else "")
 
     async def on_input_submitted(self) -> None:
         await self.action_submit()
@@ -192,8 +227,8 @@ class SettingsDialog(Dialog[Settled]):
         await self.action_submit()
 
     async def action_submit(self) -> None:
-        typed = [(self._fields[key], editor.value) for key, editor in self._editors.items()]
-        changes = {field.key: field.parse(text) for field, text in typed if text != printable(field.text)}
+        self._lay_out()
+        changes = {key: value for key, value in self._changes().items() if self._rows[key].display}
         overrides = titled(changes, self._scenario.name)
         try:
             self.answer(Settled(await asyncio.to_thread(self._build, overrides), overrides))

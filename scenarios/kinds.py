@@ -34,6 +34,11 @@ def kind_of(what: str) -> SourceKind:
     return "study" if is_study(document) else "scenario"
 
 
+def is_lesson(what: str) -> bool:
+    """Without reading any table."""
+    return what.casefold() in library.names("lessons") or (what.endswith(".toml") and kind_of(what) == "lesson")
+
+
 def is_study(document: Mapping[str, Any]) -> bool:
     return not {"conditions", "vary", "replicates", "scenario", "set"}.isdisjoint(document)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Input
+from textual.widgets import Input, TextArea
 
 from ..engine.errors import InputError
 from .dialogs.keys import Palette
@@ -83,6 +83,8 @@ class Lexiscope(Workspace):
         Binding("ctrl+p", "palette", "commands", tooltip="Find any action by name"),
         Binding("enter,]", "turn_page(1)", "next", False, priority=True, tooltip="Go to the lesson's next step"),
         Binding("[", "turn_page(-1)", "previous", False, priority=True, tooltip="Go to the lesson's step before"),
+        Binding("pagedown", "skip(1)", "next", False, priority=True, tooltip="Go on, even past a lesson's question"),
+        Binding("pageup", "skip(-1)", "previous", False, priority=True),
         *(
             Binding(f"{choice + 1}", f"predict({choice})", "predict", False, priority=True, tooltip="Give this answer")
             for choice in range(4)
@@ -177,10 +179,13 @@ class Lexiscope(Workspace):
             self.notify(printable("\n".join(notes)), timeout=12, markup=False)
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
-        if action not in ("turn_page", "predict"):
+        if action not in ("turn_page", "skip", "predict"):
             return True
-        if not (self.lesson and self.screen.has_class("-in-lesson")) or isinstance(self.focused, Input):
+        if not (self.lesson and self.screen.has_class("-in-lesson")):
             return False
+        is_typing = isinstance(self.focused, Input | TextArea) and self.lesson.page.state != "asking"
+        if action == "skip" or is_typing:
+            return action == "skip"
         if action == "predict":
             return bool(parameters[0] < len(self.lesson.page.choices))
         return parameters[0] > 0 or self.lesson.position > 0
@@ -189,11 +194,16 @@ class Lexiscope(Workspace):
         if not self.lesson or (steps > 0 and self.lesson.page.state != "telling"):
             return
         if steps > 0 and self.lesson.at_end:
-            self.pause_all()
-            self.end_lesson()
-            self.show()
-        else:
+            self.lesson.finish()
+        elif self.lesson.position + steps >= 0:
             self.lesson.turn_to(self.lesson.position + steps)
+
+    def action_skip(self, steps: int) -> None:
+        """All that a clicker can do, so it also shows a question's answer."""
+        if self.lesson and steps > 0 and self.lesson.page.state == "asking":
+            self.lesson.go_on(None)
+        else:
+            self.action_turn_page(steps)
 
     def action_predict(self, choice: int) -> None:
         if self.lesson:

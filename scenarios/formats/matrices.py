@@ -54,6 +54,14 @@ class Matrix:
         return cls(errors, [str(row) for row in range(rows)], names)
 
 
+EXAMPLE = Matrix(
+    np.array([[1, 1, 1, 1], [0, 0, 3, 3], [0, 2, 0, 4], [2, 0, 0, 5], [2, 2, 2, 2], [9, 9, 9, 0]]),
+    list("ABCDEF"),
+    [f"case {number}" for number in range(4)],
+)
+"""A has the best total and is best on no case. F has the worst total, and is the only one to pass case 3."""
+
+
 def starts_matrix(row: Sequence[str]) -> bool:
     """Whether a table's first row is a program's errors, or a header such as matrices have."""
     keys = [tidy_heading(cell) for cell in row]

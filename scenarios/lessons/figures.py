@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...engine.evaluation import as_number, totals
+from ...engine.kernels.arrays import Array
 from ...engine.population import Population
 from ...engine.selection.probabilities.specialist import specialist_survival
 from ...engine.variation.simplification import Simplification
 from ..records.series import COLUMNS
 from ..runs.run import Frame, Run
-from ..runs.summary import best_index
+from ..runs.summary import all_errors, best_index
+from .board import best_child
 
 
 def favourite_specialist(frame: Frame) -> int | None:
@@ -54,11 +56,21 @@ class Reading:
         program = Population.of([self.best.original.program])
         return int((~problem.passes(self.scenario.evaluator.errors(program, cases))).sum())
 
+    @cached_property
+    def totals(self) -> Array:
+        return totals(all_errors(self.scenario, self.generation, self.frame.errors))
+
+    def child(self, name: str) -> float | str | None:
+        if (birth := best_child(self.scenario, self.frame)) is None:
+            return None
+        relative = birth.parent if name.startswith("parent") else birth.child
+        return relative.total if name.endswith("error") else relative.name
+
     def specialist(self, name: str) -> float | None:
         index, errors, children = favourite_specialist(self.frame), self.frame.errors, self.generation.children
         if index is None or errors is None:
             return None
-        sums = totals(errors)
+        sums = self.totals
         better = sums < sums[index]
         figures = {"error": sums[index], "children": children[index], "better": better.sum()}
         return as_number((figures | {"childless": (children[better] == 0).sum()})[name])
@@ -73,6 +85,11 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "solved": lambda it: int(it.generation.solution is not None),
     "outcome": Reading.outcome,
     "sweeps": lambda it: it.frame.figures.get("mrca_changes"),
+    "best": lambda it: str(best_index(it.scenario, it.generation, it.frame.errors)),
+    "favourite": lambda it: str(it.generation.children.argmax()),
+    "favourite_children": lambda it: int(it.generation.children.max()),
+    "childless": lambda it: int((it.generation.children == 0).sum()),
+    **{name: partial(Reading.child, name=name) for name in ("child", "child_error", "parent", "parent_error")},
     "best_size": lambda it: it.best.original.size,
     "simplified_size": lambda it: it.best.simplified.size,
     "needed_share": lambda it: it.best.simplified.size / it.best.original.size,

@@ -54,6 +54,12 @@ def entries(shelf: Shelf) -> list[Entry]:
     return [Entry(name, own["title"], own["description"], group.get(name)) for name, own in documents.items()]
 
 
+@cache
+def glossary() -> dict[str, str]:
+    """Each term's definition, with those that rest on no other first."""
+    return read_toml(FOLDER / "glossary.toml")
+
+
 def locate(shelf: Shelf, source: str | Path) -> Path:
     """The file behind a built-in name, or else the path given. A group's scenario has only a `document`."""
     if isinstance(source, str) and source.casefold() in names(shelf):

@@ -1,6 +1,7 @@
 """`open`, `list` and `show`."""
 
 import sys
+import tomllib
 from dataclasses import asdict
 from typing import Annotated
 
@@ -76,6 +77,15 @@ def show(
     plugins: Plugins = None,
     json: Json = False,
 ) -> None:
-    """Print a scenario as complete TOML: the starting point for your own."""
+    """Print a scenario as complete TOML: the starting point for your own. Or print a lesson."""
+    from ...scenarios.kinds import is_lesson
+
+    if is_lesson(source):
+        from ...scenarios.lessons.lesson import lesson_text
+
+        if seed is not None or assignments or plugins:
+            raise InputError("a lesson is printed as it is written; change the `set` of its runs in your copy")
+        text = lesson_text(source)
+        return say_json(tomllib.loads(text)) if json else say(text)
     scenario = scenario_from(source, seed, assignments)
     return say_json(scenario.document()) if json else say(scenario.toml().rstrip())

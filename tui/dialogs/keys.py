@@ -1,4 +1,4 @@
-"""Every key of the screen behind: explained in the help, and found by typing in the command palette."""
+"""Every key of the screen behind: explained in the help, and found by typing in the palette, as are terms."""
 
 import textwrap
 from typing import Any, ClassVar
@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 
+from ...scenarios.library import glossary
 from ..widgets.chrome.key_bar import one_an_action
 from ..widgets.options import Options
 from .base import Dialog
@@ -57,14 +58,17 @@ class Palette(Dialog[ActiveBinding]):
         super().__init__()
         self._keys = one_an_action(screen, lambda binding: binding.tooltip and binding.action != "palette")
         self._found = self._keys
+        self._terms: list[str] = []
+        self._definition = Static(id="definition")
         self._list = Options(compact=True)
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
         with VerticalGroup(classes="box dialog") as box:
-            box.border_title, box.border_subtitle = "Commands", "↑↓ enter · esc closes"
-            yield Input(placeholder="type to search", compact=True)
+            box.border_title, box.border_subtitle = "Commands and glossary", "↑↓ enter · esc closes"
+            yield Input(placeholder="type a command, a term, or glossary", compact=True)
             yield self._list
+            yield self._definition
 
     def on_mount(self) -> None:
         self._search("")
@@ -78,8 +82,22 @@ class Palette(Dialog[ActiveBinding]):
 
         found = [key for key in self._keys if matches(key.binding)]
         self._found = sorted(found, key=lambda key: not key.binding.description.startswith(query))
-        self._list.set_options([self._line(key.binding) for key in self._found])
-        self._list.highlighted = 0 if found else None
+        terms = [term for term in glossary() if all(word in term.casefold() or "glossary".startswith(word) for word in query.split())]
+        self._terms = sorted(terms, key=lambda term: term.casefold() != query.strip())
+        lines = [self._line(key.binding) for key in self._found]
+        lines += [Content.assemble(("  term  ", "dim"), (f"{it:13} ", "bold"), glossary()[it]) for it in self._terms]
+        self._list.set_options(lines)
+        self._list.highlighted = 0 if lines else None
+        self._define()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._define()
+
+    def _define(self) -> None:
+        """The term under the cursor, or else the first that was found."""
+        place = (self._list.highlighted or 0) - len(self._found)
+        shown = self._terms[max(place, 0) :][:1] if place >= 0 or self.query_one(Input).value else []
+        self._definition.update(Content("").join(Content.assemble((f"{it}: ", "bold"), glossary()[it]) for it in shown))
 
     def _line(self, binding: Binding) -> Content:
         return Content.assemble(
@@ -87,8 +105,8 @@ class Palette(Dialog[ActiveBinding]):
         )
 
     def action_move(self, steps: int) -> None:
-        if self._found:
-            self._list.highlighted = ((self._list.highlighted or 0) + steps) % len(self._found)
+        if count := self._list.option_count:
+            self._list.highlighted = ((self._list.highlighted or 0) + steps) % count
 
     def on_input_submitted(self) -> None:
         self._list.action_select()

@@ -2,23 +2,34 @@
 
 import asyncio
 import math
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 from textual.screen import Screen
 
 from ...scenarios.inspection.events import next_event, specialist_parent
-from ...scenarios.inspection.numbers import figure, percent
+from ...scenarios.inspection.fits import Drafted
+from ...scenarios.inspection.numbers import chance, compact, figure, percent
 from ...scenarios.lessons.figures import Reading, favourite_specialist
-from ...scenarios.lessons.lesson import REFERENCE, Lesson, Step, holds
+from ...scenarios.lessons.lesson import REFERENCE, Choice, Dials, Lesson, Step, holds
+from ...scenarios.library import glossary
+from ...scenarios.scores import score_text
+from ..text import printable
+from ..screens.lab import LabScreen
+from .board import BoardScreen
+from .exercise import ExerciseScreen
+from .walk import WalkScreen
 from ..sessions.race import Axis, Race
 from ..sessions.session import Pace, Session
 from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
 from ..workspace import Workspace
 
-_WAIT_SECONDS = 0.02
+_WAIT_SECONDS, _READING_SECONDS = 0.02, 9
+TALLY_MARK = "†"
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,9 @@ class LessonPlayer:
         self._app, self._make_screen = app, make_screen
         self._race_pace = Pace()
         self._visits: dict[int, _Visit] = {}
+        self._written: dict[int, str] = {}
+        """What the reader has typed, by step."""
+        self._last_word: str | None = None
 
     @property
     def step(self) -> Step:
@@ -47,21 +61,36 @@ class LessonPlayer:
         return self.position == len(self.lesson.steps) - 1
 
     def turn_to(self, position: int) -> None:
+        self._keep_writing()
         self.position = position
         if self.step.ask and position not in self._visits:
             self._app.workers.cancel_group(self._app, "lesson")
-            self._put(self._page("asking", self.step.ask, choices=tuple(choice.text for choice in self.step.choices)))
+            choices = tuple(choice.text for choice in self.step.choices)
+            opening = "Predict:" if self.step.is_prediction else "Question:"
+            self._put(self._page("asking", self.step.ask, choices=choices, opening=opening))
             if len(self._app.screen_stack) == 1:
                 self._app.show(self._make_screen("run", next(iter(self.sessions.values()))))
         else:
             self.go_on(None)
 
     def go_on(self, prediction: int | None) -> None:
-        started = all(session.frame for session in self.sessions.values())
-        self._put(
-            self._page("waiting", "Running… space stops early." if started else "Getting the first programs ready…")
-        )
+        self._put(self._page("waiting", "Running… space stops early." * self.step.needs_runs))
         self._app.run_worker(self._play(self.step, prediction), group="lesson", exclusive=True)
+
+    def finish(self) -> None:
+        self._keep_writing()
+        self._app.pause_all()
+        self._app.end_lesson()
+        self._app.show()
+        if self._last_word:
+            self._app.notify(printable(self._last_word), timeout=15, markup=False)
+
+    def _keep_writing(self) -> None:
+        """The editor would tell of its unsaved text at once, over the next step's words."""
+        for screen in self._app.screen_stack:
+            if isinstance(screen, ExerciseScreen):
+                self._written[screen.position] = screen.text
+                self._last_word = screen.last_word() or self._last_word
 
     def _page(self, state: PageState, text: str, **more: Any) -> Page:
         return Page(f"{self.lesson.title} · {self.position + 1}/{len(self.lesson.steps)}", state, text, **more)
@@ -77,14 +106,19 @@ class LessonPlayer:
         app, visit = self._app, self._visits.get(self.position)
         session = self.sessions[step.run or next(iter(self.sessions))]
         app.pause_all()
+        if not step.needs_runs:
+            visit = self._visits.setdefault(self.position, visit or _Visit(await self._tell(step, prediction), {}))
+            self._show(step, session)
+            return self._put(visit.page)
         if step.screen == "compare":
             axis: Axis = "evaluations" if step.evaluations else "generation"
             app.race = Race(list(self.sessions.values()), axis, self._race_pace)
             app.race.limit = step.evaluations or step.generation or 0
-        # These two show progress. The others need the generation first, and the dashboard shows the way there.
-        watching = step if step.screen in ("run", "compare") else Step(text=step.text)
+        # These show progress. The others need the generation first, and the dashboard shows the way there.
+        watching = step if step.screen in ("run", "compare", "board") else Step(text=step.text)
         if watching is step or step.generation is not None or step.until or len(app.screen_stack) == 1:
             self._show(watching, session)
+        await self._first_programs()
         await self._rest()
         if failure := next((each.failure for each in self.sessions.values() if not each.frame), None):
             return self._put(self._page("telling", failure))
@@ -92,7 +126,9 @@ class LessonPlayer:
             for each, number in visit.generations.items():
                 each.go_to(number)
         else:
-            await self._move(step, session)
+            with (self._race_pace if step.screen == "compare" else session.pace).held_at(step.pace):
+                await self._move(step, session)
+                await self._rest()
         await self._rest()
         session.look_closer()
         await self._rest()
@@ -103,19 +139,55 @@ class LessonPlayer:
             self._show(step, session)
         return self._put(visit.page)
 
+    async def _first_programs(self) -> None:
+        """The first compile takes a while, so there is the glossary to read."""
+        page, terms, waits = self.page, cycle(glossary().items()), 0
+        while any(each.frame is None and each.busy for each in self.sessions.values()):
+            if waits % round(_READING_SECONDS / _WAIT_SECONDS) == 0:
+                term, definition = next(terms)
+                self._put(replace(page, opening=f"While the first programs get ready, a term. {term}:", text=definition))
+            waits += 1
+            await asyncio.sleep(_WAIT_SECONDS)
+        self._put(page)
+
     def _show(self, step: Step, session: Session) -> None:
         """Escape leads from any other screen to the dashboard."""
-        app, make, frame = self._app, self._make_screen, session.frame
+        app, make = self._app, self._make_screen
         if step.screen == "compare":
             return app.show(make("compare", app.race, step.chart))
         if step.screen == "run":
             return app.show(make("run", session, step.panel))
-        selection: tuple[int, ...] = ()
-        about_specialist = step.screen == "selection" and step.until == "specialist parent"
-        if frame and about_specialist and (index := favourite_specialist(frame)) is not None:
-            selection = frame.generation.number, int((frame.generation.selections == index).argmax())
-        front = make("lab", session, None, True) if step.screen == "curves" else make(step.screen, session, *selection)
-        return app.show(make("run", session), front)
+        return app.show(make("run", session), self._front(step, session))
+
+    def _front(self, step: Step, session: Session) -> Screen[None]:
+        make, frame = self._make_screen, session.frame
+        match step.screen:
+            case "board":
+                return BoardScreen(session, step.board or "population", step.program)
+            case "editor":
+                text = self._written.get(self.position, step.program or "")
+                return ExerciseScreen(session, text, self.position, partial(self._note_passing, self.position))
+            case "lab":
+                matrix = step.lab_matrix()
+                return make("lab", session, matrix) if step.order is None else WalkScreen(matrix, step.order)
+            case "curves":
+                dials = step.dials or Dials()
+                lab = LabScreen(session, None, True)
+                lab.curves.set_dials(dials.numbers(session.scenario), dials.chosen)
+                return lab
+            case "selection" if frame and step.until == "specialist parent":
+                if (index := favourite_specialist(frame)) is not None:
+                    event = int((frame.generation.selections == index).argmax())
+                    return make("selection", session, frame.generation.number, event)
+            case _ if frame and step.program is not None:
+                program = session.scenario.language.parse(step.program)
+                return make(step.screen, session, (frame.generation, Drafted(program, frame.generation.number, program)))
+        return make(step.screen, session)
+
+    def _note_passing(self, position: int, passes: bool) -> None:
+        if position == self.position and self.step.passed and (visit := self._visits.get(position)):
+            praise = replace(visit.page, verdict="✓ It passes every case.", text=self.step.passed, footnote="")
+            self._put(praise if passes else visit.page)
 
     async def _move(self, step: Step, session: Session) -> None:
         if step.screen == "compare" and (race := self._app.race):
@@ -142,7 +214,6 @@ class LessonPlayer:
         values: dict[tuple[str, str], float | str] = {
             (name, key): tallies.figures[name][key] for name, key in wanted if name not in self.sessions
         }
-        footnote = tallies.provenance if values else ""
         for name, session in self.sessions.items():
             if keys := [key for owner, key in wanted if owner == name]:
                 read = await asyncio.wrap_future(session.ask(partial(_read, session, keys)))
@@ -152,15 +223,26 @@ class LessonPlayer:
             return holds(condition, lambda name, key: values[name, key])
 
         text = " ".join([step.text, *(remark.text for remark in step.remarks if true(remark.when))])
-        text = REFERENCE.sub(lambda match: _worded(match[2], values[match[1], match[2]]), " ".join(text.split()))
-        verdict = ""
-        if prediction is not None:
-            right = [choice for choice in step.choices if true(choice.when)]
-            if step.choices[prediction] in right:
-                verdict = f"✓ As you predicted: {step.choices[prediction].text}."
-            else:
-                verdict = f"✗ This run says: {right[0].text}." if right else "This run does not settle it."
-        return self._page("telling", text, verdict=verdict, footnote=footnote)
+        def quoted(match: re.Match[str]) -> str:
+            name, key = match.groups()
+            if name not in self.sessions:
+                return _worded(key, values[name, key]) + TALLY_MARK
+            return _worded(key, values[name, key], self.sessions[name].scenario.problem.task)
+
+        text = REFERENCE.sub(quoted, " ".join(text.split()))
+        footnote = f"{TALLY_MARK} {tallies.provenance}" if TALLY_MARK in text and tallies.provenance else ""
+        right = [choice for choice in step.choices if choice.right or (choice.when and true(choice.when))]
+        verdict = _verdict(step, right, prediction) if step.ask else ""
+        return self._page("telling", text, verdict=verdict, footnote=footnote, is_typed_on=step.screen == "editor")
+
+
+def _verdict(step: Step, right: list[Choice], prediction: int | None) -> str:
+    if not right:
+        return "This run does not settle it."
+    if prediction is not None and (given := step.choices[prediction]) in right:
+        return f"✓ {'As you predicted' if step.is_prediction else 'Right'}: {given.text}."
+    opening = "This run says" if step.is_prediction else "The answer is"
+    return f"{'✗ ' * (prediction is not None)}{opening}: {right[0].text}."
 
 
 def _read(session: Session, keys: list[str]) -> dict[str, float | str]:
@@ -169,9 +251,16 @@ def _read(session: Session, keys: list[str]) -> dict[str, float | str]:
     return {key: reading[key] for key in keys}
 
 
-def _worded(name: str, value: float | str) -> str:
+def _worded(name: str, value: float | str, task: str = "exact") -> str:
+    """As the screens write it."""
     if isinstance(value, str):
         return value
-    if ("survival" in name or "share" in name) and not math.isnan(value):
-        return percent(value)
-    return figure(round(value, 1) if 1 < abs(value) < math.inf else value)
+    if math.isnan(value):
+        return figure(value)
+    if name.endswith("score") and task != "exact":
+        return score_text(task, value)
+    if name.endswith("evaluations"):
+        return compact(value)
+    if name.startswith("lone_survival"):
+        return chance(value, 1)
+    return percent(value) if "survival" in name or "share" in name else figure(value)

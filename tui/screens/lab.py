@@ -18,13 +18,13 @@ from ...engine.kernels.arrays import Array
 from ...engine.kernels.jit import watch_compiling
 from ...engine.selection.probabilities.chances import Chances, chances
 from ...engine.selection.sampling import Sampling
-from ...scenarios.formats.matrices import Matrix, matrix_text
+from ...scenarios.formats.matrices import EXAMPLE, Matrix, matrix_text
 from ...scenarios.runs.summary import all_errors
 from ..dialogs.lab import LAB_METHODS, GenerateDialog, OpenDialog, method_menu, rate_menu
 from ..sessions.session import Session
 from ..widgets.base.table import Table
 from ..widgets.lab.chances import LAB_SCHEMES, ChancesTable
-from ..widgets.lab.matrix_editor import EXAMPLE, MatrixEditor
+from ..widgets.lab.matrix_editor import MatrixEditor
 from ..widgets.lab.survival import SurvivalCurves
 from .base import BaseScreen
 
@@ -67,6 +67,10 @@ class LabScreen(BaseScreen):
         self._matrix = Horizontal(self._editor, self._chances, id="matrix")
         self._put_in_front(curves)
         self.AUTO_FOCUS = "SurvivalCurves" if curves else "MatrixEditor"  # type: ignore[misc]
+
+    @property
+    def curves(self) -> SurvivalCurves:
+        return self._curves
 
     def header(self) -> ComposeResult:
         yield self._title

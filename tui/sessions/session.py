@@ -3,9 +3,9 @@
 import gc
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from shlex import quote
@@ -33,6 +33,15 @@ class Pace:
 
     def change(self, steps: int) -> None:
         self.per_second = _STEPS[max(0, min(_STEPS.index(self.per_second) + steps, len(_STEPS) - 1))]
+
+    @contextmanager
+    def held_at(self, per_second: int | None) -> Iterator[None]:
+        """For a while, if one is given."""
+        before, self.per_second = self.per_second, per_second or self.per_second
+        try:
+            yield
+        finally:
+            self.per_second = before if per_second else self.per_second
 
     @property
     def interval(self) -> float:

@@ -23,6 +23,10 @@ class Page:
     verdict: str = ""
     """How the reader's prediction came out."""
     footnote: str = ""
+    opening: str = ""
+    """What a question is: a prediction, or a check."""
+    is_typed_on: bool = False
+    """Whether enter and the brackets belong to an editor."""
 
 
 class OpenLesson(Protocol):
@@ -47,15 +51,16 @@ class LessonBox(Static):
     def show(self) -> None:
         page = self._player.page
         self.border_title = Content(printable(page.title))
-        opening = "Predict:" if page.choices else printable(page.verdict)
+        opening = printable(page.opening or page.verdict)
         text = Content.assemble((opening, "bold $accent"), " " * bool(opening), single_line(page.text))
         for number, choice in enumerate(page.choices):
             line = Content.assemble((f" {number + 1} ", "bold reverse $accent"), f" {printable(choice)}")
             text += Content("\n") + line.stylize(f"@click=app.predict({number})")
         self.update(text + Content.styled(f" {printable(page.footnote)}", "$text-muted"))
-        keys = [Content.styled("[ back", "@click=app.turn_page(-1)")] * (self._player.position > 0)
+        back, on = ("PgUp", "PgDn") if page.is_typed_on else ("[", "enter")
+        keys = [Content.styled(f"{back} back", "@click=app.skip(-1)")] * (self._player.position > 0)
         if page.choices:
             keys.append(Content("answer with a number"))
         elif page.state == "telling":
-            keys.append(Content.styled(f"enter {'ends' if self._player.at_end else 'next'}", "@click=app.turn_page(1)"))
+            keys.append(Content.styled(f"{on} {'ends' if self._player.at_end else 'next'}", "@click=app.skip(1)"))
         self.border_subtitle = Content(" · ").join(keys)

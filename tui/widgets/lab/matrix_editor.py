@@ -21,12 +21,6 @@ from ...text import single_line
 from ...themes import Inks
 from ..base.table import Cell, Column, Table
 
-EXAMPLE = Matrix(
-    np.array([[1, 1, 1, 1], [0, 0, 3, 3], [0, 2, 0, 4], [2, 0, 0, 5], [2, 2, 2, 2], [9, 9, 9, 0]]),
-    list("ABCDEF"),
-    [f"case {number}" for number in range(4)],
-)
-"""A has the best total and is best on no case. F has the worst total, and is the only one to pass case 3."""
 _TYPED = re.compile(r"\d{0,15}(\.\d{0,6})?")
 _UNDO_BYTES = 100_000_000
 _CHOSEN = Style(reverse=True, bold=True)

@@ -59,6 +59,10 @@ class SurvivalCurves(Drawing):
     def on_mount(self) -> None:
         self._changed()
 
+    def set_dials(self, numbers: list[int], chosen: str) -> None:
+        """Before it is mounted. `chosen` is N, T or D."""
+        self.numbers, self._chosen = numbers, "NTD".index(chosen)
+
     def _changed(self) -> None:
         rate = f"each runs on {1 / self.numbers[2] * 100:.3g}% of the cases"
         self.present((*self.numbers, self._chosen), Content(" · logarithmic scale"), Content(rate))

@@ -62,6 +62,14 @@ class Inspection:
         return f"Program {self.index} of generation {generation.number:,}{rank}"
 
     @property
+    def sample(self) -> list[int]:
+        """The cases on which selection judged it, where an exact task left some out."""
+        if isinstance(self.index, Found) or self.task != "exact":
+            return []
+        cases = next(group.cases for group in self.generation.groups if self.index in group.programs)
+        return cases.tolist() if len(cases) < self.generation.training_size else []
+
+    @property
     def verdict(self) -> str | None:
         """Whether it generalises, if it passes the training cases."""
         original, simplified = self.simplification.original, self.simplification.simplified

@@ -52,13 +52,15 @@ def best_child(scenario: Scenario, frame: Frame) -> Birth | None:
 class Cut(NamedTuple):
     case: int
     lowest: float
+    margin: float
     survivors: list[int]
 
 
-def cuts(errors: Array, order: Sequence[int]) -> Iterator[Cut]:
-    """Plain lexicase, in a given order of cases. It needs no kernel, so it can be shown while they compile."""
+def cuts(errors: Array, order: Sequence[int], epsilon: bool = False) -> Iterator[Cut]:
+    """Lexicase, in a given order of cases. It needs no kernel, so it can be shown while they compile."""
     pool = np.arange(len(errors))
     for case in order:
         lowest = errors[pool, case].min()
-        pool = pool[errors[pool, case] == lowest]
-        yield Cut(case, lowest.item(), pool.tolist())
+        margin = float(np.median(np.abs(errors[:, case] - np.median(errors[:, case])))) if epsilon else 0
+        pool = pool[errors[pool, case] - lowest <= margin]
+        yield Cut(case, lowest.item(), margin, pool.tolist())

@@ -96,6 +96,8 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "sample_failures": lambda it: it.failures("sample"),
     "training_failures": lambda it: it.failures("training"),
     "validation_failures": lambda it: it.failures("validation"),
+    "training_passes": lambda it: len(it.scenario.problem.training) - it.failures("training"),
+    "validation_passes": lambda it: len(it.scenario.problem.validation) - it.failures("validation"),
     "sample_passers": lambda it: sum(
         int(it.scenario.evaluator.solves(group.measured(0.0)).sum()) for group in it.generation.groups
     ),

@@ -35,6 +35,7 @@ Screen = Literal[
     "board", "editor",
 ]  # fmt: skip
 Board = Literal["task", "cases", "program", "outputs", "population", "parents", "child"]
+Phase = Literal["sample", "evaluate", "select", "vary"]
 Panel = Literal["error", "diversity", "specialists", "size", "cases", "events"]
 Event = Literal["solution", "new best", "lost case", "sweep", "specialist parent"]
 Chart = Literal["median", "size", "sweeps", "distance", "behaviours"]
@@ -123,6 +124,8 @@ _SCREENS_OF_KEYS = {
     "board": ("board",),
     "matrix": ("lab",),
     "order": ("lab",),
+    "epsilon": ("lab",),
+    "phase": ("phases",),
     "dials": ("curves",),
     "passed": ("editor",),
     "program": ("board", "editor", "program", "debugger"),
@@ -154,6 +157,10 @@ class Step(Section):
         None, min_length=1, max_length=26, description="On `lab`: errors, with a row for each program."
     )
     order: tuple[Whole, ...] | None = Field(None, description="On `lab`: the cases that a selection has drawn so far.")
+    epsilon: bool | None = Field(None, description="With `order`: select by epsilon lexicase.")
+    phase: Annotated[Phase | None, one_of("phase", lambda: get_args(Phase))] = Field(
+        None, description="On `phases`: the one to show."
+    )
     dials: Dials | None = Field(None, description="On `curves`: N, T and D.")
     passed: Text | None = Field(None, description="On `editor`: what to say once the program passes every case.")
     text: Text = Field(description="What to say once the app is there. `{run.figure}` is replaced.")
@@ -172,6 +179,8 @@ class Step(Section):
                 raise ValueError(f"`{key}` needs screen = " + " or ".join(f'"{screen}"' for screen in screens))
         if self.screen == "board" and (self.board in ("program", "outputs")) != (self.program is not None):
             raise ValueError('a `program` goes with board = "program" or "outputs", and they need one')
+        if self.epsilon and self.order is None:
+            raise ValueError("`epsilon` needs an `order`")
         if self.matrix and not (self.matrix[0] and len(set(map(len, self.matrix))) == 1):
             raise ValueError("every row of `matrix` needs the same number of errors, and at least one")
         if self.order and (len(set(self.order)) < len(self.order) or not set(self.order) <= set(range(self._cases))):

@@ -2,17 +2,22 @@ import math
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from lexiscope.engine.generation import STREAM_VERSION
+from lexiscope.engine.selection.filtering import filter_pool
+from lexiscope.engine.selection.methods import Method
 from lexiscope.scenarios import InputError, Run, library, load
 from lexiscope.scenarios.formats.files import read_toml
+from lexiscope.scenarios.lessons.board import best_child, cuts
 from lexiscope.scenarios.lessons.figures import FIGURE_NAMES, Reading
-from lexiscope.scenarios.lessons.lesson import Tally, holds, load_lesson, read_lesson, tallies_path
+from lexiscope.scenarios.lessons.lesson import Tally, holds, lesson_text, load_lesson, read_lesson, tallies_path
 from lexiscope.scenarios.lessons.tallies import count, make_tallies
 
 RESULTS = Path(__file__).parents[2] / "docs" / "results"
 HEAD = 'title = "t"\nruns.a.scenario = "change-simp-1"\n'
+WITH_TALLIES = [name for name in library.names("lessons") if "tallies" in library.document("lessons", name)]
 TABLE = "kind,solved,generation,size\nx,True,10,1\nx,True,400,2\nx,False,,9\ny,True,1,50\n"
 
 
@@ -29,6 +34,13 @@ TABLE = "kind,solved,generation,size\nx,True,10,1\nx,True,400,2\nx,False,,9\ny,T
         ('runs.a.set.populaton = 5\nsteps = [{ text = "x" }]', "runs.a: "),
         ('steps = [{ text = "x", screen = "famly-tree" }]', "did you mean 'family-tree'"),
         ('runs.b.scenario = "median-cohorts"\nsteps = [{ text = "x" }]', "did you mean 'median-cohort'"),
+        ('steps = [{ text = "x", order = [0] }]', '`order` needs screen = "lab"'),
+        ('steps = [{ text = "x", screen = "lab", order = [4] }]', "cases from 0 to 3"),
+        ('steps = [{ text = "x", screen = "lab", matrix = [[1, 2], [3]] }]', "the same number of errors"),
+        ('steps = [{ text = "x", screen = "board", board = "outputs" }]', "they need one"),
+        ('steps = [{ text = "x", screen = "debugger", program = "(in integer_ad)" }]', "steps.1: program: "),
+        ('steps = [{ text = "x", ask = "?", choices = [{ text = "a" }, { text = "b" }] }]', "none is `right`"),
+        ('runs.b.set.seed = 2\nsteps = [{ text = "x" }]', "needs a `scenario`"),
         ('tallies.m.study = "s"\nsteps = [{ text = "x" }]', "is missing"),
         (
             'runs.b.scenario = "grade-cohort"\nsteps = [{ text = "x", screen = "compare", generation = 1 }]',
@@ -68,6 +80,34 @@ def test_figures_agree_with_the_runs_summary():
     assert figures["lone_survival_all"] == pytest.approx(1 - 0.99**40)
 
 
+@pytest.mark.parametrize("method", ["lexicase", "epsilon"])
+def test_a_walk_through_a_matrix_keeps_those_that_the_engine_keeps(method):
+    rng = np.random.default_rng(0)
+    for programs in [*range(2, 9)] * 10:
+        errors, pool = rng.integers(0, 7, (programs, 4)).astype(float), np.arange(programs)
+        for cut in cuts(errors, rng.permutation(4), method == "epsilon"):
+            pool = filter_pool(Method(method).rule(errors), np.array([cut.case]), pool)
+            assert cut.survivors == pool.tolist()
+
+
+def test_the_child_on_the_board_is_a_changed_copy_of_its_parent():
+    run = Run(load_lesson("0-first-steps").scenarios["a"], threads=1)
+    first = run.advance()
+    assert best_child(run.scenario, first) is None
+    parent, child = best_child(run.scenario, second := run.advance())
+    assert second.generation.brood.parents[int(child.name), 0] == int(parent.name)
+    assert parent.errors == first.generation.groups[0].errors[int(parent.name)].tolist()
+    assert child.total == sum(child.errors) and not np.array_equal(parent.program, child.program)
+
+
+@pytest.mark.parametrize("name", ["0-first-steps", "3-specialists"])
+def test_a_printed_lesson_plays_from_anywhere(tmp_path, name):
+    (path := tmp_path / "copy.toml").write_text(lesson_text(name), encoding="utf-8")
+    copy, original = load_lesson(path), load_lesson(name)
+    assert (copy.steps, copy.name, original.name) == (original.steps, None, name)
+    assert all(own.items() <= original.tallies.figures[key].items() for key, own in copy.tallies.figures.items())
+
+
 def test_tallies_count_the_rows_that_match(tmp_path):
     (tmp_path / "s.csv").write_text(TABLE)
     tally = Tally(study="s", where={"kind": "x"})
@@ -81,7 +121,7 @@ def test_tallies_count_the_rows_that_match(tmp_path):
     assert load_lesson(path).tallies.figures["m"]["solved"] == 3
 
 
-@pytest.mark.parametrize("name", library.names("lessons")[1:])
+@pytest.mark.parametrize("name", WITH_TALLIES)
 def test_shipped_tallies_are_those_of_the_published_tables(name):
     path = library.locate("lessons", name)
     shipped = read_toml(tallies_path(path))

@@ -60,7 +60,7 @@ class _Table(Drawing):
         problem, count = self._scenario.problem, min(len(self._scenario.problem.training), _MOST_CASES)
         texts = (text(problem, case) for case in range(count) for text in (case_inputs, case_answer))
         cell = min(max(3 if width < 100 else 5, *map(cell_len, texts)) + 1, _WIDEST_CELL)
-        room = width - _SUM - len("  children") * (self._board == "parents") - 1
+        room = width - _SUM - {"parents": len("  children"), "outputs": len("  total ")}.get(self._board, 0) - 1
         count = max(min(count, (room - width // 3) // cell), 1)
         return _Layout(min(room - count * cell, _WIDEST_LABEL), cell, range(count))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
-from typing import Any
+from typing import Any, get_args
 
 from textual.screen import Screen
 
@@ -15,7 +15,7 @@ from ...scenarios.inspection.events import next_event, specialist_parent
 from ...scenarios.inspection.fits import Drafted
 from ...scenarios.inspection.numbers import chance, compact, figure, percent
 from ...scenarios.lessons.figures import Reading, favourite_specialist
-from ...scenarios.lessons.lesson import REFERENCE, Choice, Dials, Lesson, Step, holds
+from ...scenarios.lessons.lesson import REFERENCE, Choice, Dials, Lesson, Phase, Step, holds
 from ...scenarios.library import glossary
 from ...scenarios.scores import score_text
 from ..text import printable
@@ -169,7 +169,13 @@ class LessonPlayer:
                 return ExerciseScreen(session, text, self.position, partial(self._note_passing, self.position))
             case "lab":
                 matrix = step.lab_matrix()
-                return make("lab", session, matrix) if step.order is None else WalkScreen(matrix, step.order)
+                if step.order is None:
+                    return make("lab", session, matrix)
+                return WalkScreen(matrix, step.order, bool(step.epsilon))
+            case "phases" if step.phase:
+                return make("phases", session, get_args(Phase).index(step.phase))
+            case "program" if frame and step.program is None:
+                return make("program", session, None, int(frame.generation.groups[0].cases.min()))
             case "curves":
                 dials = step.dials or Dials()
                 lab = LabScreen(session, None, True)

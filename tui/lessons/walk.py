@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from ...scenarios.formats.matrices import Matrix
 from ...scenarios.inspection.numbers import figure
-from ...scenarios.lessons.board import cuts
+from ...scenarios.lessons.board import Cut, cuts
 from ..drawing.lines import Line, paragraph
 from ..screens.base import BaseScreen
 from ..themes import Inks
@@ -20,7 +20,8 @@ from ..widgets.base.drawing import Drawing
 _HELP = (
     "A row for each program and a column for each case, with the program's error there; lower is better. Lexicase "
     "selection takes the cases in a random order. On each, only the programs with the lowest error stay. Those that "
-    "have gone are marked ✗, and the errors that kept a program in are in brackets."
+    "have gone are marked ✗, and the errors that kept a program in are in brackets. Epsilon lexicase also keeps "
+    "those within a margin of the lowest: the median distance of the case's errors from their median."
 )
 _CELL = 8
 
@@ -28,9 +29,9 @@ _CELL = 8
 class _Errors(Drawing):
     heading, help = "Errors", _HELP
 
-    def __init__(self, matrix: Matrix, order: Sequence[int]) -> None:
+    def __init__(self, matrix: Matrix, steps: list[Cut]) -> None:
         super().__init__()
-        self._matrix, self._cuts = matrix, list(cuts(matrix.errors, order))
+        self._matrix, self._cuts = matrix, steps
         self.present(matrix, Content(" · lower is better"), Content(""))
 
     def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
@@ -56,16 +57,17 @@ class _Errors(Drawing):
 class _Selection(Drawing):
     heading, help = "One selection", _HELP
 
-    def __init__(self, matrix: Matrix, order: Sequence[int]) -> None:
+    def __init__(self, matrix: Matrix, steps: list[Cut], epsilon: bool) -> None:
         super().__init__()
-        self._matrix, self._cuts = matrix, list(cuts(matrix.errors, order))
-        self.present(matrix, Content(""), Content("lexicase"))
+        self._matrix, self._cuts, self._epsilon = matrix, steps, epsilon
+        self.present(matrix, Content(""), Content("epsilon " * epsilon + "lexicase"))
 
     def lines(self, width: int, height: int, inks: Inks) -> list[Line]:
         names, left = self._matrix.programs, list(range(len(self._matrix.programs)))
         lines = paragraph(f"At the start: {' '.join(names)}", width, inks.text)
-        for case, lowest, left in self._cuts:
+        for case, lowest, margin, left in self._cuts:
             lines += [[], *paragraph(f"Case {case}: lowest error {figure(lowest)}", width, inks.accent)]
+            lines += paragraph(f"Margin: {figure(margin)}", width, inks.accent) * self._epsilon
             lines += paragraph(f"Still in: {' '.join(names[row] for row in left)}", width, inks.text)
         if len(left) == 1:
             lines += [[], *paragraph(f"{names[left[0]]} becomes a parent.", width, inks.good + Style(bold=True))]
@@ -82,9 +84,10 @@ class WalkScreen(BaseScreen):
     WalkScreen _Selection { width: 3fr; }
     """
 
-    def __init__(self, matrix: Matrix, order: Sequence[int]) -> None:
+    def __init__(self, matrix: Matrix, order: Sequence[int], epsilon: bool) -> None:
         super().__init__()
-        self._panels = _Errors(matrix, order), _Selection(matrix, order)
+        steps = list(cuts(matrix.errors, order, epsilon))
+        self._panels = _Errors(matrix, steps), _Selection(matrix, steps, epsilon)
 
     def header(self) -> ComposeResult:
         yield Static(Content.assemble(("Lab", "bold"), " · choosing a parent, case by case"), id="title")

@@ -24,9 +24,9 @@ class PhasesScreen(SessionScreen):
         Binding("left", "turn(-1)", "previous", tooltip="Show the phase before"),
     ]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, phase: int = 0) -> None:
         super().__init__(session)
-        self._phase = 0
+        self._phase = phase
         self._panels = [kind(session) for kind in (SamplePanel, EvaluatePanel, SelectPanel, VaryPanel)]
         self._trail = Static(id="trail")
         self._leaving_generation: int | None = None

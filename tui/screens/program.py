@@ -56,7 +56,7 @@ class ProgramScreen(SessionScreen):
         Binding("i", "inspect", show=False),
     ]
 
-    def __init__(self, session: Session, chosen: Chosen | None = None) -> None:
+    def __init__(self, session: Session, chosen: Chosen | None = None, case: int = 0) -> None:
         super().__init__(session)
         self.inspection: Inspection | None = None
         self._follower = ProgramFollower(session, chosen, lambda it: it.explanations[1].idle)
@@ -73,6 +73,7 @@ class ProgramScreen(SessionScreen):
         self._changes.display = False
         self._fit = FitPanel(session.scenario) if session.scenario.problem.is_fitted else None
         self._cases, self._steps = CaseTable(session.scenario.problem), StepTable(language)
+        self._cases.cursor = case
         self._ancestors = AncestorTable()
         self._deck = Deck(self._cases, self._steps, self._ancestors)
 

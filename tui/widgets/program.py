@@ -126,6 +126,7 @@ class CaseTable(Table):
         measured = range(0, len(problem.cases), len(problem.cases) // _MEASURED_CASES + 1)
         self._longest = [max(len(text(problem, case)) for case in measured) for text in (case_inputs, case_answer)]
         self._inspection: Inspection | Trial | None = None
+        self._sample: set[int] = set()
 
     def show(self, inspection: Inspection | Trial) -> None:
         self._inspection = inspection
@@ -137,8 +138,12 @@ class CaseTable(Table):
             errors = zip(parts, np.split(inspection.errors, [training]), strict=True)
             means = [f"{short_error(float(part.mean()))} {name}" for name, part in errors if len(part)]
             self.border_title = f"Cases · mean error {', '.join(means)}"
+        self._sample = set(inspection.sample) if isinstance(inspection, Inspection) else set()
+        of_sample = f"{passed[list(self._sample)].sum():,} of {len(self._sample):,}"
+        self.border_subtitle = f"▴ its generation's sample: passes {of_sample}" * bool(self._sample)
         self.on_resize()
         self.set_rows(len(passed))
+        self.call_after_refresh(self._reveal_cursor)
 
     def on_resize(self) -> None:
         width, (inputs, answers) = self.size.width, self._longest
@@ -169,7 +174,7 @@ class CaseTable(Table):
         if problem.task == "regression" and not passes:  # being a little off is no failure
             mark, ink = "≈ ", inks.text
         return [
-            (case_name(problem, row), inks.muted),
+            (f"▴ {row}", inks.accent) if row in self._sample else (case_name(problem, row), inks.muted),
             (case_inputs(problem, row, inputs), inks.text),
             (case_answer(problem, row, room), inks.text),
             (mark + shown_output(problem, output, room), ink),

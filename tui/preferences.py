@@ -22,3 +22,13 @@ def remember(key: str, value: Any) -> None:
     with suppress(InputError, OSError):
         home().mkdir(parents=True, exist_ok=True)
         write_text(home() / _FILE, json.dumps(remembered() | {key: value}, indent=2) + "\n")
+
+
+def finished_lessons() -> list[str]:
+    """The latest last."""
+    names = remembered().get("lessons")
+    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+
+
+def note_finished(lesson: str) -> None:
+    remember("lessons", [*(name for name in finished_lessons() if name != lesson), lesson])

@@ -110,10 +110,10 @@ class Workspace(App[None]):
             session.give_way()
         return super().push_screen(*arguments, **options)
 
-    def show(self, *screens: Screen[None]) -> None:
-        """Put these screens over the start screen, in place of any others."""
+    def show(self, *screens: Screen[None], keep: int = 0) -> None:
+        """Put these screens over the start screen, in place of any others but the lowest `keep`."""
         with self.batch_update():
-            for _ in self.screen_stack[1:]:
+            for _ in self.screen_stack[1 + keep :]:
                 self.pop_screen()
             for screen in screens:
                 self.push_screen(screen)

@@ -16,7 +16,7 @@ SCENES = {
     "dashboard": ("median-down-sampled", {}, ["g", *"600", "enter"], (110, 36)),
     "fit": ("nguyen-5", {"population": 50, "program.terms": 1}, ["g", "3", "enter"], (110, 30)),
     "program": ("change-simp-1", {"seed": 2}, ["space", "i"], SIZE),
-    "selection": ("1-lexicase", {}, [*["enter"] * 4, "2"], SIZE),
+    "selection": ("1-lexicase", {}, ["enter"] * 4, SIZE),
     "compare": ("median-standard", {}, ["c", *["down"] * 3, "enter", "space", "ctrl+t"], (110, 26)),
     "family-tree": ("median-cohort", {}, ["g", *"200", "enter", "t"], SIZE),
 }

@@ -88,7 +88,6 @@ _DERIVED: dict[str, Callable[[Reading], float | str | None]] = {
     "best": lambda it: str(best_index(it.scenario, it.generation, it.frame.errors)),
     "favourite": lambda it: str(it.generation.children.argmax()),
     "favourite_children": lambda it: int(it.generation.children.max()),
-    "childless": lambda it: int((it.generation.children == 0).sum()),
     **{name: partial(Reading.child, name=name) for name in ("child", "child_error", "parent", "parent_error")},
     "best_size": lambda it: it.best.original.size,
     "simplified_size": lambda it: it.best.simplified.size,

@@ -212,8 +212,9 @@ class Step(Section):
 
     def references(self) -> Iterator[tuple[str, str]]:
         """Each run or tally, with the figure, that is needed once the app is there."""
-        for remark in (*self.remarks, *self.choices):
-            for parts in _comparisons(remark.when) if remark.when is not None else ():
+        conditions = [*(it.when for it in self.remarks), *(it.when for it in self.choices if it.when is not None)]
+        for condition in conditions:
+            for parts in _comparisons(condition):
                 yield from ((name, figure) for name, figure in (parts[1:3], parts[5:7]) if name)
         yield from REFERENCE.findall(" ".join([self.text, *(remark.text for remark in self.remarks)]))
 

@@ -25,7 +25,10 @@ def unseen_figures(app):
     """The numbers in the lesson's words that are neither above its box nor marked as tallies."""
     page, box = app.lesson.page, app.screen.query_one(LessonBox)
     lines = screen_text(app).splitlines()
-    above, inside = "\n".join(lines[: box.region.y]), " ".join(" ".join(lines[box.region.y :]).replace("│", " ").split())
+    above, inside = (
+        "\n".join(lines[: box.region.y]),
+        " ".join(" ".join(lines[box.region.y :]).replace("│", " ").split()),
+    )
     assert page.text in inside and page.footnote in inside
     assert (TALLY_MARK in page.text) == ("other runs" in page.footnote)
     text = YEAR.sub("", re.sub(FIGURE.pattern + TALLY_MARK, "", page.text))
@@ -44,6 +47,10 @@ async def walk(pilot):
         seen.append((player.page, type(app.screen).__name__, unseen_figures(app)))
         await press(pilot, "pagedown")
     assert isinstance(app.screen, StartScreen) and app.lesson is None
+    if name := player.lesson.name:
+        shelf = app.screen.focused
+        assert f"{player.lesson.title} ✓" in screen_text(app)
+        assert int(shelf.item.source[0]) == (int(name[0]) + 1) % len(shelf.items)
     assert not [session.failure for session in app.sessions if session.failure]
     return seen
 
@@ -88,7 +95,7 @@ def test_the_first_steps_can_be_read_and_answered_before_any_program_has_run(mon
                 await read(pilot, "2", "✓ Right")
                 await read(pilot, "enter", "(in1 5 integer_mod)")
                 await read(pilot, "pagedown", "Question:")
-                await read(pilot, "pagedown", "Breeding programs")
+                await read(pilot, "pagedown", "Meanwhile, “genetic programming”: Breeding")
                 assert pilot.app.sessions[0].frame is None
             finally:
                 compiled.set()

@@ -82,7 +82,11 @@ class Palette(Dialog[ActiveBinding]):
 
         found = [key for key in self._keys if matches(key.binding)]
         self._found = sorted(found, key=lambda key: not key.binding.description.startswith(query))
-        terms = [term for term in glossary() if all(word in term.casefold() or "glossary".startswith(word) for word in query.split())]
+        terms = [
+            term
+            for term in glossary()
+            if all(word in term.casefold() or "glossary".startswith(word) for word in query.split())
+        ]
         self._terms = sorted(terms, key=lambda term: term.casefold() != query.strip())
         lines = [self._line(key.binding) for key in self._found]
         lines += [Content.assemble(("  term  ", "dim"), (f"{it:13} ", "bold"), glossary()[it]) for it in self._terms]

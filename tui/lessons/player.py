@@ -18,15 +18,16 @@ from ...scenarios.lessons.figures import Reading, favourite_specialist
 from ...scenarios.lessons.lesson import REFERENCE, Choice, Dials, Lesson, Phase, Step, holds
 from ...scenarios.library import glossary
 from ...scenarios.scores import score_text
-from ..text import printable
+from ..preferences import note_finished
 from ..screens.lab import LabScreen
+from ..sessions.race import Axis, Race
+from ..sessions.session import Pace, Session
+from ..text import printable
+from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
+from ..workspace import Workspace
 from .board import BoardScreen
 from .exercise import ExerciseScreen
 from .walk import WalkScreen
-from ..sessions.race import Axis, Race
-from ..sessions.session import Pace, Session
-from ..widgets.chrome.lesson_box import LessonBox, Page, PageState
-from ..workspace import Workspace
 
 _WAIT_SECONDS, _READING_SECONDS = 0.02, 9
 TALLY_MARK = "†"
@@ -50,6 +51,7 @@ class LessonPlayer:
         self._visits: dict[int, _Visit] = {}
         self._written: dict[int, str] = {}
         """What the reader has typed, by step."""
+        self._dashboard: tuple[Session, Screen[None]] | None = None
         self._last_word: str | None = None
 
     @property
@@ -79,6 +81,8 @@ class LessonPlayer:
 
     def finish(self) -> None:
         self._keep_writing()
+        if self.lesson.name:
+            note_finished(self.lesson.name)
         self._app.pause_all()
         self._app.end_lesson()
         self._app.show()
@@ -145,7 +149,9 @@ class LessonPlayer:
         while any(each.frame is None and each.busy for each in self.sessions.values()):
             if waits % round(_READING_SECONDS / _WAIT_SECONDS) == 0:
                 term, definition = next(terms)
-                self._put(replace(page, opening=f"While the first programs get ready, a term. {term}:", text=definition))
+                self._put(
+                    replace(page, opening=f"Getting ready. Meanwhile, “{term}”:", text=definition)
+                )
             waits += 1
             await asyncio.sleep(_WAIT_SECONDS)
         self._put(page)
@@ -155,9 +161,15 @@ class LessonPlayer:
         app, make = self._app, self._make_screen
         if step.screen == "compare":
             return app.show(make("compare", app.race, step.chart))
-        if step.screen == "run":
+        if step.panel:
             return app.show(make("run", session, step.panel))
-        return app.show(make("run", session), self._front(step, session))
+        front = [] if step.screen == "run" else [self._front(step, session)]
+        lowest = next(iter(app.screen_stack[1:]), None)
+        # Making a dashboard anew takes longer than a key may.
+        if lowest and (session, lowest) == self._dashboard and not lowest.maximized:
+            return app.show(*front, keep=1)
+        self._dashboard = session, make("run", session)
+        return app.show(self._dashboard[1], *front)
 
     def _front(self, step: Step, session: Session) -> Screen[None]:
         make, frame = self._make_screen, session.frame
@@ -187,7 +199,9 @@ class LessonPlayer:
                     return make("selection", session, frame.generation.number, event)
             case _ if frame and step.program is not None:
                 program = session.scenario.language.parse(step.program)
-                return make(step.screen, session, (frame.generation, Drafted(program, frame.generation.number, program)))
+                return make(
+                    step.screen, session, (frame.generation, Drafted(program, frame.generation.number, program))
+                )
         return make(step.screen, session)
 
     def _note_passing(self, position: int, passes: bool) -> None:
@@ -229,6 +243,7 @@ class LessonPlayer:
             return holds(condition, lambda name, key: values[name, key])
 
         text = " ".join([step.text, *(remark.text for remark in step.remarks if true(remark.when))])
+
         def quoted(match: re.Match[str]) -> str:
             name, key = match.groups()
             if name not in self.sessions:

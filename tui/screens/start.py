@@ -18,6 +18,7 @@ from ...engine.errors import InputError
 from ...scenarios import library
 from ...scenarios.records.places import RecentRun, is_run_folder, recent_runs, recent_studies
 from ..dialogs.base import Question
+from ..preferences import finished_lessons
 from ..text import explain_in, printable, single_line
 from ..widgets.options import Item, Shelf
 from ..workspace import Opening, OpenScreen
@@ -64,6 +65,7 @@ class StartScreen(BaseScreen):
         self._recent = Shelf("Recent runs", _RECENT_HELP)
         self._entries = library.entries("scenarios")
         self._entries += [replace(entry, suite=_STUDIES) for entry in library.entries("studies")]
+        self._finished: list[str] | None = None
         self._browsed = Path.cwd()
         self._unfolded: set[str] = set()
         self._about = Static(id="about", classes="box", markup=False)
@@ -75,14 +77,22 @@ class StartScreen(BaseScreen):
             yield self._about
 
     def on_mount(self) -> None:
-        lessons = library.entries("lessons")
-        self._lessons.fill([_item(it, (f" {it.name.partition('-')[0]} ", "bold"), it.title) for it in lessons])
+        self._fill_lessons()
         self._fill_scenarios()
         self._scenarios.highlighted = len(library.groups()) + 1
         self.set_interval(_REFRESH_SECONDS, self._keep_recent_current)
 
     def on_resize(self) -> None:
         self._fill_scenarios()
+
+    def _fill_lessons(self) -> None:
+        """The cursor goes to the next that is still to do, after the one that was finished last."""
+        if (finished := finished_lessons()) != self._finished:
+            self._finished, lessons = finished, library.entries("lessons")
+            self._lessons.fill([_lesson_item(it, it.name in finished) for it in lessons])
+            last = next((at for at, it in enumerate(lessons) if it.name in finished[-1:]), -1)
+            left = (at for at, it in enumerate(lessons) if it.name not in finished)
+            self._lessons.highlighted = min(left, key=lambda at: at < last, default=0)
 
     def _fill_scenarios(self) -> None:
         """Each suite is one line until it is unfolded, so that it hides nothing else."""
@@ -107,6 +117,7 @@ class StartScreen(BaseScreen):
 
     def on_screen_resume(self) -> None:
         if self.is_active:
+            self._fill_lessons()
             self._recent.fill(self._recent_items())
             self._describe()
 
@@ -160,8 +171,9 @@ class StartScreen(BaseScreen):
     @work(exclusive=True)
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if isinstance(event.option_list, Shelf) and (item := event.option_list.item) and not self._fold_or_unfold(item):
-            self._about.update("Opening…")
+            self._about.border_subtitle = "Opening…"
             await self.lexiscope.open_source(item.source)
+            self._about.border_subtitle = ""
             self._describe()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -273,6 +285,10 @@ class StartScreen(BaseScreen):
 
 def _item(entry: library.Entry, *line: str | tuple[str, str]) -> Item:
     return Item(entry.name, Content.assemble(*line), entry.title, entry.description)
+
+
+def _lesson_item(entry: library.Entry, is_finished: bool) -> Item:
+    return _item(entry, (f" {entry.name.partition('-')[0]} ", "bold"), entry.title, (" ✓" * is_finished, "bold"))
 
 
 def _suite_item(suite: str, count: int, unfolded: bool) -> Item:

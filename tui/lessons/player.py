@@ -149,9 +149,7 @@ class LessonPlayer:
         while any(each.frame is None and each.busy for each in self.sessions.values()):
             if waits % round(_READING_SECONDS / _WAIT_SECONDS) == 0:
                 term, definition = next(terms)
-                self._put(
-                    replace(page, opening=f"Getting ready. Meanwhile, “{term}”:", text=definition)
-                )
+                self._put(replace(page, opening=f"Getting ready. Meanwhile, “{term}”:", text=definition))
             waits += 1
             await asyncio.sleep(_WAIT_SECONDS)
         self._put(page)

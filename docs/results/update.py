@@ -29,6 +29,7 @@ FIGURES = {
     EFFORT: ["effort"],
     SPECIALISTS: ["specialists-20-cases"],
 }
+ESTIMATES = "ancestor-estimates"
 DIVERSITY = ("phenotypic_diversity", "mrca_changes", "mean_pairwise_distance")
 SCHEMES = ("down-sampled", "cohort", "reduced")
 
@@ -36,7 +37,7 @@ SCHEMES = ("down-sampled", "cohort", "reduced")
 def take(studies: Path) -> None:
     if (studies / "problems").exists():
         shutil.copy(studies / "problems" / "runs.csv", HERE / "problems.csv")
-    for study, names in FIGURES.items():
+    for study, names in (FIGURES | {ESTIMATES: []}).items():
         table = studies / study / "runs.csv"
         if not table.exists() or (runs := pd.read_csv(table, dtype=str)).empty:
             continue
@@ -74,7 +75,7 @@ def markdown(header: list[str], rows: list[list[object]]) -> str:
 
 def coverage() -> str:
     rows = []
-    for study in FIGURES:
+    for study in (*FIGURES, ESTIMATES):
         runs = runs_of(study)
         sizes = runs.groupby(
             ["population", "cases", "rate", "pass_rate"] if study == SPECIALISTS else "condition"
@@ -146,6 +147,19 @@ def specialists() -> str:
     return markdown(["Population", "Pass rate", "Ours", "Published"], rows)
 
 
+def estimates() -> str:
+    runs = runs_of(ESTIMATES).assign(scheme=lambda runs: runs["condition"].str.partition("/")[2])
+    schemes = [own for _, own in runs.groupby("scheme", sort=False)]
+    counts = [(own["solved"].sum(), len(own)) for own in schemes]
+    p_values = [fisher(*count, *counts[0]) for count in counts[1:]]
+    tests = [("–", "–"), *((f"{p:.2g}", f"{p_holm:.2g}") for p, p_holm in zip(p_values, holm(p_values), strict=True))]
+    rows = []
+    for own, test in zip(schemes, tests, strict=True):
+        parts = [*(part for _, part in own.groupby("problem", sort=False)), own]
+        rows.append([own["scheme"].iloc[0], *(f"{part['solved'].sum()}/{len(part)}" for part in parts), *test])
+    return markdown(["Scheme", *runs["problem"].unique(), "All", "p", "After Holm"], rows)
+
+
 def grid_seconds(problem: str, schemes: tuple[str, ...], generations: float = np.inf) -> float:
     """250 standard runs and 50 at each rate, taking the cost as a power of the rate through 100% and 10%."""
 
@@ -180,7 +194,8 @@ def problems() -> str:
 def main() -> None:
     for studies in sys.argv[1:]:
         take(Path(studies))
-    rewrite(HERE.parent / "results.md", coverage, success, simplification, effort, diversity, specialists, hours)
+    tables = coverage, success, simplification, effort, diversity, specialists, estimates, hours
+    rewrite(HERE.parent / "results.md", *tables)
     rewrite(HERE.parent / "own-problems.md", problems)
 
 

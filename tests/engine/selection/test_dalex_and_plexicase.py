@@ -70,7 +70,7 @@ def test_dalex_picks_the_lowest_sum_of_a_large_matrix():
     assert (Method("dalex").given(pressure=1).select(errors, 50, 5) == (weights @ errors.T).argmin(axis=1)).all()
 
 
-@pytest.mark.parametrize("pressure", [1e6, 1e308])
+@pytest.mark.parametrize("pressure", [pytest.param(1e6, marks=pytest.mark.slow), 1e308])
 @pytest.mark.parametrize("values", [[0, 0, 1], [0, 1e-9, 1, 1e300], [0, 1, np.inf, np.nan], [2**53, 2**53 + 1, 0]])
 def test_dalex_at_a_high_pressure_is_lexicase(values, pressure):
     errors = np.random.default_rng(2).choice(values, (12, 7))[[*range(12), 0, 0]]

@@ -149,6 +149,7 @@ def specialists() -> str:
 
 def estimates() -> str:
     runs = runs_of(ESTIMATES).assign(scheme=lambda runs: runs["condition"].str.partition("/")[2])
+    runs = runs[runs.groupby("replicate")["condition"].transform("size") == runs["condition"].nunique()]
     schemes = [own for _, own in runs.groupby("scheme", sort=False)]
     counts = [(own["solved"].sum(), len(own)) for own in schemes]
     p_values = [fisher(*count, *counts[0]) for count in counts[1:]]

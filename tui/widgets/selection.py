@@ -95,7 +95,8 @@ class PoolTable(Table):
         "The candidates at the step under the cursor, and whether each stays. Programs with the same errors on every "
         "case that they ran share a row. Error is on this step's case; total is on all the training cases, which "
         "lexicase never looks at. ≈ marks an error that was not run in this generation, but estimated from the "
-        "program's line; where that knows none, it is the worst error known. A star marks a specialist. Enter opens a program."
+        "program's line; where that knows none, it is the worst error known. A star marks a specialist. "
+        "Enter opens a program."
     )
 
     def __init__(self, language: Language, problem: Problem) -> None:

@@ -207,6 +207,8 @@ def compile_units(units: Sequence[Unit], processes: int) -> None:
 
     def note(name: str, future: Future[object]) -> None:
         compiled[name] = not future.cancelled()
+        if compiled[name]:
+            report()  # this process may be deep in one kernel, and say nothing for long
 
     with process_pool(max(processes - 1, 1)) as submit, announce(status) as report:
         futures = {unit.name: submit(_compile, unit) for unit in wanted[1:] if processes > 1}

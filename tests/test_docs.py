@@ -99,6 +99,17 @@ def test_the_examples_of_the_suites_run_at_a_small_size(lexiscope):  # noqa: F81
         assert outcome.status == 0, f"{line}\n{outcome.err}"
 
 
+@pytest.mark.slow
+def test_the_exercise_for_a_class_has_a_fault_and_an_answer(lexiscope):  # noqa: F811
+    for _, file_name, text in blocks_of("teaching"):
+        if file_name:
+            Path(file_name).write_text(text)
+    scenario = load("distance.csv")
+    given, answer = scenario.evaluate([Path(name).read_text() for name in ("distance.txt", "answer.txt")]).errors
+    assert given.any() and not answer.any()
+    assert lexiscope("run", "distance.csv", "--seed", "3", "--out", "week-1").status == 0
+
+
 def test_the_page_of_keys_is_up_to_date():
     script = runpy.run_path(str(ROOT / "docs" / "make_keys.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"]()

@@ -1,4 +1,7 @@
-"""How each condition of a study stands, with whatever runs have finished. The figures are those of its report."""
+"""How each condition of a study stands, with whatever runs have finished. The figures are those of its report.
+
+SciPy and pandas take a second to load, so they wait until there is a run to sum up.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,7 +11,6 @@ import numpy as np
 
 from ..records.study_folder import Row, counts_of
 from ..records.study_table import SURVIVAL
-from ..reports.statistics import quantile_interval, share_interval
 from ..scores import SCORE_KEYS, SCORE_NAMES
 from .replicates import EvolutionTrial
 from .study import Condition, Study
@@ -42,7 +44,7 @@ def standings(study: Study, rows: Iterable[Row], earlier: Iterable[Standing] = (
 
 def _standing(study: Study, condition: Condition, rows: Sequence[Row]) -> Standing:
     if not isinstance(condition.trial, EvolutionTrial):
-        return Standing(condition, rows, "median down-sampled", "share", *_median(rows, SURVIVAL["down-sampled"]))
+        return Standing(condition, rows, "median cohort survival", "share", *_median(rows, SURVIVAL["cohort"]))
     if study.effort:
         solved = sum(row["solved"] for row in rows)
         effort = _effort(rows, study.effort.cheapest) if len(rows) >= condition.replicates else (math.nan,) * 3
@@ -56,12 +58,18 @@ def _standing(study: Study, condition: Condition, rows: Sequence[Row]) -> Standi
     count = None if counts is None else counts.generalised if is_held_out else counts.solved
     if count is None:
         return Standing(condition, rows, measure, "share")
+    from ..reports.statistics import share_interval
+
     return Standing(condition, rows, measure, "share", count / len(rows), *share_interval(count, len(rows)), count)
 
 
 def _median(rows: Sequence[Row], column: str) -> tuple[float, float, float]:
     values = np.array([row[column] for row in rows if isinstance(row.get(column), int | float)], float)
-    return (float(np.median(values)), *quantile_interval(values)) if len(values) else (math.nan, math.nan, math.nan)
+    if not len(values):
+        return math.nan, math.nan, math.nan
+    from ..reports.statistics import quantile_interval
+
+    return float(np.median(values)), *quantile_interval(values)
 
 
 def _effort(rows: Sequence[Row], share: float) -> tuple[float, float, float]:

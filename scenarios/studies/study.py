@@ -65,7 +65,7 @@ class Study:
             return f"{size}, until {self.effort.cheapest:.0%} of each condition's have a solution."
         if all(budgets := [it.stop.evaluations or 0 for it in settings]):
             return f"{size}, each for up to {max(budgets):,} evaluations."
-        return f"{size}, each for up to {max(it.stop.generations for it in settings):,} generations."
+        return f"{size}, up to generation {max(it.stop.generations for it in settings):,}."
 
     def with_replicates(self, replicates: int) -> Study:
         wanted = validate(StudyFile, {"replicates": replicates}).replicates

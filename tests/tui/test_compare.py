@@ -41,17 +41,15 @@ def test_a_fork_goes_on_as_a_script_would_and_races_its_source():
 def test_the_form_names_a_bad_value_and_starts_once_it_is_mended():
     async def script(pilot):
         app = pilot.app
-        await press(pilot, "s")
+        await press(pilot, "s", "down", "down", "right")
         await fill(pilot, "sampling.rate", "10")
         assert isinstance(app.screen, SettingsDialog) and not app.sessions
         assert "sampling.rate: a share is from 0 to 1" in screen_text(app)
         await fill(pilot, "sampling.rate", "25%")
-        assert "this would have no effect" in screen_text(app)
-        await fill(pilot, "sampling.rate", "0.1")
         return app.screen.session.scenario.settings
 
     settings = drive(script, None, {"population": 20})
-    assert (settings.sampling.rate, settings.population) == (0.1, 20)
+    assert (settings.sampling.rate, settings.population) == (0.25, 20)
 
 
 def test_a_race_holds_its_axis_equal():

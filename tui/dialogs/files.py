@@ -56,6 +56,8 @@ class FileTree(DirectoryTree):
     def render_label(self, node: TreeNode[DirEntry], base_style: Style, style: Style) -> Text:
         label = super().render_label(node, base_style, style)
         kind = node.data and not node.allow_expand and _record_in(node.data.path)
+        if self.app.no_color and node is self.cursor_node:
+            label.stylize("reverse")
         return label.append(f"  ({kind})", base_style) if kind else label
 
 
@@ -69,7 +71,6 @@ class FileDialog[Opened](Dialog[tuple[Path, Opened]]):
     FileDialog Button { min-width: 8; margin-left: 1; }
     FileDialog FileTree { height: 1fr; margin-top: 1; background: $background; scrollbar-size: 1 1; }
     FileDialog FileTree:focus { background-tint: transparent; }
-    FileDialog FileTree:focus:nocolor > .tree--cursor { text-style: reverse; }
     FileDialog #advice { height: auto; min-height: 4; max-height: 8; border-top: solid $foreground 28%; }
     """
 

@@ -152,7 +152,7 @@ class StartScreen(BaseScreen):
         name, state = single_line(folder.name), "study"
         for session in self.lexiscope.studies[-1:]:
             if session.folder == folder:
-                state = f"{'▶ ' * session.playing}study, {session.progress.in_words(session.study.unit, timed=False)}"
+                state = f"{'▶ ' * session.playing}study, {session.progress_in_words()}"
         line = Content.assemble(_date(when, wide), (f"{state} · ", "bold"), name)
         return Item(folder, line, name, printable(f"A study. Open it to see how it stands, or to go on.\n{folder}"))
 

@@ -15,6 +15,7 @@ from ...scenarios.formats.held import stale_note
 from ...scenarios.processes import process_pool
 from ...scenarios.records.study_folder import Row
 from ...scenarios.scenario import all_cores
+from ...scenarios.schema.study import cheapest_count
 from ...scenarios.studies.pools import local_pool
 from ...scenarios.studies.runner import StudyProgress, progress_of, run_study
 from ...scenarios.studies.standings import Standing, standings
@@ -57,11 +58,19 @@ class StudySession:
     def complete(self) -> bool:
         return not self.failure and not self.progress.failures and self.progress.done >= self.progress.total
 
+    def progress_in_words(self, timed: bool = False) -> str:
+        """Progress counts a condition whose runs have all ended as done, however few solutions it has."""
+        progress, timed = self.progress, timed and self.playing
+        if (effort := self.study.effort) and not timed:
+            counts = [(it.successes or 0, it.condition.replicates) for it in self.standings]
+            progress = replace(progress, done=sum(min(n, cheapest_count(effort.cheapest, of)) for n, of in counts))
+        return progress.in_words(self.study.unit, timed)
+
     @property
     def last_word(self) -> str | None:
         if not self._has_run or not any(it.rows for it in self.standings):
             return None
-        done, folder = self.progress.in_words(self.study.unit, timed=False), quote(str(self.folder))
+        done, folder = self.progress_in_words(), quote(str(self.folder))
         return f"The study has {done}; to {'see it again' if self.complete else 'go on'}: lexiscope open {folder}"
 
     def play(self) -> None:
@@ -138,11 +147,10 @@ class StudySession:
         own = current_thread()
 
         def note_compiling(status: str) -> None:
-            if current_thread() is own:  # the listener hears of other threads' compiles too
-                if self._leaving:
-                    raise Cancelled
-                self.compiling = status
-                self.version += 1
+            if current_thread() is own and self._leaving:  # other threads report too
+                raise Cancelled
+            self.compiling = status
+            self.version += 1
 
         with watch_compiling(note_compiling):
             self.study.compile(self.jobs)

@@ -59,7 +59,7 @@ class StudyStatus(TopLine):
             state = badge("■ finished", "accent")
         else:
             state = badge("‖ paused" if progress.done else "‖ not started", "warning")
-        return Content.assemble("  ", progress.in_words(session.study.unit, session.playing), "  ", state)
+        return Content.assemble("  ", session.progress_in_words(timed=True), "  ", state)
 
 
 class Conditions(Table):

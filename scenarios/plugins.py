@@ -178,12 +178,16 @@ def is_reserved(kind: PluginKind, key: str) -> bool:
     return is_weight or key == KINDS[kind].key.partition(".")[2]
 
 
+_OPEN_NAMES = ("dalex", "plexicase", "individual", "ancestor-based")
+"""Researchers have their own versions of these, which then stand in place of ours."""
+
+
 def _allowed(kind: PluginKind, name: str) -> str:
     if kind == "operator" and not re.fullmatch(r"[A-Za-z][\w-]*", name):
         raise InputError(
             f"variation: {excerpt(name)} cannot be a key; give the decorator a name as its second argument"
         )
-    if tidy_name(name) in built_in(kind) or (kind == "operator" and _is_origin(name)):
+    if (tidy_name(name) in built_in(kind) and tidy_name(name) not in _OPEN_NAMES) or (kind == "operator" and _is_origin(name)):
         raise InputError(f"{KINDS[kind].key}: {excerpt(name)} is built in; give your function another name")
     return name
 

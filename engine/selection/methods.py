@@ -95,7 +95,8 @@ class Method:
     @property
     def entry(self) -> MethodEntry:
         entry = METHODS.get(self.name)
-        return entry if entry and (entry.function or not self.function) else MethodEntry(_function_events)
+        is_own = not self.function or (entry and entry.function and entry.function.call is self.function.call)
+        return entry if entry and is_own else MethodEntry(_function_events)
 
     @property
     def values(self) -> dict[str, Any]:

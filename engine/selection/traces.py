@@ -59,7 +59,7 @@ def trace(method: Method, seed: int, generation: Generation, event: int) -> Trac
         return TraceStep(own, own // group.width, group.programs[before], errors, group.programs[after], estimated)
 
     winner, weights, chance = group.selected[event], None, None
-    if method.name == "dalex":
+    if method.name == "dalex" and method.is_compiled:
         pressure = method.values["pressure"]
         weights = weights_of(len(named), pressure, key, event)
         order = np.argsort(-weights, kind="stable")
@@ -70,7 +70,7 @@ def trace(method: Method, seed: int, generation: Generation, event: int) -> Trac
         is_tied = (group.errors == group.errors[winner]).all(axis=1) if pressure else sums == sums[winner]
         pool = np.flatnonzero(is_tied)
         steps.append(replace(step(order, everybody, pool), errors=means))
-    elif method.name == "plexicase":
+    elif method.name == "plexicase" and method.is_compiled:
         assert method.entry.chances
         chances, everybody = method.entry.chances(method, group.errors), pool
         pool, chance = np.flatnonzero(chances), float(chances[winner])

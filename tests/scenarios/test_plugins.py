@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lexiscope.scenarios import InputError, Run, load, plugins, selection_method
+from lexiscope.scenarios import InputError, Run, load, plugins, sampling_scheme, selection_method
 from tests.engine.helpers import short_run, texts_of
 
 SHORT = {"population": 20, "stop.generations": 3}
@@ -145,3 +145,18 @@ def test_after_a_plugin_an_unknown_name_mentions_the_decorator(tmp_path, monkeyp
     plugins.load_plugin(tmp_path / "own.py")
     with pytest.raises(InputError, match=f"unknown .*@{decorator}"):
         load("change-no-simp", {key: "mine"})
+
+
+def test_an_own_version_of_a_recent_method_stands_in_place_of_ours(tmp_path):
+    def dalex(errors, count, rng):
+        return [0] * count
+
+    def individual(generation, cases, rate, rng):
+        return [3, 4]
+
+    selection_method(dalex), sampling_scheme(individual)
+    chosen = {"selection.method": "dalex", "sampling.scheme": "individual"}
+    with Run(load("median-standard", {"population": 20, "stop.generations": 2, **chosen}), tmp_path / "run") as run:
+        group = run.advance().generation.groups[0]
+    assert not group.selected.any() and group.cases.tolist() == [3, 4]
+    assert {plugin["name"] for plugin in run.scenario.plugins.values()} == {"dalex", "individual"}

@@ -187,7 +187,9 @@ def _allowed(kind: PluginKind, name: str) -> str:
         raise InputError(
             f"variation: {excerpt(name)} cannot be a key; give the decorator a name as its second argument"
         )
-    if (tidy_name(name) in built_in(kind) and tidy_name(name) not in _OPEN_NAMES) or (kind == "operator" and _is_origin(name)):
+    if (tidy_name(name) in built_in(kind) and tidy_name(name) not in _OPEN_NAMES) or (
+        kind == "operator" and _is_origin(name)
+    ):
         raise InputError(f"{KINDS[kind].key}: {excerpt(name)} is built in; give your function another name")
     return name
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
@@ -23,6 +24,7 @@ from .formats.objects import is_in_memory
 from .idle import idle_notes, refuse_idle, refuse_idle_in_file
 from .kinds import is_study
 from .library.suites import benchmarks
+from .records.manifest import read_manifest
 from .records.study_folder import study_row
 from .scenario import Scenario, all_cores
 from .schema.base import refuse_unknown_keys, validate
@@ -79,6 +81,9 @@ def load_among_others(source: Loadable, overrides: Mapping[str, Any] | None = No
             return resolve(library.document("scenarios", name), overrides, name, Path(), live)
     path = library.locate("scenarios", source)
     if path.is_dir():
+        if "program.instructions" not in overrides:
+            with within(source):
+                _require_instructions(path)
         path, name = path / "scenario.toml", path.resolve().name
     elif is_case_file(path):
         name, files = with_partner(path)
@@ -92,6 +97,16 @@ def load_among_others(source: Loadable, overrides: Mapping[str, Any] | None = No
         if is_study(document):
             raise InputError(_STUDY)
         return resolve(document, overrides, name, path.parent, live)
+
+
+def _require_instructions(folder: Path) -> None:
+    """A run's folder can stand for its scenario. Its plugins' instructions would then look like slips of the pen."""
+    recorded = {}
+    with suppress(InputError):  # only its scenario is needed
+        recorded = read_manifest(folder)["plugins"]
+    for key, plugin in recorded.items():
+        if key.startswith("program.instructions.") and plugin["name"] not in plugins.names("instruction"):
+            raise InputError(f"its instruction {excerpt(plugin['name'])} is not loaded; pass it with --plugin FILE.py")
 
 
 def resolve(

@@ -173,7 +173,8 @@ def test_a_record_keeps_its_sense_whatever_else_is_loaded(tmp_path, language):
     assert marks(Run(pickle.loads(sent), threads=1)) == expected
     opened = Run.open(tmp_path, 1)
     assert "quotient" in vocabulary(opened.scenario.language)
-    for use in (lambda: replay(opened), lambda: opened.scenario.evaluate([opened.scenario.language.example])):
+    example = [opened.scenario.language.example]
+    for use in (lambda: replay(opened), lambda: opened.scenario.evaluate(example), lambda: load(tmp_path)):
         with pytest.raises(InputError, match="its instruction 'is_above' is not loaded"):
             use()
 

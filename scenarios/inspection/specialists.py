@@ -98,8 +98,8 @@ class Absence(NamedTuple):
         if count == len(errors):
             return cls("all programs tie on every case", "All programs tie on every case.", programs, columns)
         reason = (
-            f"No case is rare. Even on case {column_name(columns[0], generation.width)}, {count:,} programs tie for "
-            f"best, which is over {rare_share * 100:.3g}%; {parents:,} of them got a child."
+            f"No case is rare. Even on case {column_name(columns[0], generation.width)}, the best error is shared "
+            f"by {count:,}, over {rare_share * 100:.3g}% of the programs; {parents:,} of them got a child."
         )
         return cls("no case is rare", reason, programs, columns)
 

@@ -70,7 +70,11 @@ class SpecialistsPanel(HistoryPanel):
         beside = width >= 2 * _SCHEMES_WIDTH
         own = self.chart_width(width)
         lines = self._rows(frame, now, run, own, height, inks)
-        schemes = self._schemes(now, run, _SCHEMES_WIDTH if beside else width, inks) if beside or height > 15 else []
+        schemes = (
+            self._schemes(now, run, _SCHEMES_WIDTH if beside else width, height * beside, inks)
+            if beside or height > 15
+            else []
+        )
         if not schemes and height > _ROWS_FOR_HEADINGS + 1 and now.tally.specialists:
             lines.append(self._other_schemes(now, inks))
         if (rows := height - len(lines) - len(schemes) * (not beside)) >= _LEAST_CHART:
@@ -149,15 +153,13 @@ class SpecialistsPanel(HistoryPanel):
         others = [f"{_label(it)} {share_text(now.expected(it))}" for it in COMPARED_SCHEMES[:3] if it != own]
         return [Segment(f" expected at a {rate * 100:.3g}% rate: {', '.join(others[:2])}", inks.muted)]
 
-    def _schemes(self, now: Survival, run: Survival, width: int, inks: Inks) -> list[Line]:
-        """A bar for each scheme: the last measured generation's if it has specialists, and then the run's."""
+    def _schemes(self, now: Survival, run: Survival, width: int, room: int, inks: Inks) -> list[Line]:
+        """A bar for each scheme: the last measured generation's if it has specialists; the run's if not, or given room."""
         number, lines = int(now.generations[0]), list[Line]()
         own, rate = self._sampling(number)
         blocks = [(f"in gen {number:,}", now), (f"over {counted(run.tally.generations, 'gen')}", run)]
         for when, survival in blocks[: 1 + (run.tally.generations > 1)]:
-            if survival.tally.specialists and (
-                not lines or len(lines) + 7 <= self.size.height * (width == _SCHEMES_WIDTH)
-            ):
+            if survival.tally.specialists and (not lines or len(lines) + 7 <= room):
                 lines.append([Segment(f"  expected {when}, at {rate * 100:.3g}%:", inks.muted)])
                 shares = {own: None} | {name: survival.expected(name) for name in COMPARED_SCHEMES}
                 for name, share in (shares | {own: survival.expected()}).items():

@@ -144,7 +144,12 @@ def test_no_training_error_and_no_solution_has_its_reason(tmp_path):
         assert "no specialist so far 0 0 ✗ 6 (in1)" in words(await after(pilot, "escape"))
 
     path, overrides = absolute_value(tmp_path)
-    drive(script, path, overrides | {"population": 2, "program.initial": ["(in1)"] * 2, "stop.solution": "validation"})
+    (tmp_path / "first.txt").write_text("(in1)\n\n(in1)\n")
+    drive(
+        script,
+        path,
+        overrides | {"population": 2, "program.initial": str(tmp_path / "first.txt"), "stop.solution": "validation"},
+    )
 
 
 def test_each_diversity_has_its_own_figure_and_scale():

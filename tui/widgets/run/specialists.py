@@ -154,7 +154,7 @@ class SpecialistsPanel(HistoryPanel):
         return [Segment(f" expected at a {rate * 100:.3g}% rate: {', '.join(others[:2])}", inks.muted)]
 
     def _schemes(self, now: Survival, run: Survival, width: int, room: int, inks: Inks) -> list[Line]:
-        """A bar for each scheme: the last measured generation's if it has specialists; the run's if not, or given room."""
+        """Each scheme's bar: the last generation's if it has specialists, and the run's if there is room."""
         number, lines = int(now.generations[0]), list[Line]()
         own, rate = self._sampling(number)
         blocks = [(f"in gen {number:,}", now), (f"over {counted(run.tally.generations, 'gen')}", run)]

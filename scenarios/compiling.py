@@ -207,7 +207,7 @@ def compile_units(units: Sequence[Unit], processes: int) -> None:
 
     def note(name: str, future: Future[object]) -> None:
         compiled[name] = not future.cancelled()
-        if compiled[name]:
+        if compiled[name] and not all(compiled.values()):
             report()  # this process may be deep in one kernel, and say nothing for long
 
     with process_pool(max(processes - 1, 1)) as submit, announce(status) as report:

@@ -106,7 +106,7 @@ def test_the_exercise_for_a_class_has_a_fault_and_an_answer(lexiscope):  # noqa:
             Path(file_name).write_text(text)
     scenario = load("distance.csv")
     given, answer = scenario.evaluate([Path(name).read_text() for name in ("distance.txt", "answer.txt")]).errors
-    assert given.any() and not answer.any()
+    assert any(given) and not any(answer)
     assert lexiscope("run", "distance.csv", "--seed", "3", "--out", "week-1").status == 0
 
 

@@ -56,8 +56,6 @@ class FileTree(DirectoryTree):
     def render_label(self, node: TreeNode[DirEntry], base_style: Style, style: Style) -> Text:
         label = super().render_label(node, base_style, style)
         kind = node.data and not node.allow_expand and _record_in(node.data.path)
-        if self.app.no_color and node is self.cursor_node:
-            label.stylize("reverse")
         return label.append(f"  ({kind})", base_style) if kind else label
 
 

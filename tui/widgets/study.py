@@ -120,7 +120,9 @@ class Conditions(Table):
 
     def cells(self, row: int, inks: Inks) -> list[Cell]:
         it, (runs, value, interval) = self.standings[row], self._texts[row]
-        name = single_line(it.condition.name)
+        name, room = single_line(it.condition.name), self.columns[0].width
+        if len(name) > room:  # neighbours differ at the end
+            name = "…" + name[1 - room :]
         return [(name, inks.text), (runs, inks.muted), (value, inks.strong), (interval, inks.text), self._bar(it, inks)]
 
     def _bar(self, it: Standing, inks: Inks) -> Line:

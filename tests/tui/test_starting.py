@@ -27,6 +27,7 @@ def test_the_browser_says_which_columns_it_took_and_takes_others():
     async def script(pilot):
         app = pilot.app
         await press(pilot, "o")
+        await until(lambda: "types a path" in screen_text(app))
         app.screen.query_one("Input").value = "a/b"
         await press(pilot, "slash", "enter")
         await until(lambda: "c[b].csv" in screen_text(app))
@@ -60,6 +61,7 @@ def test_only_runs_that_went_on_are_kept_and_one_is_deleted_after_asking():
     assert [it.name for it in app_runs_folder().iterdir()] == [f"{PUSH[0]}-seed-2"]
 
 
+@pytest.mark.slow
 def test_the_form_shows_a_key_only_while_it_applies_and_sends_no_other():
     async def script(pilot):
         await press(pilot, "f")

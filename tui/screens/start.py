@@ -172,9 +172,17 @@ class StartScreen(BaseScreen):
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if isinstance(event.option_list, Shelf) and (item := event.option_list.item) and not self._fold_or_unfold(item):
             self._about.border_subtitle = "Opening…"
+            if event.option_list is self._lessons:
+                self._read_ahead(str(item.source))
             await self.lexiscope.open_source(item.source)
+            self._about.remove_class("-reading")
             self._about.border_subtitle = ""
             self._describe()
+
+    def _read_ahead(self, lesson: str) -> None:
+        """The engine takes a moment to load, which the lesson's first words can fill unless they quote a run."""
+        if "{" not in (text := library.document("lessons", lesson)["steps"][0]["text"]):
+            self._about.add_class("-reading").update(text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "delete":

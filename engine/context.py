@@ -43,6 +43,10 @@ class Context:
     cases: Ints
     all_sizes: Callable[[], Ints]
     all_parents: Ints
+    case_count: int
+    """All the training cases, whatever the sample."""
+    width: int = 1
+    """The error columns of one case."""
     previous: Generation | None = None
     tree: FamilyTree | None = None
     """That of `previous`, whose offspring these programs are."""
@@ -53,27 +57,43 @@ class Context:
 
     @classmethod
     def of(
-        cls, number: int, brood: Offspring, sizes: Callable[[], Ints], cases: int, history: History, language: Language
+        cls,
+        number: int,
+        brood: Offspring,
+        sizes: Callable[[], Ints],
+        cases: int,
+        width: int,
+        history: History,
+        language: Language,
     ) -> Self:
         """For a whole generation, as it begins."""
-        everything = np.arange(len(brood.genomes)), np.arange(cases), cache(sizes), brood.parents
+        everything = np.arange(len(brood.genomes)), np.arange(cases), cache(sizes), brood.parents, cases, width
         return cls(number, *everything, *read_only((history.previous, history.tree)), copied(history.state), language)
 
     @classmethod
     def again(cls, generation: Generation, history: History, language: Language) -> Self:
         """For a generation that has been made."""
         number, cases = generation.number, generation.training_size
-        return cls.of(number, generation.brood, lambda: generation.sizes, cases, history, language)
+        return cls.of(number, generation.brood, lambda: generation.sizes, cases, generation.width, history, language)
 
     @classmethod
     def bare(cls, programs: int, cases: int) -> Self:
         """For an error matrix that belongs to no run."""
         sizes = np.ones(programs, np.int64)
-        return cls(0, np.arange(programs), np.arange(cases), lambda: sizes, np.full((programs, 2), -1))
+        return cls(0, np.arange(programs), np.arange(cases), lambda: sizes, np.full((programs, 2), -1), cases)
 
     def on(self, programs: Ints, cases: Ints) -> Self:
         """For one group. Its `state` is the same dictionary."""
         return replace(self, programs=programs.copy(), cases=cases.copy())
+
+    @property
+    def column_count(self) -> int:
+        return self.case_count * self.width
+
+    @property
+    def columns(self) -> Ints:
+        """The error columns of `cases`, by their places among all `column_count`."""
+        return (self.cases[:, None] * self.width + np.arange(self.width)).ravel()
 
     @property
     def sizes(self) -> Ints:

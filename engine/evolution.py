@@ -115,7 +115,9 @@ class Evolution:
         def sizes() -> Ints:
             return evaluator.language.sizes(programs or evaluator.express(state.offspring.genomes))
 
-        return Context.of(state.number, state.offspring, sizes, cases, state.history, evaluator.language)
+        return Context.of(
+            state.number, state.offspring, sizes, cases, evaluator.problem.width, state.history, evaluator.language
+        )
 
     def _sample(self, state: State, context: Context | None) -> Sample:
         evaluator, genomes = self.evaluator, state.offspring.genomes

@@ -60,7 +60,11 @@ class Explanation:
 
     @property
     def formula_text(self) -> str | None:
-        return None if self.formula is None else str(self.formula)
+        if self.formula is None:
+            return None
+        from ..engine.explanation.source.formulas import text_of
+
+        return text_of(self.formula)
 
     @property
     def latex(self) -> str | None:

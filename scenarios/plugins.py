@@ -227,8 +227,10 @@ def load_plugin(path: Path) -> None:
 
 
 def hint(kind: PluginKind) -> str:
-    """To follow a complaint about an unknown name, which after a plugin most often means a missing decorator."""
-    return f" (a plugin's function needs @{KINDS[kind].decorator} above it)" if _files else ""
+    """To follow a complaint about an unknown name, which often means a missing file or decorator."""
+    if not _files:
+        return " (if it is your own, pass its file with --plugin FILE.py)"
+    return f" (a plugin's function needs @{KINDS[kind].decorator} above it)"
 
 
 def _blame(error: Exception) -> str:

@@ -1,11 +1,13 @@
 """A fitted program's scores, in the names and words that every summary uses. It must not import the engine."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 SCORE_KEYS = {"regression": ("r2", "validation_r2"), "classification": ("accuracy", "validation_accuracy")}
 """By task: what summaries and tables call the scores on the training and the validation cases."""
 SCORE_NAMES = {"regression": "R²", "classification": "accuracy"}
+NEARLY = 0.1
+"""The share by which a program's training error may exceed the best's, for it to be nearly as good."""
 _ROUNDING = 1e-12
 
 
@@ -37,3 +39,10 @@ def recorded_scores(task: str, program: Mapping[str, Any]) -> tuple[float | None
     """On the training and the validation cases, from a summary's program or a study's row."""
     training, validation = SCORE_KEYS[task]
     return program.get(training), program.get(validation)
+
+
+def nearly_best(front: Sequence[Mapping[str, Any]], best: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """The smallest program of a summary's front that is nearly as good as the best, if one is smaller than that."""
+    most = (best["total_error"] or 0) * (1 + NEARLY)
+    near = (it for it in front if it["total_error"] is not None and it["total_error"] <= most)
+    return next((it for it in near if it["size"] < best["size"]), None)

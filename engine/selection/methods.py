@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, Self, cast
 import numpy as np
 
 from ..context import Context
-from ..errors import InputError, unknown
+from ..errors import InputError, excerpt, unknown
 from ..evaluation import Scores
 from ..functions import Function, Within
 from ..generation import Group
@@ -254,8 +254,19 @@ def _function_events(method: Method, errors: Array, count: int, key: int, hashes
     given = method.function(errors.copy(), count, np.random.default_rng(key), context=context)
     chosen = np.asarray(given) if count else np.empty(0, np.int64)
     if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
-        raise method.function.fault(f"must return {count} rows from 0 to {len(errors) - 1}")
+        raise method.function.fault(
+            f"must return {count} rows from 0 to {len(errors) - 1}, but returned {_told(given)}"
+        )
     return Events(chosen.astype(np.int64).take)
+
+
+def _told(given: Any) -> str:
+    rows = np.asarray(given)
+    if rows.ndim != 1:
+        return f"an array of shape {rows.shape}" if rows.ndim else excerpt(given)
+    if len(rows) and rows.dtype.kind in "iu":
+        return f"{len(rows)}, from {rows.min()} to {rows.max()}"
+    return f"{len(rows)} values of type {rows.dtype}" if len(rows) else "none"
 
 
 METHODS = Registry(

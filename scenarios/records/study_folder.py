@@ -52,8 +52,13 @@ class StoredCondition(BaseModel):
     plugins: dict[str, Annotated[dict[str, str], AfterValidator(_whole_plugin)]] = {}
 
     def has_plugins_of(self, other: StoredCondition) -> bool:
+        return not self.plugins_unlike(other)
+
+    def plugins_unlike(self, other: StoredCondition) -> list[str]:
+        """The names of those that differ, or that only one of the two has."""
         ours, theirs = self.plugins, other.plugins
-        return ours.keys() == theirs.keys() and all(plugins.same_function(ours[key], theirs[key]) for key in ours)
+        same = [key for key in ours if key in theirs and plugins.same_function(ours[key], theirs[key])]
+        return [plugin["name"] for key, plugin in (theirs | ours).items() if key not in same]
 
 
 class StudyManifest(BaseModel):
@@ -75,8 +80,8 @@ class StudyManifest(BaseModel):
                 return f"its {key.replace('_', ' ')} is {getattr(self, key)}, not {getattr(other, key)}"
         for name in [name for name in self.conditions if name in other.conditions]:
             ours, theirs = self.conditions[name], other.conditions[name]
-            if not ours.has_plugins_of(theirs):
-                return f"its condition {name} has other plugins; a function, or something that it uses, was changed"
+            if unlike := ", ".join(ours.plugins_unlike(theirs)):
+                return f"its condition {name} has other plugins; {unlike}, or something that it uses, was changed"
             if ours.settings_hash != theirs.settings_hash:
                 return f"its condition {name} has other settings"
         hashes = other.content_hashes()

@@ -138,6 +138,6 @@ def _make_room(axes: Axes, letters: int, points: float) -> None:
     assert figure is not None
     if not letters:
         return
-    figure.draw_without_rendering()
+    drawing.lay_out(figure)
     room = min(0.6, _LETTER_INCHES_A_POINT * points * (letters + 1) * figure.dpi / axes.bbox.width)
     axes.set_xlim(right=(axes.transScale + axes.transLimits).inverted().transform((1 / (1 - room), 0))[0])

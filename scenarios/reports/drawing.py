@@ -43,16 +43,20 @@ _HATCHES = (
 _BOTH_COLUMNS = 7
 _METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate", "Creator", "Producer"), "png": ()}
 _PALETTE = ("#0072b2", "#cc79a7", "#009e73", "#56b4e9", "#d55e00", "#e6ab02", "#666666", "#8c6d31")
+_DISTINCT = ("#333333", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e6ab02", "#6a3d9a", "#56b4e9")
 _SCHEME_COLOURS = {"standard": "#8073ac", "all": "#8073ac", "down-sampled": "#e6ab02", "cohort": "#d55e00"}
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "lexiscope",
     "pdf.fonttype": 42,  # embedded TrueType, as publishers refuse Type 3
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "hatch.linewidth": 0.5,
     "figure.labelsize": "medium",
     "lines.markeredgewidth": 0.8,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
+    "axes.titley": 1.0,  # or Matplotlib measures every tick again to place each title
     "axes.titlesize": "medium",
     "axes.titleweight": "bold",
     "axes.spines.top": False,
@@ -105,7 +109,8 @@ class Sheet:
             # A browser draws the text with its own fonts, and a PDF has a box for a letter that DejaVu lacks.
             warnings.filterwarnings("ignore", "Glyph .* missing")
             file = io.BytesIO()
-            draw(self).savefig(file, format=kind, metadata=dict.fromkeys(_METADATA[kind]), dpi=200)
+            lay_out(figure := draw(self))
+            figure.savefig(file, format=kind, metadata=dict.fromkeys(_METADATA[kind]), dpi=200)
         return file.getvalue()
 
 
@@ -140,6 +145,13 @@ class Look(NamedTuple):
         return {"facecolor": pale if hatch else self.colour, "hatch": hatch, "edgecolor": "#333333", "linewidth": 0.4}
 
 
+def lay_out(figure: Figure) -> None:
+    """Once and for all. It is slow, and Matplotlib would do it again, with a trial drawing, to save."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+
+
 def short(name: str, width: int = 48) -> str:
     """A name that fits beside an axis, and that XML can hold."""
     name = "".join(letter if letter.isprintable() else "\N{REPLACEMENT CHARACTER}" for letter in name)
@@ -151,10 +163,12 @@ def title(axes: Axes, text: str) -> None:
 
 
 def looks(labels: Sequence[str]) -> dict[str, Look]:
-    """Conditions whose names start with the same word share a hue, and grow darker down the list."""
+    """Where there are too few colours to go round, names with one first word share a hue, and grow darker."""
     families: dict[str, list[str]] = {}
     for label in dict.fromkeys(labels):
         families.setdefault(label.partition(" ")[0], []).append(label)
+    if len(families) < len(names := dict.fromkeys(labels)) <= len(_DISTINCT):
+        return {label: Look(to_rgb(_DISTINCT[place]), place) for place, label in enumerate(names)}
     others = [family for family in families if family not in _SCHEME_COLOURS]
     result = {}
     for family, members in families.items():

@@ -57,6 +57,14 @@ def unused(runs: pd.DataFrame, by: Sequence[str]) -> list[str]:
     return [column for column in columns if column not in own]
 
 
+def numbers(cells: pd.Series[str]) -> pd.Series[float]:
+    return pd.to_numeric(cells, errors="coerce").astype(float)
+
+
+def are_numbers(cells: pd.Series[str]) -> bool:
+    return bool((numbers(cells).notna() | cells.eq("")).all())
+
+
 def _counts(runs: pd.DataFrame, column: str) -> pd.Series[int]:
     """The runs of each value in each condition that has several values."""
     conditions = runs.groupby([*condition_columns(runs), "split"], dropna=False, sort=False).ngroup()

@@ -1,18 +1,20 @@
 """Sorts runs into experiments, problems and conditions, finds the controls, and counts what passed validation."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, excerpt, unknown
 from ...engine.kernels.arrays import Floats
 from ..arguments import tidy_name
 from ..records.study_table import SCORES
 
 _WHAT_DIFFERS = ["condition", "method", "sampling", "rate"]
+_DOTTED_KEY = re.compile(r"(?<!\S)((?:[a-z_]+\.)+)(\w+=)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class ConditionRuns:
     problem: str
     condition: str
     label: str
-    """The condition's name without its problem."""
+    """What figures and a paper's tables call it."""
     method: str
     sampling: str
     rate: float
@@ -32,9 +34,14 @@ class ConditionRuns:
     """The end of its name: its values in the columns of `--by`."""
 
     @property
+    def name(self) -> str:
+        """The condition's, without its problem."""
+        return self.condition.removeprefix(f"{self.problem}/")
+
+    @property
     def family(self) -> str:
-        """The label that it shares with the other parts of a split condition."""
-        return self.label.removesuffix(self.split).rstrip()
+        """The name that it shares with the other parts of a split condition."""
+        return self.name.removesuffix(self.split).rstrip()
 
     @property
     def solved(self) -> int:
@@ -70,6 +77,29 @@ def experiments(runs: pd.DataFrame, control: str | None = None) -> dict[str, lis
         chosen = [group for group in panel if _is_named(group, control or "")] or [*filter(_is_standard, panel), *panel]
         panel.insert(0, panel.pop(panel.index(chosen[0])))
     return found
+
+
+def labelled(found: dict[str, list[Panel]], renamings: Sequence[str]) -> dict[str, list[Panel]]:
+    """With `bias=1` for `selection.bias=1` where that confuses nothing, and then with each OLD=NEW."""
+    names = labels_of([panel for panels in found.values() for panel in panels])
+    keys = {key for name in names for key in _DOTTED_KEY.findall(name)}
+    short = {name: _DOTTED_KEY.sub(r"\2", name) for name in names}
+    if len({last for _, last in keys}) < len(keys) or len(set(short.values())) < len(names):
+        short = {name: name for name in names}
+    labels, known = dict(short), {label: name for name, label in short.items()} | {name: name for name in names}
+    for renaming in renamings:
+        # Either side may have an equals sign of its own.
+        old = max((it for it in known if renaming.startswith(f"{it}=")), key=len, default=None)
+        if old is None or not (new := renaming[len(old) + 1 :].strip()):
+            cause = unknown("condition", renaming.rpartition("=")[0], names)
+            raise InputError(f"--label: {cause if old is None and '=' in renaming else 'write it as OLD=NEW'}")
+        labels[known[old]] = new
+    if twice := [label for label in labels.values() if list(labels.values()).count(label) > 1]:
+        raise InputError(f"--label: two conditions would be called {excerpt(twice[0])}")
+    return {
+        experiment: [[replace(group, label=labels[group.name]) for group in panel] for panel in panels]
+        for experiment, panels in found.items()
+    }
 
 
 def _panel(runs: pd.DataFrame) -> Panel:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from ...engine.kernels.arrays import Floats
@@ -12,7 +13,7 @@ from .drawing import Look
 _MARKERS, _MOST_WITH_INTERVALS, _MOST_WITH_BANDS = 5, 6, 3
 _MOST_COVERED = 0.25
 """The share of a panel that its bands may add up to."""
-INTERVALS = f"With up to {_MOST_WITH_INTERVALS} conditions, bands or upright lines show"
+INTERVALS = f"With up to {_MOST_WITH_INTERVALS} conditions, pale bands or bars show"
 
 
 class Curve(NamedTuple):
@@ -46,7 +47,9 @@ def draw_curves(axes: Axes, curves: Sequence[Curve], steps: bool = False) -> Non
         if banded:
             axes.fill_between(x, low, high, step="post" if steps else None, color=look.ink, alpha=0.16, linewidth=0)
         elif len(curves) <= _MOST_WITH_INTERVALS:
-            axes.vlines(across, low[before], high[before], color=look.ink, linewidth=0.6, alpha=0.7)
+            # Broad and pale, so that none is taken for a step of a curve.
+            width = 1.1 * rcParams["lines.markersize"]
+            axes.vlines(across, low[before], high[before], color=look.ink, linewidth=width, alpha=0.2, zorder=1)
 
 
 def _covered(axes: Axes, curve: Curve) -> float:

@@ -170,7 +170,7 @@ def _paired_schemes(panel: Panel) -> list[tuple[ConditionRuns, ConditionRuns, st
         for cohort in cohorts
         for other in others
         if (cohort.rate, cohort.method) == (other.rate, other.method)
-        and (len(cohorts) == len(others) == 1 or cohort.label.replace("cohort", "down-sampled") == other.label)
+        and (len(cohorts) == len(others) == 1 or cohort.name.replace("cohort", "down-sampled") == other.name)
     ]
 
 

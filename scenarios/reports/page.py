@@ -38,7 +38,11 @@ th { position: sticky; top: 0; background: Canvas; }
 
 
 def page(
-    source: Dataset, headlines: Sequence[str], chapters: Mapping[str, Sequence[ReportSection]], papers: Iterable[str]
+    source: Dataset,
+    headlines: Sequence[str],
+    chapters: Mapping[str, Sequence[ReportSection]],
+    papers: Iterable[str],
+    figures: bool,
 ) -> str:
     """`chapters` has each experiment's sections, and `papers` names the tables for a paper."""
     links, body = [], []
@@ -49,11 +53,10 @@ def page(
         links.append(f"<div><strong>{prefix}</strong>{own}</div>")
         for anchor, section in anchors.items():
             body.append(f'<h2 id="{anchor}">{prefix}{escape(section.title)}</h2>\n<p>{escape(section.text)}</p>')
-            body += map(_figure, section.pictures)
+            body += map(_figure, section.pictures if figures else ())
             body += (_table(listing) for listing in section.listings if len(listing.rows))
-    notes = " ".join(
-        [f"{len(source.runs):,} runs.", *source.notes, "Each figure is also beside this page, as SVG and PDF."]
-    )
+    drawn = "Each figure is also beside this page, as SVG and PDF." if figures else "No figures were asked for."
+    notes = " ".join([f"{len(source.runs):,} runs.", *source.notes, drawn])
     if files := ", ".join(f"{name}.tex" for name in papers):
         notes += f" Tables for a paper: {files}, each also as .md."
     lines = [
@@ -73,7 +76,7 @@ def page(
 
 def _figure(picture: Picture | None) -> str:
     if picture is None:
-        return '<p class="note">There are too many conditions for a figure; the tables have them all.</p>'
+        return '<p class="note">There are too many conditions or measures for a figure; the tables have them all.</p>'
     data, name = base64.b64encode(picture.svg.encode()).decode(), escape(picture.name.replace("-", " "))
     image = f'<img alt="Chart of {name}" src="data:image/svg+xml;base64,{data}">'
     return f"<figure>{image}<figcaption>{escape(picture.caption)}</figcaption></figure>"

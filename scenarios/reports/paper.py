@@ -68,8 +68,9 @@ class PaperTable:
                 f"An asterisk marks a significant difference from {control} ({method}).",
             ]
         if any(cell.text == _ABSENT for row in rows for cell in row):
-            untested = ", and a problem whose control has one is not tested" * any(p[0] not in values for p in panels)
-            sentences.append(f"A dash means no result{untested}.")
+            untested = any(panel[0] not in values for panel in panels)
+            sentences += ["A dash means no result."]
+            sentences += ["Where the control has no result, no test was made for that problem."] * untested
         turned = [list(column) for column in zip(*rows, strict=True)]
         turned[0][0] = Cell("Condition")
         is_too_wide = _letters(rows) > max(_PAGE_LETTERS, _letters(turned))

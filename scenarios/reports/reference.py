@@ -53,7 +53,7 @@ def _matches(group: ConditionRuns, others: Sequence[ConditionRuns]) -> list[Cond
     """The same condition on the same problem, by name or else by its settings; in the same experiment first."""
     # A reference that lacks a column of --by is not split.
     same_problem = [other for other in others if other.problem == group.problem and other.split in ("", group.split)]
-    found = [other for other in same_problem if other.label == group.label or other.family == group.family] or [
+    found = [other for other in same_problem if other.name == group.name or other.family == group.family] or [
         other
         for other in same_problem
         if not other.runs["condition"].iloc[0]

@@ -1,7 +1,7 @@
 """A report, and the folder that it is written to."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from shlex import quote
@@ -13,7 +13,7 @@ from ..arguments import PathName, as_path
 from ..formats.files import read_text, replacing, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
-from .groups import Validation, are_fitted, experiments
+from .groups import Validation, are_fitted, experiments, labelled
 from .paper import PaperTable
 from .parts import Picture, ReportSection
 from .run_tables import is_specialist_study
@@ -60,9 +60,12 @@ class Report:
         """By the names of their files. None is drawn until its `svg` or `pdf` is asked for."""
         return {prefix + it.name: it for prefix, section in self._sections() for it in section.pictures if it}
 
-    def write(self, out: PathName) -> Path:
-        """Replace an earlier report in `out`, and nothing else. Returns the page."""
-        out, files = as_path("out", out), dict(self._files())
+    def write(self, out: PathName, figures: bool = True, progress: Callable[[int, int], None] | None = None) -> Path:
+        """Replace an earlier report in `out`, and nothing else. Returns the page.
+
+        `progress` is told each figure's number, and how many there are.
+        """
+        out, files = as_path("out", out), dict(self._files(figures, progress))
         earlier = set(read_text(out / _OWN_FILES).split()) if (out / _OWN_FILES).exists() else set()
         for name in files:
             if name not in earlier and (out / name).exists():
@@ -77,7 +80,7 @@ class Report:
                 file.write(contents.encode() if isinstance(contents, str) else contents)
         return out / PAGE
 
-    def _files(self) -> Iterator[tuple[str, str | bytes]]:
+    def _files(self, figures: bool, progress: Callable[[int, int], None] | None) -> Iterator[tuple[str, str | bytes]]:
         from .page import page
 
         for name, table in self.tables().items():
@@ -88,10 +91,13 @@ class Report:
         for name, paper_table in self.paper_tables().items():
             yield f"{name}.tex", paper_table.latex()
             yield f"{name}.md", paper_table.markdown()
-        for name, picture in self.pictures().items():
+        pictures = self.pictures() if figures else {}
+        for number, (name, picture) in enumerate(pictures.items(), 1):
+            if progress:
+                progress(number, len(pictures))
             yield f"{name}.svg", picture.svg
             yield f"{name}.pdf", picture.pdf
-        yield PAGE, page(self.source, self.headlines, self.chapters, self.paper_tables())
+        yield PAGE, page(self.source, self.headlines, self.chapters, self.paper_tables(), figures)
 
     def _sections(self) -> Iterator[tuple[str, ReportSection]]:
         """Each with what the names of its experiment's files start with."""
@@ -105,10 +111,11 @@ def make_report(
     control: str | None = None,
     reference: PathName | None = None,
     by: str | Iterable[str] = (),
+    labels: str | Iterable[str] = (),
 ) -> Report:
     """From study folders, a folder of shards, or tables of runs. `reference` is another such source to compare with.
 
-    `by` names columns whose values split each condition.
+    `by` names columns whose values split each condition. Each of `labels` is OLD=NEW, and renames one in figures.
     """
     given = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else list(paths)
     if not given:
@@ -129,22 +136,27 @@ def make_report(
         except InputError:  # a reference that lacks one of the columns is not split
             other = other.split_by([])
         warnings += [f"In {other.title}, {further.pooling(other.runs, column)}" for column in other.settings]
-    return Report(source, _chapters(source, control, other), warnings)
+    renamings = [labels] if isinstance(labels, str) else list(labels)
+    return Report(source, _chapters(source, control, other, renamings), warnings)
 
 
-def _chapters(source: Dataset, control: str | None, other: Dataset | None) -> dict[str, list[ReportSection]]:
+def _chapters(
+    source: Dataset, control: str | None, other: Dataset | None, renamings: list[str]
+) -> dict[str, list[ReportSection]]:
     """Each experiment's sections. SciPy and Matplotlib take a second to load, so bad input is refused first."""
-    from . import cumulative, fits, histories, measures, reference, success
+    from . import cumulative, fits, histories, measures, own_measures, reference, success
 
     if is_specialist_study(source.runs):
         from .specialists import specialists
 
         if other or control:
             raise InputError("--against and --control are for studies of runs, and this is a specialist study")
+        if renamings:
+            raise InputError("--label is for studies of runs, and this is a specialist study")
         return {str(split): specialists(runs) for split, runs in source.runs.groupby("split", sort=False)}
     theirs = {} if other is None or is_specialist_study(other.runs) else experiments(other.runs)
     chapters, matched = {}, False
-    for experiment, panels in experiments(source.runs, control).items():
+    for experiment, panels in labelled(experiments(source.runs, control), renamings).items():
         compared = reference.against(panels, theirs, other.title, source.cheapest) if other else None
         matched |= compared is not None
         counted = fits.with_solutions(panels)
@@ -152,7 +164,8 @@ def _chapters(source: Dataset, control: str | None, other: Dataset | None) -> di
         by_cost = cumulative.cumulative(counted) if counted else None
         counts = fits.fits(panels), *successes, compared, by_cost, success.phases(panels)
         ranked = measures.effort(panels, source.cheapest), measures.diversity(panels), measures.endings(panels)
-        chapters[experiment] = list(filter(None, (*counts, *ranked, histories.histories(panels))))
+        own = own_measures.own_measures(panels, source.measures)
+        chapters[experiment] = list(filter(None, (*counts, *ranked, histories.histories(panels), own)))
     if other and not matched:
         raise InputError(f"--against {other.title}: none of its experiments, problems and conditions matches ours")
     return chapters

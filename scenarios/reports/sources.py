@@ -44,15 +44,21 @@ class Dataset:
     unused: list[str] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)
     """The unused columns that look like settings, and vary within a condition."""
+    measures: list[str] = field(default_factory=list)
+    """The columns of users' own measures, in a study."""
 
     def split_by(self, names: Sequence[str]) -> Dataset:
         by = list(dict.fromkeys(further.column_named(self.runs, name) for name in names))
         runs = further.split(self.runs, by)
         unused = further.unused(runs, by)
         is_study = "series" in runs  # whose further columns are users' measures, and never settings
+        measures = [column for column in unused if is_study and further.are_numbers(runs[column])]
+        unused = [column for column in unused if column not in measures]
         settings = [column for column in unused if not is_study and further.looks_like_setting(runs, column)]
         notes = [f"Columns not used: {', '.join(map(further.heading, unused))}."] if unused else []
-        return replace(self, runs=runs, notes=self.notes + notes, by=by, unused=unused, settings=settings)
+        return replace(
+            self, runs=runs, notes=self.notes + notes, by=by, unused=unused, settings=settings, measures=measures
+        )
 
 
 def read_dataset(paths: Sequence[Path]) -> Dataset:

@@ -54,6 +54,9 @@ def _brief(tables: dict[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]
     if "effort" in tables:
         costs = tables["effort"][[*_WORDS, "median"]]
         yield "Evaluations that the cheapest runs needed", _with_p(costs, tables.get("effort-tests"))
+    if "own-measures" in tables:
+        own = tables["own-measures"][[*_WORDS, "measure", "runs", "median"]]
+        yield "Your own measures", _with_p(own, tables.get("own-measures-tests"), "measure")
     if "against-success" in tables:
         yield "Success against the reference", tables["against-success"].drop(columns="p")
 

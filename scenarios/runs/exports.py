@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...engine.errors import InputError
+from ...engine.kernels.arrays import Ints
 from ..formats.matrices import Matrix, matrix_text
 from ..formats.program_files import programs_text
 from ..loading import load
@@ -63,12 +64,23 @@ def exported_front(run: Run, frame: Frame) -> str:
     return "\n".join(blocks)
 
 
-def exported_source(run: Run, frame: Frame, simplified: bool) -> str:
-    scenario, program = run.scenario, best_program(run.scenario, frame)
+def front_program(run: Run, frame: Frame, size: int) -> Ints:
+    programs = {it.size: it.program for it in assessed_front(run.scenario, frame.generation)}
+    if not programs:
+        raise InputError("--size: only a regression or a classification has a front, and this run's task is exact")
+    if size not in programs:
+        raise InputError(f"--size: the front has no program of size {size}; it has {', '.join(map(str, programs))}")
+    return programs[size]
+
+
+def exported_source(run: Run, frame: Frame, simplified: bool, size: int | None = None) -> str:
+    scenario = run.scenario
+    program = best_program(scenario, frame) if size is None else front_program(run, frame, size)
     explanation = scenario.explain(scenario.simplify(program).simplified.program if simplified else program)
     if explanation.source is None:
         advice = "" if simplified else "; with --simplified, its simplified form is tried"
-        raise InputError(f"--source: the best program has no source: {explanation.reason}{advice}")
+        which = "the best program" if size is None else f"the program of size {size}"
+        raise InputError(f"--source: {which} has no source: {explanation.reason}{advice}")
     return explanation.source.rstrip() + "\n"
 
 

@@ -9,14 +9,23 @@ from ..formats.program_files import read_programs
 from ..loading import load
 from ..records.places import is_run_folder
 from ..scenario import Scenario
-from .exports import to_export
+from .exports import front_program, to_export
 from .summary import summarise
 from .timeline import Progress, read_record
 
 
-def result_of(source: Path, simplified: bool, progress: Progress | None = None) -> tuple[Scenario, Ints, bool]:
-    """From a run's folder or STUDY@N: its scenario, its best program so far, and whether it has finished."""
+def result_of(
+    source: Path, simplified: bool, progress: Progress | None = None, size: int | None = None
+) -> tuple[Scenario, Ints, bool]:
+    """From a run's folder or STUDY@N: its scenario, its best program so far, and whether it has finished.
+
+    With `size`, the program is the one of that size on the front.
+    """
     run, frame = to_export(source, None, progress=progress)
+    if size is not None:
+        program = front_program(run, frame, size)
+        program = run.scenario.simplify(program).simplified.program if simplified else program
+        return run.scenario, program, frame.stopped is not None
     summary = run.summary() if frame is run.latest else summarise(run.scenario, frame)
     with within(source):
         program = run.scenario.language.parse(summary["simplified" if simplified else "best"]["program"])

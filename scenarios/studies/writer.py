@@ -109,8 +109,8 @@ class StudyWriter:
                 names = {key: plugin["name"] for key, plugin in theirs.plugins.items() if key in KEYS.values()}
                 settings = assigned(settings, names)
                 self._stored[name] = settings, files
-                if any(_is_another(plugin, ours.plugins[key]) for key, plugin in theirs.plugins.items()):
-                    difference = difference or f"its condition {name} has other plugins"
+                if others := [it["name"] for key, it in theirs.plugins.items() if _is_another(it, ours.plugins[key])]:
+                    difference = difference or f"its condition {name} has other plugins than {', '.join(others)}"
                 ours.plugins, ours.settings_hash = theirs.plugins, _hash(settings)
                 if theirs.settings_hash != ours.settings_hash:
                     difference = difference or self._difference(name, settings)

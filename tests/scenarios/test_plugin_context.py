@@ -149,3 +149,20 @@ def test_an_error_function_knows_only_its_case():
     assert first.errors[0].tolist() == list(range(150))
     with pytest.raises(InputError, match="an error may not depend on 'generation'"):
         next(small(**{"problem.error": lambda got, wanted, context: context.generation}).run())
+
+
+@pytest.mark.parametrize("name", ["change-no-simp", "psb1-replace-space-with-newline"])
+def test_columns_name_the_same_errors_whatever_the_sample(name):
+    seen = []
+
+    def watching(errors, count, rng, context):
+        seen.append((errors, context.programs, context.columns, context.case_count, context.column_count))
+        return rng.integers(len(errors), size=count)
+
+    keys = {"selection.method": watching, "sampling.scheme": "down-sampled", "sampling.rate": 0.2}
+    scenario = load(name, SMALL | keys)
+    generation = next(iter(scenario.run()))
+    whole = scenario.evaluator.errors(generation.programs, scenario.problem.training_cases)
+    errors, programs, columns, *counts = seen[0]
+    assert counts == [len(scenario.problem.training), whole.shape[1]] and len(columns) < whole.shape[1]
+    assert np.array_equal(errors, whole[programs][:, columns])

@@ -44,7 +44,11 @@ def test_plain_functions_take_part_in_a_run():
 @pytest.mark.parametrize(
     ("key", "function", "message"),
     [
-        ("selection.method", lambda errors, count, rng: [99] * count, "must return .* rows from 0 to 39"),
+        (
+            "selection.method",
+            lambda errors, count, rng: [99] * count,
+            r"must return .* rows from 0 to 39, but returned \d+, from 99 to 99",
+        ),
         ("sampling.scheme", lambda *arguments: [], "must return case numbers"),
         ("problem.error", lambda output, expected: -1, "0 for a pass"),
         ("problem.error", lambda output, expected: "far", "a number"),

@@ -22,6 +22,7 @@ Assignments = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Threads = Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="By default, one for each core.")]
+Size = Annotated[int | None, typer.Option(metavar="N", help="Take the program of this size from a fitted run's front.")]
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
 
 

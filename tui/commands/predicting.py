@@ -7,7 +7,7 @@ import typer
 
 from ...engine.errors import InputError
 from ..text import printable
-from .options import Json, Plugins
+from .options import Json, Plugins, Size
 from .output import compile_progress, counting, note, results, say_json
 
 
@@ -18,6 +18,7 @@ def predict(
     program_file: Annotated[
         Path | None, typer.Option("--program", metavar="FILE", help="Use the program in this file.")
     ] = None,
+    size: Size = None,
     plugins: Plugins = None,
     json: Json = False,
 ) -> None:
@@ -28,14 +29,16 @@ def predict(
 
     if simplified and program_file:
         raise InputError("give --simplified or --program, not both; `lexiscope simplify` simplifies a file's program")
+    if size is not None and program_file:
+        raise InputError("give --size or --program, not both")
     with compile_progress():
         if program_file:
             scenario, program = program_in(program_file, source)
         else:
             with counting("rebuilding generation") as progress:
-                scenario, program, has_finished = result_of(source, simplified, progress)
+                scenario, program, has_finished = result_of(source, simplified, progress, size)
             if not has_finished:
-                note(f"{source} has not finished, so this is its best program so far.")
+                note(f"{source} has not finished, so this is its {'best ' * (size is None)}program so far.")
         inputs = new_inputs(scenario.problem, scenario.column_names, file)
         outputs = outputs_for(scenario.evaluator, program, inputs.blocks)
     for text in inputs.notes:

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from ...engine.errors import InputError
 from ...scenarios.inspection.numbers import figure
 from ...scenarios.scores import recorded_scores, scores_text
 from ..text import case_answer, case_inputs, shown_output, single_line
-from .options import Assignments, Json, Plugins, ScenarioOption, Seed, scenario_from
-from .output import compile_progress, note, say, say_json
+from .options import Assignments, Json, Plugins, ScenarioOption, Seed, Size, scenario_from
+from .output import compile_progress, counting, note, say, say_json
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="FILE", help="Programs, with a blank line between them.")]
 _FAILURES_SHOWN = 5
@@ -109,24 +110,46 @@ def simplify(
 
 
 def explain(
-    file: ProgramFile,
-    source: ScenarioOption,
+    file: Annotated[
+        Path, typer.Argument(metavar="RUN|FILE", help="A run's folder, STUDY@N, or with --scenario a file of programs.")
+    ],
+    source: Annotated[
+        str | None, typer.Option("--scenario", "-s", metavar="SCENARIO", help="The one that FILE's programs are for.")
+    ] = None,
+    size: Size = None,
     seed: Seed = None,
     assignments: Assignments = None,
     plugins: Plugins = None,
     json: Json = False,
 ) -> None:
-    """Show what each program in FILE computes: as Python source, or else as a listing without its idle code."""
+    """Show what a run's best program, or each in FILE, computes: as a formula and Python source, or as a listing."""
+    from ...engine.variation.simplification import assess
     from ...scenarios.formats.program_files import read_programs
+    from ...scenarios.runs.results import result_of
+    from ...scenarios.runs.summary import scores
 
-    scenario = scenario_from(source, seed, assignments)
-    language = scenario.language
-    explanations = [scenario.explain(program) for program in read_programs(file, language)]
     with compile_progress():
+        if source is not None:
+            if size is not None or file.is_dir():
+                raise InputError("give a run, with or without --size, or else a file of programs with --scenario")
+            scenario = scenario_from(source, seed, assignments)
+            programs = read_programs(file, scenario.language)
+        elif file.is_file() or seed is not None or assignments:
+            raise InputError("a file of programs needs --scenario SCENARIO, and --seed and --set go only with that")
+        else:
+            with counting("rebuilding generation") as progress:
+                scenario, program, has_finished = result_of(file, False, progress, size)
+            if not has_finished:
+                note(f"{file} has not finished, so this is its result so far.")
+            programs = [program]
+        language, problem = scenario.language, scenario.problem
+        explanations = [scenario.explain(program) for program in programs]
+        fits = [scores(assess(scenario.evaluator, it), problem.task) if problem.is_fitted else {} for it in programs]
         if json:
-            return say_json([it.document() for it in explanations])
-        for number, it in enumerate(explanations, 1):
+            return say_json([it.document() | fit for it, fit in zip(explanations, fits, strict=True)])
+        for number, (it, fit) in enumerate(zip(explanations, fits, strict=True), 1):
             facts = [f"Program {number}: size {language.size(it.program):,}, of which {len(it.idle):,} idle."]
+            facts += [f"Scores: {scores_text(problem.task, *recorded_scores(problem.task, fit))}."] if fit else []
             facts += [f"Checked on {it.checked:,} inputs." if it.source else f"No source: {it.reason}."]
             facts += filter(None, [it.warning])
             facts += [f"Formula: {it.formula_text}", f"LaTeX: {it.latex}"] if it.latex else []

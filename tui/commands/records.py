@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import InputError
-from .options import Json, Plugins, RunArgument, Threads
+from .options import Json, Plugins, RunArgument, Size, Threads
 from .output import compile_progress, complain, counting, note, say, say_json, write_all
+
+_REPEATING = "A plugin repeats only if it draws from `rng`, not np.random or random, and remembers in `context.state`."
 
 
 def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None, json: Json = False) -> None:
@@ -24,6 +26,8 @@ def replay(folder: RunArgument, threads: Threads = None, plugins: Plugins = None
             say_json(run.summary() | {"matches": not difference, "difference": difference and asdict(difference)})
     if difference:
         complain(f"{folder}: generation {difference.generation} differs: {difference.cause}")
+        if run.scenario.plugins:
+            note(f"{_REPEATING} This run used {', '.join(it['name'] for it in run.scenario.plugins.values())}.")
         raise typer.Exit(1)
     if not json:
         last = len(run.series) - 1
@@ -43,6 +47,7 @@ def export(
         Path | None, typer.Option("--source", metavar="FILE", help="The best program, as a Python function.")
     ] = None,
     simplified: Annotated[bool, typer.Option("--simplified", help="For --source, take its simplified form.")] = False,
+    size: Size = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that hold something else.")] = False,
     threads: Threads = None,
     plugins: Plugins = None,
@@ -62,6 +67,8 @@ def export(
         )
     if simplified and not python:
         raise InputError("--simplified goes only with --source FILE")
+    if size is not None and not python:
+        raise InputError("--size goes only with --source FILE")
     for path in files.values():
         if (path.name in (MANIFEST, ROWS, SCENARIO) or path.match("run-*.jsonl")) and is_run_folder(path.parent):
             raise InputError(f"{path}: this file is part of a run's record; choose another name")
@@ -74,7 +81,7 @@ def export(
             if part == "phylogeny":
                 texts[path] = taxa.exported_phylogeny(run, frame, progress)
             elif part == "source":
-                texts[path] = exports.exported_source(run, frame, simplified)
+                texts[path] = exports.exported_source(run, frame, simplified, size)
             elif part == "front":
                 texts[path] = exports.exported_front(run, frame)
             else:

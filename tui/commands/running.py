@@ -1,6 +1,8 @@
 """`run` and `resume`: a scenario to its end, without the app."""
 
 import time
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...scenarios.inspection.numbers import compact, figure
-from ...scenarios.scores import SCORE_NAMES, recorded_scores, score_text, scores_text
+from ...scenarios.scores import NEARLY, SCORE_NAMES, nearly_best, recorded_scores, score_text, scores_text
 from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
 from ..text import explain, single_line
 from .interruption import Interruption, deferred_signals
@@ -131,6 +133,8 @@ def _say_result(summary: dict[str, Any], scenario: Scenario, interruption: Inter
     )
     language, (*texts, source) = scenario.language, _explained(summary, scenario, interruption)
     programs = {"Best program": summary["best"], "Simplified": summary["simplified"]}
+    if summary["best"]["program"] == summary["simplified"]["program"]:
+        programs, texts = {"Best program, which simplifying left as it is": summary["best"]}, [texts[0] or texts[1]]
     for (title, program), text in zip(programs.items(), texts, strict=True):
         unit = language.size_unit.removesuffix("s" * (program["size"] == 1))
         facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
@@ -141,7 +145,8 @@ def _say_result(summary: dict[str, Any], scenario: Scenario, interruption: Inter
         say(f"\n{title} ({facts})" + (f":\n{text}" if text else ""))
     say(f"\n{source}")
     if task != "exact":
-        _say_front(summary["front"], task, language.size_unit)
+        _say_nearly_best(summary, scenario, interruption)
+        _say_front(summary["front"], nearly_best(summary["front"], summary["best"]), task, language.size_unit)
     return say(f"\nFingerprint {summary['fingerprint']}, recorded in {summary['out']}")
 
 
@@ -173,6 +178,23 @@ def _explained(summary: dict[str, Any], scenario: Scenario, interruption: Interr
     return "" if has_tags else best, listing[0], source
 
 
+def _say_nearly_best(summary: dict[str, Any], scenario: Scenario, interruption: Interruption) -> None:
+    from ...scenarios.explaining import in_time
+
+    task, out = summary["task"], quote(summary["out"])
+    if small := nearly_best(summary["front"], summary["best"]):
+        unit = scenario.language.size_unit
+        say(f"\nNearly as good ({small['size']} {unit}, {scores_text(task, *recorded_scores(task, small))})")
+        say(f"It is the smallest on the front whose training error is within {NEARLY:.0%} of the best's.")
+        with suppress(Exception):  # the command below says what went wrong, and the result must still be told
+            it = scenario.explain(small["program"])
+            if source := in_time(lambda: it.source, _SECONDS_FOR_SOURCE, lambda: interruption.status):
+                say(source.rstrip())
+    if task == "regression" or small:
+        size = f" --size {small['size']}" if small else ""
+        say(f"\n{'As a formula' if task == 'regression' else 'To see it again'}: lexiscope explain {out}{size}")
+
+
 def _headline(task: str, training: float | None, validation: float | None) -> str:
     name, trained = SCORE_NAMES[task], score_text(task, training)
     if validation is None:
@@ -180,14 +202,15 @@ def _headline(task: str, training: float | None, validation: float | None) -> st
     return f"Held-out {name} {score_text(task, validation)}, training {name} {trained}."
 
 
-def _say_front(front: list[dict[str, Any]], task: str, unit: str) -> None:
-    """Evenly spaced programs of it, with the smallest and the best among them."""
+def _say_front(front: list[dict[str, Any]], small: Mapping[str, Any] | None, task: str, unit: str) -> None:
+    """Evenly spaced programs of it, with the smallest, the best and `small` among them."""
     count, name = min(len(front), _FRONT_ROWS), SCORE_NAMES[task]
-    some = f"{count} of its {len(front)} programs; " * (count < len(front))
+    places = {place * (len(front) - 1) // max(count - 1, 1) for place in range(count)}
+    shown = [program for place, program in enumerate(front) if place in places or program is small]
+    some = f"{len(shown)} of its {len(front)} programs; " * (len(shown) < len(front))
     say(f"\nThe front of error against size ({some}`export --front` writes it):")
     rows = [(unit, "total error", f"training {name}", f"held-out {name}")]
-    for place in range(count):
-        program = front[place * (len(front) - 1) // max(count - 1, 1)]
+    for program in shown:
         training, validation = (score_text(task, score) for score in recorded_scores(task, program))
         rows.append((str(program["size"]), figure(program["total_error"]), training, validation))
     for row in rows:

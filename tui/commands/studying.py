@@ -11,7 +11,7 @@ from ...scenarios.formats.held import stale_note
 from ..text import single_line
 from .interruption import deferred_signals
 from .options import Assignments, Json, Plugins, overrides_from
-from .output import compile_progress, complain, note, progress, say, say_json, writing_to
+from .output import compile_progress, complain, counting, note, progress, say, say_json, writing_to
 
 if TYPE_CHECKING:
     from ...scenarios.studies.runner import StudyProgress as Progress
@@ -123,16 +123,21 @@ def report(
         list[str] | None,
         typer.Option("--by", metavar="COLUMN", help="Split each condition by this column's values. Repeatable."),
     ] = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", metavar="OLD=NEW", help="Rename a condition in figures and paper tables. Repeatable."),
+    ] = None,
+    no_figures: Annotated[bool, typer.Option("--no-figures", help="Write only the tables, which is faster.")] = False,
     json: Json = False,
 ) -> None:
     """Make tables, tests and figures from a study folder or a table of runs."""
     from ...scenarios.reports.report import make_report
     from ...scenarios.reports.summary import summary_document, summary_text
 
-    made, first = make_report(sources, control, against, by or ()), sources[0]
+    made, first = make_report(sources, control, against, by or (), labels or ()), sources[0]
     out = out or (first / "report" if first.is_dir() else Path("reports", first.name.partition(".")[0]))
-    with writing_to(out):
-        page = made.write(out)
+    with writing_to(out), counting("drawing figure") as drawing:
+        page = made.write(out, not no_figures, drawing)
     if json:
         return say_json({"out": str(out), "report": str(page)} | summary_document(made))
     return say(f"{summary_text(made)}\n\nThe report is {page}, with its tables and figures beside it.")

@@ -7,6 +7,8 @@ from typing import Any
 
 import sympy
 from sympy import Abs, Eq, Ne, Piecewise
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
 
 from .expressions import INPUT, NONE, UNFOLLOWED, Expression, parts_of
 from .operations import EQUAL
@@ -122,10 +124,34 @@ def _converted(part: Expression, operands: list[Any], names: Sequence[str]) -> A
     return _OF_NUMBERS[name](*map(_number, operands)) if name in _OF_NUMBERS else None
 
 
+def _rounded(number: Any) -> Any:
+    """Twelve digits drop the noise that SymPy's own sums and products leave."""
+    return sympy.Float(str(sympy.Float(number, 12)), 15)
+
+
+class _Text(StrPrinter):  # type: ignore[misc]
+    def _print_Float(self, number: Any) -> Any:
+        return super()._print_Float(_rounded(number))
+
+    def _print_Symbol(self, symbol: Any) -> Any:
+        is_clear = symbol.name.isidentifier() or re.fullmatch(r"\[[^][]*\]", symbol.name)
+        return symbol.name if is_clear else f"`{symbol.name}`"
+
+
+class _Latex(LatexPrinter):  # type: ignore[misc]
+    def _print_Float(self, number: Any) -> Any:
+        return super()._print_Float(_rounded(number))
+
+
+def text_of(formula: Any) -> str:
+    """A name that could be read as several, or as arithmetic, stands in backticks."""
+    return str(_Text({"full_prec": False}).doprint(formula))
+
+
 def latex_of(formula: Any) -> str:
     """Without dollar signs."""
     names = {it: _name_in_latex(it.name) for it in formula.free_symbols}
-    return str(sympy.latex(formula, symbol_names=names, mul_symbol=r"\,"))
+    return str(_Latex({"symbol_names": names, "mul_symbol": r"\,"}).doprint(formula))
 
 
 def _name_in_latex(name: str) -> str:

@@ -141,3 +141,8 @@ def test_wide_bands_give_way_to_lines(margin, kind):
     axes, x, y = matplotlib.figure.Figure().subplots(), np.linspace(0, 1, 9), np.full(9, 0.5)
     draw_curves(axes, [Curve(x, y, y - margin, y + margin, look) for look in drawing.looks("ab").values()])
     assert [type(each).__name__ for each in axes.collections] == [kind] * 2
+
+
+def test_the_values_of_a_sweep_have_colours_far_apart():
+    inks = np.array([look.ink for look in drawing.looks(["plain", "w a=1", "w a=2", "w a=3"]).values()])
+    assert np.linalg.norm(inks[:, None] - inks, axis=2)[np.triu_indices(4, 1)].min() > 0.25

@@ -6,13 +6,15 @@ import zipfile
 
 import numpy as np
 import pytest
+import sympy
 
 from lexiscope.engine.errors import InputError
+from lexiscope.engine.explanation.source.formulas import latex_of, text_of
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.records.checkpoints import contents, first_difference, read_checkpoint
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.summary import summary_text
-from lexiscope.scenarios.scores import score_text
+from lexiscope.scenarios.scores import nearly_best, score_text
 from tests.tui.tables import noisy_curve, noisy_labels
 
 SMALL = {"population": 20, "stop.generations": 6, "simplification.final_steps": 10}
@@ -146,3 +148,33 @@ def test_a_score_short_of_perfect_never_looks_it():
     r2 = [score_text("regression", score) for score in (1, 0.9999999, 0.99996, 0.5, -1e-9, -1e300, None)]
     assert r2 == ["1.000", ">0.99999", "0.99996", "0.500", "0.000", "-1e+300", "–"]
     assert [score_text("classification", score) for score in (1, 0.9999, 0.5)] == ["100%", "99.99%", "50.0%"]
+
+
+def test_the_smallest_that_is_nearly_as_good_is_chosen_by_training_error():
+    front = [{"size": size, "total_error": error} for size, error in [(2, None), (5, 111), (11, 109), (54, 100)]]
+    assert nearly_best(front, front[-1]) is front[2]
+    assert nearly_best(front[:2], front[1]) is None
+
+
+def test_a_program_of_the_front_is_taken_by_its_size(lexiscope, tmp_path):
+    table = noisy_curve(tmp_path)
+    summary = lexiscope("run", table, *SETTINGS, "--out", "fit", "--json").json
+    assert lexiscope("explain", "fit", "--json").json[0]["r2"] == summary["best"]["r2"]
+    chosen = summary["front"][-2]
+    size = ["--size", str(chosen["size"])]
+    [explained] = lexiscope("explain", "fit", *size, "--json").json
+    assert explained["r2"] == chosen["r2"] != summary["best"]["r2"]
+    lexiscope("export", "fit", "--source", "f.py", *size)
+    assert (tmp_path / "f.py").read_text().strip() == explained["source"].strip()
+    (tmp_path / "p.txt").write_text(chosen["program"])
+    by_file = lexiscope("predict", "fit", table, "--program", "p.txt", "--json").json
+    assert lexiscope("predict", "fit", table, *size, "--json").json == by_file
+    lexiscope("explain", "fit", "--size", "9999").assert_refused("no program of size 9999", str(chosen["size"]))
+    lexiscope("explain", "p.txt").assert_refused("--scenario")
+    assert lexiscope("resume", "fit").out.count(summary["best"]["program"]) == 1
+
+
+def test_a_formula_has_no_noise_and_no_ambiguous_name():
+    formula = sympy.Float(0.0640999999999998) * sympy.Symbol("speed (m/s)") ** 2
+    assert (text_of(formula), text_of(sympy.Float(298.5))) == ("0.0641*`speed (m/s)`**2", "298.5")
+    assert latex_of(formula).startswith("0.0641\\,")

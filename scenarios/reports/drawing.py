@@ -43,7 +43,7 @@ _HATCHES = (
 _BOTH_COLUMNS = 7
 _METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate", "Creator", "Producer"), "png": ()}
 _PALETTE = ("#0072b2", "#cc79a7", "#009e73", "#56b4e9", "#d55e00", "#e6ab02", "#666666", "#8c6d31")
-_DISTINCT = ("#333333", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e6ab02", "#6a3d9a", "#56b4e9")
+_DISTINCT = ("#707070", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e6ab02", "#6a3d9a", "#56b4e9")
 _SCHEME_COLOURS = {"standard": "#8073ac", "all": "#8073ac", "down-sampled": "#e6ab02", "cohort": "#d55e00"}
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
@@ -52,6 +52,7 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # embedded TrueType, as publishers refuse Type 3
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
+    "text.hinting": "no_hinting",  # so that `lay_out` measures text as SVG and PDF set it
     "hatch.linewidth": 0.5,
     "figure.labelsize": "medium",
     "lines.markeredgewidth": 0.8,

@@ -66,6 +66,25 @@ def test_the_examples_of_studies_run_at_a_small_size(lexiscope, monkeypatch):  #
     exec(script, {})
 
 
+def test_the_tour_prints_what_it_quotes(lexiscope, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(pools, "local_pool", lambda jobs: nullcontext(here))
+    monkeypatch.setattr(Picture, "svg", "")
+    monkeypatch.setattr(Picture, "pdf", b"")
+    seen = ""
+    for language, file_name, text in blocks_of("tour"):
+        if file_name:
+            Path(file_name).write_text(text)
+        elif language == "text":
+            assert set(text.splitlines()) <= set(seen.splitlines())
+        else:
+            # `open` needs a terminal, and `show` loads the same run.
+            commands = text.replace("lexiscope open", "lexiscope show").splitlines()
+            outcomes = [lexiscope(*shlex.split(line)[1:]) for line in commands]
+            assert not any(outcome.status for outcome in outcomes), outcomes
+            seen = "".join(outcome.err + outcome.out for outcome in outcomes)
+            seen += "".join(Path(name).read_text() for name in re.findall(r"--source (\S+)", text))
+
+
 def test_the_tutorial_leads_to_its_table(lexiscope, monkeypatch, tmp_path):  # noqa: F811
     monkeypatch.setattr(pools, "local_pool", lambda jobs: nullcontext(here))
     monkeypatch.setattr(Picture, "svg", "")

@@ -146,3 +146,9 @@ def test_wide_bands_give_way_to_lines(margin, kind):
 def test_the_values_of_a_sweep_have_colours_far_apart():
     inks = np.array([look.ink for look in drawing.looks(["plain", "w a=1", "w a=2", "w a=3"]).values()])
     assert np.linalg.norm(inks[:, None] - inks, axis=2)[np.triu_indices(4, 1)].min() > 0.25
+
+
+def test_a_caption_says_where_no_test_was_made(tmp_path):
+    rows = counted("standard", 0, 4, evaluations=100) + counted("other", 4, 4, evaluations=50)
+    caption = make_report(table(tmp_path / "runs.csv", rows)).paper_tables()["effort"].caption
+    assert caption.endswith("Where the control has no result, no test was made for that problem.")

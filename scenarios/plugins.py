@@ -255,7 +255,7 @@ def chosen(kind: PluginKind, table: Mapping[str, Any]) -> list[str]:
     if kind == "operator":
         return sorted(name for name in names(kind) if table.get(name, 0) not in (0, None))
     if kind == "instruction":
-        return sorted({*names(kind)} & {*table["instructions"]})
+        return sorted({*names(kind)} & {*table.get("instructions", ())})
     value, known = table.get(KINDS[kind].key.partition(".")[2]), [*built_in(kind), *names(kind)]
     spellings = {tidy_name(name): name for name in known}
     written = [name for name in (value if isinstance(value, list | tuple) else [value]) if isinstance(name, str)]

@@ -100,7 +100,7 @@ def test_the_first_steps_can_be_read_and_answered_before_any_program_has_run(mon
             finally:
                 compiled.set()
             await settle(pilot)
-            assert "The answer is: 2." in screen_text(pilot.app) and "✗" not in screen_text(pilot.app)
+            assert "The answer is: it gives 2." in screen_text(pilot.app) and "✗" not in screen_text(pilot.app)
 
     asyncio.run(script())
 

@@ -101,7 +101,7 @@ class _Table(Drawing):
     def _rows(self, rows: list[Row], layout: _Layout, inks: Inks) -> list[Line]:
         counts = self._board == "parents"
         span = layout.cell * len(layout.cases)
-        heading = f"{' program':{layout.label}}{'error on each':^{span}}{'total':>{_SUM}}{'  children' * counts}"
+        heading = f"{' program':{layout.label}}{'errors':^{span}}{'total':>{_SUM}}{'  children' * counts}"
         lines = [[Segment(heading, inks.strong)]]
         for name, program, errors, total, children in rows:
             code = one_line(preview_of(self._scenario.language, program), layout.label - len(name) - 4, inks)

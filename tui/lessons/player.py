@@ -70,8 +70,12 @@ class LessonPlayer:
             choices = tuple(choice.text for choice in self.step.choices)
             opening = "Predict:" if self.step.is_prediction else "Question:"
             self._put(self._page("asking", self.step.ask, choices=choices, opening=opening))
+            session, shown = next(iter(self.sessions.values())), self.lesson.steps[max(position - 1, 0)].order
             if len(self._app.screen_stack) == 1:
-                self._app.show(self._make_screen("run", next(iter(self.sessions.values()))))
+                self._app.show(self._make_screen("run", session))
+            elif shown and (order := self.step.order) and order[: len(shown)] != shown:
+                # A new selection begins, so the last one's marks would mislead.
+                self._show(self.step.model_copy(update={"order": order[:0]}), session)
         else:
             self.go_on(None)
 

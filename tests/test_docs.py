@@ -66,7 +66,6 @@ def test_the_examples_of_studies_run_at_a_small_size(lexiscope, monkeypatch):  #
     exec(script, {})
 
 
-@pytest.mark.slow
 def test_the_tour_prints_what_it_quotes(lexiscope, monkeypatch):  # noqa: F811
     monkeypatch.setattr(pools, "local_pool", lambda jobs: nullcontext(here))
     monkeypatch.setattr(Picture, "svg", "")

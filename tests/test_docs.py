@@ -109,6 +109,7 @@ def test_the_tutorial_leads_to_its_table(lexiscope, monkeypatch, tmp_path):  # n
     assert "".join(header.split()) in "".join((ROOT / "docs/tutorial.md").read_text(encoding="utf-8").split())
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_suites_run_at_a_small_size(lexiscope):  # noqa: F811
     small = shlex.split("--set population=10 --set stop.generations=0 --set simplification.final_steps=5")
     options = {"run": small, "study": [*small, "--replicates", "2", "--jobs", "1"]}

@@ -15,7 +15,7 @@ def test_a_path_may_be_text_and_one_source_needs_no_list(tmp_path):
     for source in (out, str(out), [str(out)]):
         report = make_report(source, reference=str(out))
         assert len(report.source.runs) == 3
-    assert report.write(str(tmp_path / "report")).exists()
+    assert report.write(str(tmp_path / "report"), figures=False).exists()
 
 
 def test_a_seed_may_come_from_numpy():

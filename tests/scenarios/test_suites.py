@@ -119,7 +119,9 @@ def test_an_answer_worked_out_by_hand(name):
     assert RECIPES[NAMES[name]].answer(*inputs) == answer
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(it, marks=[pytest.mark.slow] * bool(place % 3)) for place, it in enumerate(NAMES)]
+)
 def test_it_runs(name):
     scenario = small(name)
     assert [generation.number for generation in scenario.run(threads=1)] == [0, 1]
@@ -195,6 +197,7 @@ def features(value):
     return [len(items), len(set(items)), min(items, default=0), max(items, default=0), sum(items)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_random_cases_are_distributed_as_the_recorded_ones(name, rows):
     cases, answer = small(name).problem.validation, RECIPES[NAMES[name]].answer

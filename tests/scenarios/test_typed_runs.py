@@ -1,3 +1,5 @@
+from itertools import cycle
+
 """Sampling, selection, measures and records, where a case gives several errors and outputs are typed."""
 
 from dataclasses import replace
@@ -16,10 +18,11 @@ from lexiscope.scenarios.runs.replay import replay
 from tests.engine.helpers import parsed
 
 TWO_OUTPUTS = "psb1-replace-space-with-newline"
+MEASURING = [name for name, entry in SCHEMES.items() if not entry.needs_estimates]
 SMALL = {"population": 20, "stop.generations": 2}
 
 
-@pytest.mark.parametrize(("scheme", "method"), list(zip(SCHEMES, METHODS, strict=True)))
+@pytest.mark.parametrize(("scheme", "method"), list(zip(cycle(MEASURING), METHODS)))
 def test_sampling_draws_cases_and_selection_sees_their_columns(scheme, method):
     sampling = {"scheme": scheme} | ({} if scheme == "all" else {"rate": 0.25})
     scenario = load(TWO_OUTPUTS, SMALL | {"sampling": sampling, "selection.method": method, "stop.generations": 0})

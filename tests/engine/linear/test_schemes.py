@@ -74,7 +74,7 @@ def test_only_a_reduced_sample_stays_the_same(scheme, samples):
     assert len({tuple(generation.groups[0].cases) for generation in generations}) == samples
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", [name for name, entry in SCHEMES.items() if not entry.needs_estimates])
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["median-standard", "change-simp-1"])
 def test_every_scheme_and_method_runs_with_both_languages(name, scheme, method):

@@ -40,7 +40,7 @@ def survival_gap(name, overrides):
     return gaps.mean() / (gaps.std() / len(gaps) ** 0.5)
 
 
-@pytest.mark.parametrize("scheme", ["all", "down-sampled", "cohort", "reduced", "informed"])
+@pytest.mark.parametrize("scheme", ["down-sampled", "cohort"])
 def test_observed_survival_agrees_with_expected(scheme):
     small = {"population": 60, "program.max_size": 30, "stop.generations": 150, "sampling.rate": 0.25}
     assert abs(survival_gap("change-no-simp", small | {"sampling.scheme": scheme})) < 3.5

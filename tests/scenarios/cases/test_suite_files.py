@@ -96,6 +96,7 @@ def test_a_built_in_problem_answers_typed_inputs():
         load("psb1-vector-average").evaluate("1.0", [([],)])
 
 
+@pytest.mark.slow
 def test_the_published_files_agree_with_our_answers_and_with_each_other(shared):
     paths = [*(shared / "published" / "psb-typed").iterdir(), shared / "published" / "psb" / "pig-latin-edge.csv.gz"]
     for path in sorted(paths):

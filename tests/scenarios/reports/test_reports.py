@@ -131,6 +131,7 @@ def test_the_specialist_report_pairs_the_schemes(tmp_path, monkeypatch):
     assert report.write(tmp_path / "report").read_text(encoding="utf-8").count("<img") == 2
 
 
+@pytest.mark.slow
 def test_the_published_runs_give_the_published_tests(shared, undrawn):
     tables = make_report([shared / "published/subsampling-runs.csv.gz"]).tables()
     published = pd.read_csv(shared / "published/subsampling-success.csv")

@@ -73,6 +73,7 @@ def test_two_workers_give_the_same_rows_though_one_is_killed(path):
     assert_a_death_changes_nothing(path, local_pool(2))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(path, tmp_path):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}

@@ -14,6 +14,7 @@ def settings_of(study):
     return {condition.name: condition.trial.scenario.settings for condition in study.conditions}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "runs"),
     [

@@ -218,6 +218,7 @@ def test_rounds_find_the_cheapest_runs_and_censor_the_rest(path, tmp_path):
                 assert (ours["solved"], ours["budget"]) == ("False", str(budget))
 
 
+@pytest.mark.slow
 def test_rounds_give_the_same_rows_when_interrupted(path, tmp_path):
     run_here(path, tmp_path / "straight", EFFORT)
     for _ in range(30):

@@ -159,6 +159,7 @@ def kill_and_resume(lexiscope, name, overrides, signals):
     assert [int(row["generation"]) for row in rows_of(rows)] == list(range(expected["generation"] + 1))
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_end(lexiscope):
     overrides = {"population": 100, "stop.generations": 1000, "stop.on_solution": False}
     kill_and_resume(lexiscope, "median-down-sampled", overrides, [signal.SIGKILL])

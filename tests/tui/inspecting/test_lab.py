@@ -43,7 +43,7 @@ def test_chances_follow_typing_and_undo_with_no_run():
         await after(pilot, *"uuuuuu", "home", *["left"] * 4)
         assert words(await after(pilot)) == start
         await after(pilot, "m")
-        assert "tournament of 7" in await after(pilot, "end", "enter")
+        assert "tournament of 7" in await after(pilot, "end", *["up"] * 3, "enter")
         assert "too few" in await after(pilot, "r", "end", "enter")
 
     drive(script)

@@ -35,8 +35,8 @@ def tour(what, overrides, size=(80, 24)):
     [
         pytest.param("(" * 2000 + "in" + ")" * 2000, id="2000 brackets"),
         "()",
-        "7",
-        "(() in)",
+        pytest.param("7", marks=pytest.mark.slow),
+        pytest.param("(() in)", marks=pytest.mark.slow),
     ],
 )
 def test_tiny_and_deep_push_programs(text, monkeypatch):

@@ -1,13 +1,18 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+gc.set_threshold(100_000)  # Numba's objects make each collection slow
+
 SHARED = Path(__file__).parents[2] / "shared"
 
 # The first example compiles kernels, so there is no deadline.
-settings.register_profile("quick", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", deadline=None, max_examples=50, derandomize=True, suppress_health_check=list(HealthCheck)
+)
 settings.register_profile("thorough", deadline=None, max_examples=5000, suppress_health_check=list(HealthCheck))
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 

@@ -49,6 +49,7 @@ def test_the_examples_of_plugins_run_in_order(lexiscope):  # noqa: F811
     test_the_examples_run_in_order(lexiscope, "plugins")
 
 
+@pytest.mark.slow
 def test_the_examples_of_studies_run_at_a_small_size(lexiscope, monkeypatch):  # noqa: F811
     monkeypatch.setattr(Picture, "pdf", b"")
     small = shlex.split("--replicates 2 --jobs 1 --set population=30 --set stop.generations=2")

@@ -12,6 +12,7 @@ def held():
     return tracemalloc.get_traced_memory()[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("generations", [1000, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_a_run_keeps_only_its_figures_and_the_living_tree(tmp_path, generations):
     keys = {"population": 30, "stop.generations": generations, "stop.on_solution": False, "measures.phylogeny": True}

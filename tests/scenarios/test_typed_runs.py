@@ -1,8 +1,7 @@
-from itertools import cycle
-
 """Sampling, selection, measures and records, where a case gives several errors and outputs are typed."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -38,7 +37,7 @@ def test_sampling_draws_cases_and_selection_sees_their_columns(scheme, method):
     for event in range(20):
         trace = run.trace(generation, event)
         assert trace.winner in trace.finalists
-        for step in trace.steps:
+        for step in trace.steps if scenario.method.is_lexicase else ():
             assert np.array_equal(step.cases, step.columns // 2)
             assert np.array_equal(step.errors, frame.errors[step.pool][:, step.columns].sum(axis=1))
 

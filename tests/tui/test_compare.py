@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 
+import pytest
 from textual.widgets import Input
 
 from lexiscope.scenarios import Run, error_function, load
@@ -38,6 +39,7 @@ def test_a_fork_goes_on_as_a_script_would_and_races_its_source():
     assert "scheme cohort (from median-down-sampled)" in text
 
 
+@pytest.mark.slow
 def test_the_form_names_a_bad_value_and_starts_once_it_is_mended():
     async def script(pilot):
         app = pilot.app
@@ -150,6 +152,7 @@ def test_the_table_says_which_generation_an_older_best_error_is_from():
     assert (rival[2], rival[5]) == ("7", "0")
 
 
+@pytest.mark.slow
 def test_infinite_errors_are_not_said_to_be_unmeasured():
     error_function(lambda output, expected: math.inf, "hopeless")
 

@@ -38,6 +38,7 @@ def test_the_app_makes_the_headless_run_however_it_is_driven(what, overrides):
     assert json.loads((record.folder / "run.json").read_text())["fingerprint"] == expected[12].fingerprint
 
 
+@pytest.mark.slow
 def test_running_until_stops_at_the_first_such_generation():
     what, overrides = PUSH[0], PUSH[1] | {"sampling.scheme": "down-sampled", "stop.generations": 40}
     run = Run(load(what, overrides), threads=1)

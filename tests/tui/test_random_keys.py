@@ -79,6 +79,7 @@ def test_a_short_storm(scenario):
     assert len(storm(scenario, 1, 60)) >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", list(SCENARIOS)[2:7])
 def test_tiny_settings_show_on_the_dashboard_and_in_every_phase(scenario):
     async def script(pilot):

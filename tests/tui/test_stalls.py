@@ -44,6 +44,7 @@ def toured(request, tmp_path_factory):
     return json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
 
 
+@pytest.mark.slow
 def test_no_key_waits_for_an_import_a_kernel_or_a_full_collection(toured):
     assert toured["loaded"] == []
     assert toured["objects"] < 40_000

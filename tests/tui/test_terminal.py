@@ -54,6 +54,7 @@ def opened(preparation):
             process.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("status", [0, pytest.param(143, marks=pytest.mark.slow)])
 def test_leaving_does_not_wait_for_a_kernel(status):
     with opened(stuck_in("Run.advance", call=3)) as (process, terminal):

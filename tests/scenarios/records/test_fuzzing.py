@@ -66,6 +66,7 @@ def test_any_value_in_the_scenario(folder, data):
         path.write_text(tomli_w.dumps(with_a_value_changed(tomllib.loads(path.read_text()), data)))
 
 
+@pytest.mark.slow
 @given(st.data(), SCALARS.map(str) | st.sampled_from(["99:broken", "-1:broken", "1:", '"', "1,2"]))
 def test_any_cell_in_the_rows(folder, data, cell):
     with damaging(path := folder / "generations.csv"):

@@ -95,6 +95,7 @@ def test_a_replicate_that_always_kills_its_worker_fails_alone(path, tmp_path):
     assert [row["condition"] for row in rows_of(tmp_path / "out")] == ["down-sampled 25%"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "status"),
     [

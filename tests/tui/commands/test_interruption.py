@@ -38,7 +38,7 @@ def test_a_command_with_nothing_to_save_stops():
     [
         pytest.param("Run.advance", 1, signal.SIGINT, marks=pytest.mark.slow),
         ("Run.advance", 3, signal.SIGTERM),
-        ("Scenario.simplify", 1, signal.SIGINT),
+        pytest.param("Scenario.simplify", 1, signal.SIGINT, marks=pytest.mark.slow),
     ],
 )
 def test_a_run_stops_and_resumes_to_the_same_end(lexiscope, method, call, number):

@@ -1,6 +1,7 @@
 """What the commands make of a user's own functions."""
 
 import pandas as pd
+import pytest
 
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.reports.report import make_report
@@ -20,6 +21,7 @@ vary.program.step_limit = [20, 30]
 """
 
 
+@pytest.mark.slow
 def test_a_report_has_their_measures_and_a_refusal_names_the_changed_one(lexiscope, tmp_path):
     (tmp_path / "own.py").write_text(PLUGIN)
     (tmp_path / "own.toml").write_text(STUDY)

@@ -61,6 +61,7 @@ def test_a_file_past_its_limit_is_refused_within_two_gigabytes(tmp_path, name, p
     assert process.returncode == 2 and name in complaint and "limit" in complaint
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
     (tmp_path / "many.txt").write_text("in\n\n" * 300)
     with start(["eval", "many.txt", "--scenario=change-no-simp", "--json"], tmp_path) as process:

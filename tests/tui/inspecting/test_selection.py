@@ -56,6 +56,7 @@ def test_a_method_that_is_neither_lexicase_nor_a_tournament_has_no_steps_to_repl
         assert f"the method {method.name}, which has no steps to replay" in verdict
 
 
+@pytest.mark.slow
 def test_why_goes_back_from_parent_to_parent(monkeypatch):
     monkeypatch.setattr(selection, "_SECONDS_A_STEP", 0.001)
     overrides = PUSH[1] | {"stop.generations": 3, "program.max_size": 60}

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import CodeType, NoneType
 from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, get_args, get_origin
 
-import numpy as np
+lazy import numpy as np
 
 from .errors import InputError, excerpt
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from .columns import columns_of_cases
 from .errors import InputError, excerpt
 from .generation import FamilyTree, Generation, History, Offspring
 from .kernels.arrays import Ints, Mask
@@ -93,7 +94,7 @@ class Context:
     @property
     def columns(self) -> Ints:
         """The error columns of `cases`, by their places among all `column_count`."""
-        return (self.cases[:, None] * self.width + np.arange(self.width)).ravel()
+        return columns_of_cases(self.cases, self.width).copy()  # the user's own, never `cases` itself
 
     @property
     def sizes(self) -> Ints:

@@ -294,3 +294,8 @@ def _until_first_failure(failed: Mask) -> int:
     if not failed.size:
         return 0
     return int(np.where(failed.any(axis=1), failed.argmax(axis=1) + 1, failed.shape[1]).sum())
+
+
+def behaviours_differ(first: Floats, second: Floats) -> Mask:
+    """Where two results of `Evaluator.behaviours` disagree. Two NaNs agree."""
+    return np.asarray((first != second) & ~(np.isnan(first) & np.isnan(second)))

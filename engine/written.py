@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .errors import InputError
-from .evaluation import Evaluator
+from .evaluation import Evaluator, behaviours_differ
 from .kernels.arrays import Ints
 from .measures.monitor import Frame
 from .population import Population
@@ -20,7 +20,7 @@ def checked_genome(evaluator: Evaluator, program: Ints) -> Ints:
     expressed = language.express(Population.of([genome])).codes
     if not np.array_equal(expressed, program):
         own, its = evaluator.behaviours(Population.of([program, expressed]), cases, np.arange(2))
-        if differing := int(((own != its) & ~(np.isnan(own) & np.isnan(its))).sum()):
+        if differing := int(behaviours_differ(own, its).sum()):
             raise InputError(
                 f"as a genome it would give other outputs on {differing:,} of {len(cases):,} cases: a genome has a "
                 "list after an exec instruction for each item that it takes, and no other list, and each list takes a "

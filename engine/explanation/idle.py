@@ -5,7 +5,7 @@ from itertools import batched
 
 import numpy as np
 
-from ..evaluation import Evaluator
+from ..evaluation import Evaluator, behaviours_differ
 from ..kernels.arrays import Ints, Mask
 from ..language import Language
 from ..linear.instructions import GENERAL, Op
@@ -37,15 +37,11 @@ def idle_code(evaluator: Evaluator, program: Ints, is_late: Callable[[], bool]) 
 
 def same_outputs(first: Evaluator, program: Ints, second: Evaluator, other: Ints) -> bool:
     cases = first.problem.all_cases
-    return not _differ(_behaviours(first, [program], cases), _behaviours(second, [other], cases)).any()
+    return not behaviours_differ(_behaviours(first, [program], cases), _behaviours(second, [other], cases)).any()
 
 
 def _behaviours(evaluator: Evaluator, programs: list[Ints], cases: Ints) -> np.ndarray:
     return evaluator.behaviours(Population.of(programs), cases, np.arange(len(programs)))
-
-
-def _differ(first: np.ndarray, second: np.ndarray) -> Mask:
-    return np.asarray((first != second) & ~(np.isnan(first) & np.isnan(second)))
 
 
 class _Search:
@@ -82,7 +78,7 @@ class _Search:
         programs = [np.where(self.idle, no_op, self._program) for _ in groups]
         for program, group in zip(programs, groups, strict=True):
             program[group] = no_op
-        return _differ(_behaviours(self._evaluator, programs, cases), self._wanted[cases])
+        return behaviours_differ(_behaviours(self._evaluator, programs, cases), self._wanted[cases])
 
 
 def _groups(language: Language, program: Ints, idle: Mask) -> Iterator[Ints]:

@@ -1,7 +1,6 @@
 """A program that you write: how does it do?"""
 
 import asyncio
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -26,7 +25,7 @@ from ...scenarios.scores import scores_text
 from ..dialogs.base import Menu
 from ..dialogs.saving import NameDialog
 from ..sessions.session import Session
-from ..text import explain, printable
+from ..text import explain, printable, typed_path
 from ..widgets.editor import DEBUG, ProgramText
 from ..widgets.program import CaseTable, SourceForm
 from .session import SessionScreen
@@ -242,7 +241,7 @@ class EditorScreen(SessionScreen):
 
     def action_save_as(self, then: Callable[[], object] = lambda: None) -> None:
         dialog = NameDialog(printable(str(self._draft.path or "program.txt")))
-        dialog.ask(self.app, lambda name: self._save_in(Path(os.path.expanduser(name)), then))  # noqa: PTH111
+        dialog.ask(self.app, lambda name: self._save_in(typed_path(name), then))
 
     def _save_in(self, path: Path, then: Callable[[], object]) -> None:
         def write() -> None:

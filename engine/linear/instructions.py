@@ -82,8 +82,9 @@ class Op(IntEnum):
     ROUTINE = auto()
     RETURN = auto()
     MODULE = auto()
-    # Not an instruction: the errors of a submission.
+    # Not instructions: the errors of a submission, and a hash of a value's numbers.
     ERRORS = auto()
+    CONTENTS = auto()
     # Fit lines, which the machine never sees.
     POWER = auto()
     CENTRE = auto()

@@ -59,6 +59,8 @@ class Memory:
     """A hash table of the values, by their keys."""
     keys: Annotated[Ints, np.int64, _VALUES]
     """[value]: like a node, but with values as operands."""
+    equals: Annotated[Array, np.uint16, _VALUES]
+    """[value]: the value that stands for it: itself, or an earlier one that came out the same."""
     rows: Annotated[Array, np.uint32, _VALUES]
     """[value]: its row of `Machine.numbers`. A vector has its lengths there, and its elements in the rows below."""
     heights: Annotated[Array, np.uint16, _VALUES]

@@ -1,7 +1,8 @@
 """Finds a node's value when a branch or a submission needs it.
 
 A value is one operation on other values, in every lane. Relatives compute mostly the same things, so values are kept
-from one program to the next, and nearly all are found rather than computed.
+from one program to the next, and nearly all are found rather than computed. Values that come out equal are merged,
+so that a mutation which changes nothing does not make all that follows from it new.
 """
 
 from typing import Any
@@ -23,6 +24,7 @@ def add_value(memory: Memory, key: Any, rows: Any) -> Any:
     """A value that is true nowhere, with some rows of numbers set aside."""
     value = np.uint16(memory.values_used)
     memory.keys[value], memory.rows[value], memory.heights[value] = key, memory.rows_used, rows
+    memory.equals[value] = value
     for word in range(WORDS):
         memory.truths[value, word] = 0
     memory.values_used += 1
@@ -41,10 +43,11 @@ def note_truth(memory: Memory, numbers: Floats, value: Any) -> None:
 
 
 @pasted
-def compute(memory: Memory, numbers: Floats, key: Any, node: Any) -> Any:
+def _compute(memory: Memory, numbers: Floats, key: Any, node: Any) -> None:
     op, a, b, c = key & 255, tag_of(key, 0), tag_of(key, 1), tag_of(key, 2)
     if op == Op.SUBMIT_ITEM:
-        return add_value(memory, key, 0)
+        add_value(memory, key, 0)
+        return
     parts, height = memory.saved[node >> 2], 1
     if op >= Op.MAKE_VECTOR:
         height = 2 + parts[REGISTERS] if op == Op.MAKE_VECTOR else memory.heights[a] + (op == Op.APPEND)
@@ -59,8 +62,44 @@ def compute(memory: Memory, numbers: Floats, key: Any, node: Any) -> Any:
                 numbers[row + 1 + index, lane] = numbers[part, lane]
     else:
         _apply(memory, numbers, value, op, key >> 8 & 255, a, b, c)
-    note_truth(memory, numbers, value)
-    return value
+    if not _merge(memory, numbers, value):
+        note_truth(memory, numbers, value)
+
+
+@pasted
+def _filled_rows(memory: Memory, numbers: Floats, value: Any) -> Floats:
+    """All but a vector's spare one."""
+    return numbers[memory.rows[value] : memory.rows[value] + max(memory.heights[value] - 1, 1)]
+
+
+@inline
+def _bits(number: Any) -> Any:
+    return np.float64(number).view(np.uint64)
+
+
+@inline
+def _merge(memory: Memory, numbers: Floats, value: Any) -> bool:
+    """Give up the latest value for an earlier one with the same bits, if there is one."""
+    own, lanes, total = _filled_rows(memory, numbers, value), unsigned_range(0, numbers.shape[1]), np.uint64(0)
+    for row in range(len(own)):
+        for lane in lanes:
+            total += _bits(own[row, lane]) >> (lane & np.uint64(31))
+        total = scramble(total + GOLDEN)
+    key = np.int64(total) << 8 | Op.CONTENTS.value
+    slot = slot_of(memory, key)
+    if not memory.slots[slot]:
+        memory.slots[slot] = add_value(memory, key, 0)
+        memory.equals[memory.slots[slot]] = value
+        return False
+    earlier = memory.equals[memory.slots[slot]]
+    other, differences = _filled_rows(memory, numbers, earlier), memory.heights[value] ^ memory.heights[earlier]
+    for row in range(0 if differences else len(own)):
+        for lane in lanes:
+            differences |= _bits(own[row, lane]) ^ _bits(other[row, lane])
+    if not differences:
+        memory.equals[value] = earlier
+        memory.rows_used -= memory.heights[value]
+    return not differences
 
 
 @pasted
@@ -143,8 +182,9 @@ def _resolve(memory: Memory, numbers: Floats, root: Any) -> None:
             continue
         slot = slot_of(memory, key)
         if not memory.slots[slot]:
-            memory.slots[slot] = compute(memory, numbers, key, np.int64(node))
-        memory.known[node] = memory.slots[slot]
+            memory.slots[slot] = memory.values_used  # at once, as merging may take a slot too
+            _compute(memory, numbers, key, np.int64(node))
+        memory.known[node] = memory.equals[memory.slots[slot]]
         if not depth:
             return
         depth -= 1

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .errors import InputError
+from .errors import InputError, TextError
 from .fitting.weights import Fit
 from .kernels.arrays import Floats, Ints, Mask
 from .population import Population
@@ -16,6 +16,14 @@ from .problems.values import Outcomes
 
 if TYPE_CHECKING:  # a change there need not recompile the kernels
     from .user_instructions import UserInstruction
+
+
+MAX_CHARACTERS = 2_000_000
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise TextError(1, f"the program's text is over the limit of {MAX_CHARACTERS:,} characters")
 
 
 class Piece(NamedTuple):

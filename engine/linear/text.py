@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import TextError, excerpt, unknown
 from ..kernels.arrays import Ints
+from ..language import check_length
 from ..problems.decimals import DIGITS, decimal_of, decimal_value
 from ..user_instructions import not_chosen
 from .instruction_set import InstructionSet
@@ -109,6 +110,7 @@ def number_in(line: int) -> str:
 
 
 def parse(text: str, instructions: InstructionSet) -> Ints:
+    check_length(text)
     lines: list[int] = []
     modules = _Modules()
     for number, content in enumerate(text.split("\n"), 1):

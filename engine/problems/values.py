@@ -5,6 +5,7 @@ elements start in an array of items, and how many there are.
 """
 
 import sys
+from collections.abc import Sized
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -50,7 +51,7 @@ class Packer:
     def pack(self, value: Any, kind: str) -> float:
         if kind not in ELEMENTS:
             return float(ord(value) if kind == "char" else value) + 0.0
-        elements = [self.pack(element, ELEMENTS[kind]) for element in value]
+        elements = list(value.encode()) if ELEMENTS[kind] == "char" else [self.pack(it, ELEMENTS[kind]) for it in value]
         self.items += elements
         return float(len(self.items) - len(elements) << HANDLE_BITS | len(elements))
 
@@ -63,17 +64,20 @@ def unpack(number: float, kind: str, items: Floats) -> Any:
     return "".join(elements) if ELEMENTS[kind] == "char" else elements
 
 
+def too_long(sequence: Sized) -> InputError:
+    what, unit = ("string", "characters") if isinstance(sequence, str) else ("vector", "elements")
+    return InputError(f"a {what} of {len(sequence):,} {unit} is over the limit of {LONGEST:,}")
+
+
 def checked(value: Any, kind: str, fitted: bool = False) -> Any:
     """The value as plain Python, if of that type and within Push's limits. A `fitted` problem's floats have none."""
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if kind in ELEMENTS and isinstance(value, str | list | tuple) and len(value) > LONGEST:
+        raise too_long(value)
     if ELEMENTS.get(kind) == "char" or kind == "char":
-        fits = (
-            isinstance(value, str)
-            and value.isascii()
-            and (len(value) == 1 if kind == "char" else len(value) <= LONGEST)
-        )
+        fits = isinstance(value, str) and value.isascii() and (kind != "char" or len(value) == 1)
     elif kind in ELEMENTS:
-        if fits := isinstance(value, list | tuple) and len(value) <= LONGEST:
+        if fits := isinstance(value, list | tuple):
             value = [checked(element, ELEMENTS[kind]) for element in value]
     elif kind == "boolean":
         fits = isinstance(value, int) and value in (0, 1)
@@ -84,14 +88,11 @@ def checked(value: Any, kind: str, fitted: bool = False) -> Any:
         fits = isinstance(value, number) and abs(value) <= largest
         value = (float(value) + 0.0 if kind == "float" else int(value)) if fits else value
     if not fits:
-        limit = (
-            f"ASCII, and at most {LONGEST:,} long"
-            if kind in (*ELEMENTS, "char")
-            else "finite"
-            if fitted
-            else "within ±10^12"
+        limit = "ASCII" if "char" in (kind, ELEMENTS.get(kind)) else "finite" if fitted else "within ±10^12"
+        raise InputError(
+            f"{excerpt(value)} should be of the type {kind}"
+            + f" ({limit})" * (kind != "boolean" and "vector" not in kind)
         )
-        raise InputError(f"{excerpt(value)} should be of the type {kind}" + f" ({limit})" * (kind != "boolean"))
     return value
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, excerpt
 from ..problems.decimals import decimal_of, decimal_value, is_decimal
-from ..problems.values import ELEMENTS, LARGEST_INTEGER, TYPES, Packer, checked
+from ..problems.values import ELEMENTS, LARGEST_INTEGER, LONGEST, TYPES, Packer, checked, too_long
 from .instructions import DECIMAL, LITERAL_ROWS, ROW_BITS, ROW_MASK, ROWS, TABLE, row_of, token, user_place, user_token
 from .operations import Instruction
 from .scalars import tame
@@ -21,8 +21,10 @@ _CHAR_NAMES = dict(zip(" \n\t\r\f\b", ("space", "newline", "tab", "return", "for
 _IN_THE_TOKEN: dict[str, Callable[[int], Any]] = {"integer": int, "boolean": bool, "char": chr}
 _TYPES = {row: kind for kind, row in LITERAL_ROWS.items()}
 
-STRING = r'"(?:[^"\\]|\\.)*"'
-_INTEGER = re.compile(r"(-?)0*([0-9]+)")
+MAX_ELEMENTS = 1_000_000
+"""In all of one language's distinct strings and vectors."""
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+_INTEGER = re.compile(r"(-?)(?:0(?=[0-9]))*+([0-9]++)")
 _FLOAT = re.compile(r"-?[0-9]+\.[0-9]+([Ee][-+]?[0-9]+)?")
 _ELEMENT = re.compile(rf"{STRING}|\S+", re.DOTALL)
 
@@ -73,7 +75,9 @@ def _unescaped(escape: re.Match[str]) -> str:
 def _read_vector(word: str) -> tuple[list[Any], str]:
     if not word.endswith("]"):
         raise InputError(f"the vector {excerpt(word)} is never closed")
-    elements = [(not it.startswith("[") and read_literal(it)) or (None, "") for it in _ELEMENT.findall(word[1:-1])]
+    if len(words := _ELEMENT.findall(word[1:-1])) > LONGEST:
+        raise too_long(words)
+    elements = [(not it.startswith("[") and read_literal(it)) or (None, "") for it in words]
     kinds = {f"vector_{kind}" for _, kind in elements} or {"vector_integer"}
     if len(kinds) > 1 or not kinds <= set(TYPES):
         raise InputError(f"{excerpt(word)} should hold only integers, only floats, only booleans or only strings")
@@ -99,6 +103,7 @@ class Literals:
         self._names: list[float] = []
         self._tokens: dict[tuple[str, str], int] = {}
         self._values: list[Any] = []
+        self._elements = 0
         self._packed: list[float] = []
         self._packer = Packer()
         self._lock = threading.Lock()
@@ -115,9 +120,18 @@ class Literals:
             return token(ROWS["[]"])
         with self._lock:
             if (key := (kind, repr(value))) not in self._tokens:
+                self._count_elements(value, kind)
                 self._tokens[key] = token(LITERAL_ROWS[kind], len(self._values))
                 self._values.append(value)
             return self._tokens[key]
+
+    def _count_elements(self, value: Any, kind: str) -> None:
+        count = len(value) + (sum(map(len, value)) if kind == "vector_string" else 0) if kind in ELEMENTS else 0
+        if self._elements + count > MAX_ELEMENTS:
+            raise InputError(
+                f"the programs' strings and vectors are over the limit of {MAX_ELEMENTS:,} elements in all"
+            )
+        self._elements += count
 
     def value(self, code: int) -> tuple[Any, str] | None:
         """A token's value and type, if it is a literal's."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError, TextError, excerpt
 from ..kernels.arrays import Ints
+from ..language import check_length
 from ..user_instructions import not_chosen
 from .instructions import CLOSE, INPUT, OPEN, ROW_BITS, ROW_MASK, ROWS, token
 from .literals import STRING, Literals, read_literal, spelled
@@ -50,6 +51,7 @@ def words_in(text: str) -> set[str]:
 
 def parse(text: str, inputs: int, literals: Literals | None = None) -> Ints:
     """Floats, strings and vectors are put in `literals`."""
+    check_length(text)
     literals = Literals() if literals is None else literals
     tokens: list[int] = []
     opened: list[int] = []

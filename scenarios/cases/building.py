@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from ...engine.errors import InputError, unknown
-from ...engine.kernels.arrays import Ints
+from ...engine.kernels.arrays import Array, Ints
 from ...engine.problems.problem import Cases, Metric, Problem, Task
 from ..formats.tables import looks_numeric
 from ..schema.common import FITTED_TRAINING_SIZE, ProblemSection, check_errors_fit
@@ -25,6 +25,8 @@ from .splitting import MOST_HELD_OUT, Rows, shuffler
 from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_named_by, unescaped
 from .tasks import advice_on, output_for, task_of
 from .values import TEXTS, array_of, cases_of, kind_to_read
+
+MAX_CHARACTERS = 20_000_000
 
 
 class _Sheets(NamedTuple):
@@ -163,6 +165,7 @@ def _with_cases(
         arrays.append(np.concatenate([array_of(it, read, problem.labels, stated[place]) for it in columns]))
     rows = Rows(arrays[:count], arrays[count:])
     chosen, is_split = _chosen(problem, section, sheets, rows, seed)
+    _check_texts([it for it, kind in zip(arrays, kinds.all, strict=True) if kind != "list"], np.concatenate(chosen))
     sets = {
         key: cases_of(problem, [it[own] for it in arrays[:count]], [it[own] for it in arrays[count:]])
         for key, own in zip(SETS, chosen, strict=True)
@@ -185,6 +188,14 @@ def _with_cases(
         doubts=() if name else tuple(dict.fromkeys(doubts_about(sheets.all, kinds, given))),
     )
     return replace(problem, **cast(Any, sets)), reading
+
+
+def _check_texts(arrays: Sequence[Array], rows: Ints) -> None:
+    if sum(sum(map(len, it[rows].tolist())) for it in arrays if it.dtype == object) > MAX_CHARACTERS:
+        raise InputError(
+            f"problem: the strings and vectors of its {len(rows):,} training and validation cases are over the limit "
+            f"of {MAX_CHARACTERS:,} characters; use fewer cases"
+        )
 
 
 def _chosen(

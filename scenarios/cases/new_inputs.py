@@ -26,7 +26,7 @@ from .roles import numbered_names
 from .values import TEXTS, array_of, cases_of, kind_to_read
 
 _NO_HEADING = re.compile(r"column \d+")
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 10_000, 2_000_000
 """Plain values take several times the memory of arrays."""
 
 
@@ -159,7 +159,8 @@ def _from_table(
         arrays = [array_of(column, kind, stated=True) for column, kind in zip(inputs, kinds, strict=True)]
     except InputError as error:  # no setting can help, as the program's types are settled
         raise InputError(str(error).partition(f"; {OTHER_TYPE}")[0]) from None
-    parts = (slice(first, first + _ROWS_AT_ONCE) for first in range(0, len(lines), _ROWS_AT_ONCE))
+    rows = min(_ROWS_AT_ONCE, 1 + _CHARACTERS_AT_ONCE * len(lines) // sum(len(it.text) for it in inputs))
+    parts = (slice(first, first + rows) for first in range(0, len(lines), rows))
     return NewInputs((cases_of(problem, [it[part] for it in arrays], []).inputs for part in parts), notes)
 
 

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from ...engine.errors import InputError, excerpt
-from ...engine.problems.values import ELEMENTS, LONGEST
+from ...engine.problems.values import ELEMENTS, LONGEST, too_long
 from ..formats.columns import Column
 from ..formats.rows import ABSENT, END, NUL
 from ..formats.tables import Table
@@ -51,7 +51,7 @@ def _string(kind: str, cell: str) -> str:
     if kind == "char" and len(cell) != 1:
         raise InputError(f"{excerpt(cell)} is not one character; {OTHER_TYPE}")
     if len(cell) > LONGEST:
-        raise InputError(f"a string of {len(cell):,} characters is over the limit of {LONGEST:,}")
+        raise too_long(cell)
     return cell
 
 
@@ -81,7 +81,7 @@ def _vector(table: Table, kind: str, cell: str) -> str:
             raise InputError(f"{excerpt(cell)} could have decimal commas; write its numbers with points")
         elements = list(map(partial(integer_from if kind == "integer" else float_from, table), items_of(cell)))
     if len(elements) > LONGEST:
-        raise InputError(f"a vector of {len(elements):,} elements is over the limit of {LONGEST:,}")
+        raise too_long(elements)
     return json.dumps(elements, separators=(" ", ":"))
 
 

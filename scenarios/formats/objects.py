@@ -19,6 +19,8 @@ from .files import lines_of, read_text
 from .rows import ABSENT, END, NUL, ROWS_AT_ONCE, Row, Rows
 from .tables import ANY_TABLE, Limit, Table
 
+MAX_CASE_CHARACTERS = 1_000_000
+
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _NUMBERS = re.compile(r'":( ?+\[[-+.0-9eE]++(?:, ?+[-+.0-9eE]++)*+\])')
 
@@ -37,6 +39,7 @@ def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
     if text.count(":") > limit.cells or text.count("{") > limit.rows:
         bare = _STRING.sub("", text)
         limit.check(path, cells=bare.count(":"), rows=bare.count("{"))
+    _check_case_sizes(path, text)
     if _holds_columns(text):
         advice = 'in pandas, save it with to_json(path, orient="records", lines=True)'
         raise InputError(f"{path}: this is an object of columns, but each case should be one object; {advice}")
@@ -58,6 +61,14 @@ def read_json_table(path: Path, limit: Limit = ANY_TABLE) -> Table:
             yield [*map(list, header), *zip(*columns, strict=True)]
 
     return Table(Rows(blocks()), lines, is_verbatim=True, stated=stated)
+
+
+def _check_case_sizes(path: Path, text: str) -> None:
+    """Each case opens with a brace, so a long stretch without one is a case that would take minutes to refuse."""
+    for start in range(0, len(text) - MAX_CASE_CHARACTERS, MAX_CASE_CHARACTERS):
+        if text.find("{", start, start + MAX_CASE_CHARACTERS) < 0:
+            line = text.count("\n", 0, start) + 1
+            raise InputError(f"{path}: line {line}: a case is over the limit of {MAX_CASE_CHARACTERS:,} characters")
 
 
 def _holds_columns(text: str) -> bool:

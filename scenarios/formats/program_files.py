@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from ...engine.errors import InputError, TextError
@@ -11,6 +12,8 @@ from ...engine.linear.text import MAX_LINES
 from ...engine.push.literals import STRING
 from ...engine.push.text import MAX_TOKENS
 from .files import read_text, within
+
+MAX_PROGRAMS = 100_000
 
 
 def _programs(line: str, most_lines: int) -> re.Pattern[str]:
@@ -39,9 +42,11 @@ def parse_span(text: str, span: tuple[int, int], language: Language) -> Ints:
 
 
 def parse_programs(text: str, language: Language) -> list[Ints]:
-    if not (programs := [parse_span(text, span, language) for span in program_spans(text, language)]):
+    if not (spans := list(islice(program_spans(text, language), MAX_PROGRAMS + 1))):
         raise InputError("there is no program in this file")
-    return programs
+    if len(spans) > MAX_PROGRAMS:
+        raise InputError(f"the file is over the limit of {MAX_PROGRAMS:,} programs")
+    return [parse_span(text, span, language) for span in spans]
 
 
 def read_programs(path: Path, language: Language) -> list[Ints]:

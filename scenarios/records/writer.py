@@ -21,6 +21,7 @@ from ..cases.roles import numbered_names
 from ..cases.sources import SETS
 from ..formats.files import MAX_FILE_BYTES, write_text
 from ..formats.held import stale_note, unless_held
+from ..formats.objects import MAX_CASE_CHARACTERS
 from ..formats.tables import MAX_CELLS
 from ..scenario import Scenario
 from .checkpoints import write_checkpoint
@@ -217,6 +218,10 @@ def _json_lines(key: str, problem: Problem) -> str:
         answer = problem.cases.answers[case]
         values = [*problem.inputs_of(case), *(answer if isinstance(answer, tuple) else [answer])]
         lines.append(line := json.dumps(dict(zip(names, values, strict=True))) + "\n")
+        if len(line) > MAX_CASE_CHARACTERS:
+            raise InputError(
+                f"problem.{key}: a stored case would be over the limit of {MAX_CASE_CHARACTERS:,} characters"
+            )
         size, cells = size + len(line), cells + len(names)
         if size > MAX_FILE_BYTES or cells > MAX_CELLS:
             raise InputError(

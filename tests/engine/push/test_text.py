@@ -57,7 +57,7 @@ def test_any_text_is_a_program_or_a_clear_error(source):
         ('(1\n"a)', "line 2: the string .* never closed"),
         (r'"\q"', "no escape"),
         ('"é"', "ASCII"),
-        ('"' + "a" * 5001 + '"', "at most 5,000"),
+        ('"' + "a" * 5001 + '"', "5,001 characters is over the limit of 5,000"),
         (r"\spaces", "type char"),
         ("[1 ; 2]", "never closed"),
         ("[1 2.0]", "only integers"),

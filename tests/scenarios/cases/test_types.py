@@ -297,3 +297,16 @@ def test_any_values_come_back_from_a_file_and_from_its_stored_copy(tmp_path_fact
         for path, copy in copies.items():
             (folder / path).write_text(copy)
         assert rows_of(scenario) == rows_of(load(document)) == repr(rows)
+
+
+def test_long_strings_are_limited_in_all_and_in_one_stored_case(tmp_path, monkeypatch):
+    wide = load([{f"x{place}": "\t" * 5000 for place in range(100)} | {"y": 1}])
+    with pytest.raises(InputError, match="a stored case would be over the limit of 1,000,000"):
+        Run(wide, tmp_path / "run").advance()
+    (tmp_path / "a.jsonl").write_text('{"x": 1, "y": 1}\n{"x": [' + "1," * 10**6 + '1], "y": 1}\n')
+    with pytest.raises(InputError, match="line 2: a case is over the limit of 1,000,000"):
+        load(tmp_path / "a.jsonl")
+    monkeypatch.setattr("lexiscope.scenarios.cases.building.MAX_CHARACTERS", 6)
+    assert load([{"x": "abc", "y": "cba"}])
+    with pytest.raises(InputError, match="over the limit of 6 characters"):
+        load([{"x": "abcd", "y": "cba"}])

@@ -99,3 +99,18 @@ def test_every_literal_survives_a_file(tmp_path_factory, literals):
     saved = programs_text(map(language.parse, texts), language)
     again = reread(tmp_path_factory.getbasetemp(), saved, language)
     assert list(map(reference.parse, again)) == [*literals, tuple(literals)]
+
+
+@pytest.mark.parametrize(
+    ("piece", "count", "limit"),
+    [
+        ("1\n\n", 100_001, "100,000 programs"),
+        ("0" * 1000, 2001, "2,000,000 characters"),
+        ("[" + "1 " * 5001 + "]", 1, "5,001 elements is over the limit of 5,000"),
+        ('"{:05}' + "a" * 4995 + '"\n\n', 201, "line 401: .* 1,000,000 elements"),
+    ],
+    ids=["programs", "text", "vector", "literals"],
+)
+def test_a_file_just_past_a_limit_is_refused(tmp_path, piece, count, limit):
+    with pytest.raises(InputError, match=limit):
+        reread(tmp_path, "".join(map(piece.format, range(count))), load("change-no-simp").language)

@@ -1,19 +1,20 @@
 """What callers pass: checked arguments, names as people type them, and overrides with dotted keys."""
 
+import os
+import shlex
 import tomllib
 from collections.abc import Iterable, Mapping
 from numbers import Integral
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..engine.errors import InputError, excerpt
 
-PathName = str | PathLike[str]
+PathName = str | os.PathLike[str]
 
 
 def as_path(name: str, value: PathName) -> Path:
-    if not isinstance(value, str | PathLike):
+    if not isinstance(value, str | os.PathLike):
         raise InputError(f"{name}: should be a path, not {excerpt(value)}")
     return Path(value)
 
@@ -37,6 +38,12 @@ def as_overrides(value: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
         raise InputError(f'overrides: should be a dictionary such as {{"population": 200}}, not {excerpt(value)}')
     return value or {}
+
+
+def shell_word(value: object, system: str = os.name) -> str:
+    """A value as the user must type it. On Windows, only double quotes suit both cmd and PowerShell."""
+    text = str(value)
+    return '"{}"'.format(text.replace('"', '""')) if system == "nt" and shlex.quote(text) != text else shlex.quote(text)
 
 
 def parse_value(text: str) -> Any:

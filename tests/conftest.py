@@ -51,3 +51,14 @@ def private_folders(tmp_path_factory, tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_plugins_left_over(monkeypatch):
     monkeypatch.setattr("lexiscope.scenarios.plugins._registered", {})
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("it needs signals, limits or terminals that Windows lacks")
+
+
+@pytest.fixture
+def own_cache(tmp_path):
+    """Environment variables that give a new process an empty kernel cache."""
+    return dict.fromkeys(["XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"], str(tmp_path / "cache"))

@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from shlex import quote
 
 import pandas as pd
 
 from ...engine.errors import InputError, excerpt
-from ..arguments import PathName, as_path
+from ..arguments import PathName, as_path, shell_word
 from ..formats.files import read_text, replacing, write_text
 from ..formats.tables import as_text, csv_text
 from . import further
@@ -125,7 +124,7 @@ def make_report(
         raise InputError(f"by: should be the names of columns, not {excerpt(by)}")
     source = read_dataset([as_path("source", path) for path in given]).split_by(names)
     warnings = [
-        f"{further.pooling(source.runs, column)} To split them, add --by {quote(further.heading(column))}"
+        f"{further.pooling(source.runs, column)} To split them, add --by {shell_word(further.heading(column))}"
         for column in source.settings
     ]
     warnings += further.slips(source.runs)

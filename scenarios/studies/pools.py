@@ -31,7 +31,7 @@ def dask_pool(address: str) -> Iterator[Submit]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'lexiscope[cluster]'") from None
+        raise InputError('--scheduler needs Dask. In a clone of Lexiscope: pip install ".[cluster]"') from None
     if not address.strip():
         raise InputError("--scheduler: give an address, such as tcp://HOST:8786")
     try:

@@ -58,7 +58,7 @@ def test_a_full_disk_does_not_stop_a_kernel(compile_first, monkeypatch):
     assert compile_first()(np.array([7])) == 7
 
 
-def test_a_change_to_an_imported_helper_compiles_again_but_another_place_does_not(tmp_path):
+def test_a_change_to_an_imported_helper_compiles_again_but_another_place_does_not(tmp_path, own_cache):
     def answer(place, step):
         package = tmp_path / place / "package"
         package.mkdir(parents=True, exist_ok=True)
@@ -68,7 +68,7 @@ def test_a_change_to_an_imported_helper_compiles_again_but_another_place_does_no
             f"{jit}from .helper import stepped\n@kernel\ndef f(n):\n    return stepped(n)\n"
         )
         script = "from package.user import f; print(f(1), len(f.stats.cache_hits))"
-        environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+        environment = os.environ | own_cache | {"PYTHONDONTWRITEBYTECODE": "1"}
         return subprocess.check_output([sys.executable, "-c", script], cwd=package.parent, env=environment, text=True)
 
     assert [answer("one", 1), answer("two", 1), answer("one", 5)] == ["2 0\n", "2 1\n", "6 0\n"]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lexiscope.scenarios import InputError, Run, load
+from lexiscope.scenarios.arguments import shell_word
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.pools import local_pool
@@ -45,3 +46,17 @@ def test_a_seed_may_come_from_numpy():
 def test_a_bad_argument_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("value", "posix", "windows"),
+    [
+        ("runs/a-1", "runs/a-1", "runs/a-1"),
+        ("my run", "'my run'", '"my run"'),
+        (r"runs\a", r"'runs\a'", r'"runs\a"'),
+        ("R&D", "'R&D'", '"R&D"'),
+        ("it's", """'it'"'"'s'""", '"it\'s"'),
+    ],
+)
+def test_a_printed_word_suits_the_shell(value, posix, windows):
+    assert (shell_word(value, "posix"), shell_word(value, "nt")) == (posix, windows)

@@ -2,11 +2,9 @@
 
 import json
 import os
-import pty
 import select
 import subprocess
 import sys
-import termios
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from .stuck import stuck_in
+
+termios = pytest.importorskip("termios")
 
 APP = """
 import fcntl, termios
@@ -37,7 +37,7 @@ def wait_for(terminal, text):
 @contextmanager
 def opened(preparation):
     """The app's process and its terminal, paused at generation 1."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     settings = "population=50", "stop.generations=1000000", "stop.on_solution=false"
     command = [sys.executable, "-c", APP.format(preparation), "open", "change-simp-1"]

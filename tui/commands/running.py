@@ -4,11 +4,11 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...scenarios.arguments import shell_word
 from ...scenarios.inspection.numbers import compact, figure
 from ...scenarios.scores import NEARLY, SCORE_NAMES, nearly_best, recorded_scores, score_text, scores_text
 from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
@@ -81,7 +81,7 @@ def resume(
 def _finish(run: Run, interruption: Interruption, json: bool) -> None:
     """Take a run to its end, or as far as a signal lets it go, and print the result."""
     assert run.out is not None
-    stop, resuming = run.scenario.settings.stop, f"lexiscope resume {quote(str(run.out))}"
+    stop, resuming = run.scenario.settings.stop, f"lexiscope resume {shell_word(run.out)}"
     interruption.advice = f"to go on: {resuming}"
     with writing_to(run.out, resuming), run:
         with progress() as update:
@@ -172,7 +172,7 @@ def _explained(summary: dict[str, Any], scenario: Scenario, interruption: Interr
     try:
         source = in_time(work, _SECONDS_FOR_SOURCE, lambda: interruption.status)
     except TimeoutError:
-        source = f"No source yet; to make it: lexiscope export {quote(summary['out'])} --source solve.py"
+        source = f"No source yet; to make it: lexiscope export {shell_word(summary['out'])} --source solve.py"
     except Exception as error:  # the run is done and recorded, so its result must still be told
         source = single_line(f"No source, as making it failed: {explain(error)}")
     return "" if has_tags else best, listing[0], source
@@ -181,7 +181,7 @@ def _explained(summary: dict[str, Any], scenario: Scenario, interruption: Interr
 def _say_nearly_best(summary: dict[str, Any], scenario: Scenario, interruption: Interruption) -> None:
     from ...scenarios.explaining import in_time
 
-    task, out = summary["task"], quote(summary["out"])
+    task, out = summary["task"], shell_word(summary["out"])
     if small := nearly_best(summary["front"], summary["best"]):
         unit = scenario.language.size_unit
         say(f"\nNearly as good ({small['size']} {unit}, {scores_text(task, *recorded_scores(task, small))})")

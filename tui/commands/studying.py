@@ -1,12 +1,12 @@
 """`study` and `report`."""
 
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...engine.errors import InputError
+from ...scenarios.arguments import shell_word
 from ...scenarios.formats.held import stale_note
 from ..text import single_line
 from .interruption import deferred_signals
@@ -103,7 +103,7 @@ def _conclude(design: Study, state: Progress, out: Path, json: bool) -> None:
         )
     for name, count in counts.items() if design.kind == "evolution" else ():
         say(f"{name:{max(map(len, counts))}}  {count.in_words(out, name)}")
-    return say(f"{len(state.rows):,} run(s) in {out}; for tests and figures: lexiscope report {quote(str(out))}")
+    return say(f"{len(state.rows):,} run(s) in {out}; for tests and figures: lexiscope report {shell_word(out)}")
 
 
 def report(

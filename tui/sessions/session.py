@@ -8,10 +8,10 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 from ...engine.errors import InputError
+from ...scenarios.arguments import shell_word
 from ...scenarios.inspection.events import Goal, to_generation
 from ...scenarios.records.places import app_runs_folder, delete_run, new_folder
 from ...scenarios.runs.run import Frame, Run
@@ -124,7 +124,7 @@ class Session(EngineThread):
 
     @property
     def _resuming(self) -> str | None:
-        return f"lexiscope resume {quote(str(self.run.out))}" if hasattr(self, "run") and self.run.out else None
+        return f"lexiscope resume {shell_word(self.run.out)}" if hasattr(self, "run") and self.run.out else None
 
     def step(self) -> None:
         """Go on by one generation; during a run, only pause."""

@@ -6,11 +6,11 @@ from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from shlex import quote
 from threading import Thread, current_thread
 
 from ...engine.errors import InputError
 from ...engine.kernels.jit import watch_compiling
+from ...scenarios.arguments import shell_word
 from ...scenarios.formats.held import stale_note
 from ...scenarios.processes import process_pool
 from ...scenarios.records.study_folder import Row
@@ -70,7 +70,7 @@ class StudySession:
     def last_word(self) -> str | None:
         if not self._has_run or not any(it.rows for it in self.standings):
             return None
-        done, folder = self.progress_in_words(), quote(str(self.folder))
+        done, folder = self.progress_in_words(), shell_word(self.folder)
         return f"The study has {done}; to {'see it again' if self.complete else 'go on'}: lexiscope open {folder}"
 
     def play(self) -> None:

@@ -16,7 +16,8 @@ from tests.scenarios.studies.helpers import rows_of, run_here, write_study
 
 LEXISCOPE = [sys.executable, "-c", "from lexiscope.tui.commands import main; main()"]
 PLUGIN = """
-import os, signal, socket, time
+import os, socket, time
+import psutil
 from lexiscope.scenarios.plugins import selection_method
 
 def pick(errors, count, rng):
@@ -29,7 +30,7 @@ def dies_once(errors, count, rng):
         os.close(os.open({marker!r}, os.O_CREAT | os.O_EXCL))
     except FileExistsError:
         return pick(errors, count, rng)
-    os.kill(os.getpid(), signal.SIGKILL)
+    psutil.Process().kill()
 
 @selection_method
 def always_dies(errors, count, rng):
@@ -96,15 +97,10 @@ def test_a_replicate_that_always_kills_its_worker_fails_alone(path, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("number", "status"),
-    [
-        (signal.SIGINT, 130),
-        pytest.param(signal.SIGTERM, 143, marks=pytest.mark.slow),
-        pytest.param(signal.SIGKILL, -9, marks=pytest.mark.slow),
-    ],
-)
-def test_a_signal_keeps_the_finished_runs_and_leaves_no_worker(path, tmp_path, listener, number, status):
+@pytest.mark.posix
+@pytest.mark.parametrize(("sent", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
+def test_a_signal_keeps_the_finished_runs_and_leaves_no_worker(path, tmp_path, listener, sent, status):
+    number = signal.Signals[sent]
     path.write_text(path.read_text() + 'set.selection.method = "hangs"\n')
     out = tmp_path / "out"
     run_here(path, out, {"replicates": 1}, ["standard"])

@@ -1,6 +1,5 @@
 """A write that fails says where, and how to go on."""
 
-import resource
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.scenarios.studies.helpers import write_study
+
+resource = pytest.importorskip("resource")
 
 RUN = ["run", "median-cohort", "--set", "population=40", "--set", "stop.generations=200", "--out"]
 

@@ -10,6 +10,8 @@ import pytest
 
 from tests.tui.stuck import stuck_in
 
+pytestmark = pytest.mark.posix
+
 RUN = ["run", "change-simp-1", "--set", "population=40", "--set", "stop.generations=4"]
 
 

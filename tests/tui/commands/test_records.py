@@ -145,7 +145,7 @@ def kill_and_resume(lexiscope, name, overrides, signals):
     settings = [f"--set={key}={str(value).lower()}" for key, value in overrides.items()]
     arguments, rows, rng = ["run", name, *settings, "--out", "run"], Path("run/generations.csv"), random.Random(1)
     expected = lexiscope("run", name, *settings, "--json").json
-    for number in signals:
+    for number in map(signal.Signals.__getitem__, signals):
         size = rows.stat().st_size if rows.exists() else 1000
         with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
             while process.poll() is None and not (rows.exists() and rows.stat().st_size > size):
@@ -160,13 +160,15 @@ def kill_and_resume(lexiscope, name, overrides, signals):
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 def test_a_killed_run_resumes_to_the_same_end(lexiscope):
     overrides = {"population": 100, "stop.generations": 1000, "stop.on_solution": False}
-    kill_and_resume(lexiscope, "median-down-sampled", overrides, [signal.SIGKILL])
+    kill_and_resume(lexiscope, "median-down-sampled", overrides, ["SIGKILL"])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGKILL"])
 @pytest.mark.parametrize(("name", "generations"), [("median-down-sampled", 1500), ("change-simp-1", 500)])
-def test_a_run_killed_twenty_times_resumes_to_the_same_end(lexiscope, name, generations, number):
-    kill_and_resume(lexiscope, name, {"stop.generations": generations, "stop.on_solution": False}, [number] * 20)
+def test_a_run_killed_twenty_times_resumes_to_the_same_end(lexiscope, name, generations, sent):
+    kill_and_resume(lexiscope, name, {"stop.generations": generations, "stop.on_solution": False}, [sent] * 20)

@@ -41,11 +41,15 @@ def test_a_setting_past_its_limit_is_refused(lexiscope, setting, words):
 
 
 @pytest.mark.slow
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("name", "piece", "count", "arguments"),
     [
         ("nested.txt", "(", 5_000_000, ["eval", "--scenario=change-no-simp"]),
         ("long.txt", f"Inc {'0' * 16} {'0' * 16} {'0' * 16}\n", 500_000, ["eval", "--scenario=median-standard"]),
+        ("string.txt", '"' + "a" * 99, 1_000_000, ["eval", "--scenario=psb1-syllables"]),
+        ("vector.txt", "[1 1 1 1 1", 10_000_000, ["eval", "--scenario=psb1-syllables"]),
+        ("vector.jsonl", "[1,1,1,1,1", 10_000_000, ["run"]),
         ("wide.csv", "1,", 20_000_000, ["select"]),
         ("tall.csv", "1,2\n", 10_000_000, ["run"]),
         ("bomb.csv.gz", "1,2\n" * 1000, 100_000, ["run"]),
@@ -83,10 +87,9 @@ def test_a_home_that_cannot_be_written_only_costs_a_compile(tmp_path):
 
 
 @pytest.mark.slow
-def test_two_first_runs_at_once_share_a_cache_and_not_a_folder(tmp_path):
-    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    outputs = [process.communicate() for process in [start(SHORT, tmp_path, **cache) for _ in range(2)]]
-    outputs.append(start(SHORT, tmp_path, **cache).communicate())
+def test_two_first_runs_at_once_share_a_cache_and_not_a_folder(tmp_path, own_cache):
+    outputs = [process.communicate() for process in [start(SHORT, tmp_path, **own_cache) for _ in range(2)]]
+    outputs.append(start(SHORT, tmp_path, **own_cache).communicate())
     summaries = [json.loads(printed) for printed, _ in outputs]
     assert {summary["fingerprint"] for summary in summaries} == {fingerprint("change-simp-1")}
     assert len({summary["out"] for summary in summaries}) == 3
@@ -104,10 +107,9 @@ def test_no_module_imports_one_that_only_unix_has():
 
 
 @pytest.mark.slow
-def test_after_compile_no_first_run_waits(tmp_path):
-    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    printed, progress = start(["compile"], tmp_path, **cache).communicate()
+def test_after_compile_no_first_run_waits(tmp_path, own_cache):
+    printed, progress = start(["compile"], tmp_path, **own_cache).communicate()
     assert str(tmp_path / "cache") in printed and " parts done" in progress
     for name in ("change-simp-1", "median-cohort", "psb1-syllables"):
-        printed, progress = start(["run", name, *SHORT[2:]], tmp_path, **cache).communicate()
+        printed, progress = start(["run", name, *SHORT[2:]], tmp_path, **own_cache).communicate()
         assert json.loads(printed)["fingerprint"] and "ompiling" not in progress

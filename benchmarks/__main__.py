@@ -15,6 +15,7 @@ PARTS = (
     "selecting",
     "scaling",
     "commands",
+    "interfaces",
     "reading",
     "threads",
     "app",
@@ -27,9 +28,14 @@ parser.add_argument(
     "--exec-programs", metavar="FILE", help='the programs that Clojush ran: gzipped lines of {"program": …}'
 )
 parser.add_argument("--suite-programs", metavar="FILE", help="the same for PSB1 and PSB2, with each problem's cases")
+parser.add_argument("--cases", metavar="DIR", help="the paper's cases, as smallest-training.csv and so on")
 regression.add_options(parser)
 arguments = parser.parse_args()
-given = {"peers": [arguments.exec_programs], "suites": [arguments.suite_programs], "regression": [arguments]}
+given = {
+    "peers": [arguments.exec_programs, arguments.cases],
+    "suites": [arguments.suite_programs],
+    "regression": [arguments],
+}
 if unknown := set(arguments.parts) - set(PARTS):
     parser.error(f"there is no part named {unknown.pop()}")
 for part in arguments.parts or PARTS:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from lexiscope.scenarios import Run, load
+from lexiscope.scenarios.schema.common import NO_MEASURES
 
 from .terminal import Terminal
 
 SCENARIO = "median-down-sampled"
 ENDLESS = {"stop.on_solution": False, "stop.generations": 1_000_000}
-NO_MEASURES = {"measures.every": 0} | {f"measures.{name}": False for name in ("specialists", "diversity", "phylogeny")}
 KEYS = {
     "help": ("?", "esc closes", "?"),
     "zoom": ("z", "generation ", "z"),

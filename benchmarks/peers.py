@@ -29,6 +29,8 @@ BASELINES = {
 EXEC_BASELINE = (890, 100, 300)
 """Runs of a program on a case by Clojush 3.32."""
 GENERATIONS = 300
+UNEVEN, MANY_SEEDS = "smallest-standard", range(7101, 7131)
+"""The scenario whose cost differs most between seeds."""
 
 
 def clock_interpreter(language):
@@ -45,9 +47,12 @@ def clock_interpreter(language):
     return seconds
 
 
-def work_and_seconds(name, seed, generations=GENERATIONS):
+def work_and_seconds(name, seed, cases, generations=GENERATIONS):
     """The clock stops at the last generation: its closing measures and the summary are not a generation's work."""
-    scenario = load(name, {"seed": seed, "stop.generations": generations + 1, "stop.on_solution": False})
+    overrides = {"seed": seed, "stop.generations": generations + 1, "stop.on_solution": False}
+    if cases and (problem := load(name).settings.problem.name) != "change":
+        overrides |= {f"problem.{key}": f"{cases}/{problem}-{key}.csv" for key in ("training", "validation")}
+    scenario = load(name, overrides)
     interpreting = clock_interpreter(scenario.language)
     with tempfile.TemporaryDirectory() as folder, Run(scenario, folder, threads=1) as run:
         began = time.process_time()
@@ -59,10 +64,11 @@ def work_and_seconds(name, seed, generations=GENERATIONS):
         return (charged * sizes).sum(), seconds, sum(interpreting)
 
 
-def generation_rows():
+def generation_rows(cases):
     for name, (baseline, target, stretch) in BASELINES.items():
-        work_and_seconds(name, SEEDS[0], 2)
-        work, seconds, interpreting = np.array([work_and_seconds(name, seed) for seed in SEEDS]).T
+        work_and_seconds(name, SEEDS[0], cases, 2)
+        seeds = MANY_SEEDS if name == UNEVEN else SEEDS
+        work, seconds, interpreting = np.array([work_and_seconds(name, seed, cases) for seed in seeds]).T
         ratios = work / seconds * yard() / baseline
         milliseconds = 1000 * seconds.mean() / (GENERATIONS + 1)
         whole = f"{work.sum() / seconds.sum() * yard() / baseline:,.0f}× ({ratios.min():,.0f}–{ratios.max():,.0f})"
@@ -92,7 +98,7 @@ def exec_row(path):
     return name, f"{1000 * seconds:.1f} ms", "100%", f"{ratio:,.0f}×", f"{target}×", f"{stretch}×"
 
 
-def main(exec_programs=None):
+def main(exec_programs=None, cases=None):
     print(f"\nA yard is {yard():.3f} s.")
     headings = "Work", "A generation", "Interpreting", "Against the peer (range)", "Target", "Stretch"
-    table(headings, [exec_row(exec_programs), *generation_rows()])
+    table(headings, [exec_row(exec_programs), *generation_rows(cases)])

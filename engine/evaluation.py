@@ -12,7 +12,7 @@ import numpy as np
 from .errors import InputError, excerpt
 from .fitting.features import output_power
 from .fitting.weights import fitted
-from .functions import CaseContext, Function
+from .functions import CaseContext, Function, as_float
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .kernels.bits import classes, hash_rows
 from .kernels.threads import Threads
@@ -27,7 +27,6 @@ _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
 _FREE_LANES = 16
 """On a plain problem, so many cases side by side take hardly longer than one, and save a call for each."""
-_PROBES = 4
 _TERMS_AT_ONCE = 2**18
 
 
@@ -50,10 +49,10 @@ def _error_of(function: ErrorFunction, output: Output, problem: Problem, case: i
         error = function(output, expected, context=CaseContext(case))
     else:
         error = function(output, expected)
-    if not isinstance(error, Real | np.bool_) or float(error) < 0:
+    if not isinstance(error, Real | np.bool_) or as_float(error) < 0:
         complaint = f"gave {excerpt(error)}, but must give a number: 0 for a pass, or more"
         raise function.fault(complaint) if isinstance(function, Function) else InputError(f"problem.error {complaint}")
-    return np.inf if error != error else float(error) + 0.0
+    return np.inf if error != error else as_float(error) + 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,10 +93,8 @@ class Evaluator:
         programs, problem = self.language.express(genomes), self.problem
         if not problem.is_fitted:
             return programs
-        cases, power = len(problem.training), 0
-        answers, labels = problem.numeric_answers[:cases], 2 if problem.kind == "boolean" else len(problem.labels)
-        if problem.task == "regression":
-            power = output_power(answers)
+        cases, power, labels = len(problem.training), output_power(problem), len(problem.choices)
+        answers = problem.numeric_answers[:cases]
         answers, at_once = answers / 10.0**power, max(_TERMS_AT_ONCE // (self.term_count * cases), 1)
 
         def fit_piece(start: int, stop: int) -> list[tuple[Population, Floats]]:
@@ -259,41 +256,6 @@ class Evaluator:
                         scored[key] = _error_of(function, output, problem, key[0])
                 errors[piece.rows, piece.cases][row] = [scored[key] for key in keys]
         return errors
-
-
-def find_solution(evaluator: Evaluator, programs: Population, candidates: Ints, cases: Ints) -> tuple[int | None, int]:
-    """The first candidate that solves each set's part of `cases`, which ascend, and the evaluations that took.
-
-    Candidates are relatives and tend to fail alike, so the cases that stopped one are tried first on the rest.
-    """
-    spent, width = 0, evaluator.problem.width
-
-    def run(rows: Ints, own: Ints) -> tuple[Floats, Mask]:
-        """The errors, and the cases that alone rule a program out."""
-        errors = evaluator.errors(programs, own, rows)
-        return errors, ~evaluator.solves(errors.reshape(-1, width)).reshape(len(rows), len(own))
-
-    while len(candidates):
-        errors, failed = run(candidates[:1], cases)
-        spent += _until_first_failure(failed)
-        sets = np.hsplit(errors, [width * int((cases < len(evaluator.problem.training)).sum())])
-        if all(evaluator.solves(part)[0] for part in sets):
-            return int(candidates[0]), spent
-        failures, candidates = np.flatnonzero(failed[0]), candidates[1:]
-        if len(failures) and len(candidates):
-            probes = failures[:: -(-len(failures) // _PROBES)]
-            failed = run(candidates, cases[probes])[1]
-            spent += _until_first_failure(failed)
-            candidates = candidates[~failed.any(axis=1)]
-            if not evaluator.threshold:  # small errors on them would still count towards one
-                cases = np.delete(cases, probes)
-    return None, spent
-
-
-def _until_first_failure(failed: Mask) -> int:
-    if not failed.size:
-        return 0
-    return int(np.where(failed.any(axis=1), failed.argmax(axis=1) + 1, failed.shape[1]).sum())
 
 
 def behaviours_differ(first: Floats, second: Floats) -> Mask:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .context import Context, copied
 from .errors import InputError
-from .evaluation import Evaluator, Fitted, Known, Scores, find_solution, totals
+from .evaluation import Evaluator, Fitted, Known, Scores, totals
 from .fitting.front import Front
 from .generation import Evaluations, FamilyTree, Generation, Group, History, Offspring, Origin, Solution, State
 from .kernels.arrays import Floats, Ints, Mask
@@ -17,6 +17,7 @@ from .population import Population
 from .selection.estimation import estimated
 from .selection.methods import Method
 from .selection.sampling import Sample, Sampling
+from .solutions import find_solution
 from .taxa import Taxa
 from .variation.operators import Variation
 
@@ -124,7 +125,7 @@ class Evolution:
 
         def passes_of(rows: Ints) -> Mask:
             problem = evaluator.problem
-            return problem.passes(evaluator.errors(evaluator.express(genomes), problem.training_cases, rows))
+            return problem.passes(evaluator.errors(evaluator.express(genomes.take(rows)), problem.training_cases))
 
         key, cases = keys(self.seed, 0 if self.sampling.is_fixed else state.number), len(evaluator.problem.training)
         return self.sampling.within(context).sample(

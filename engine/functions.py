@@ -1,6 +1,7 @@
 """Plain Python functions as entries of a registry, built in or a user's. Their signatures say what they need."""
 
 import inspect
+import math
 import traceback
 import typing
 from annotationlib import Format, ForwardRef
@@ -10,7 +11,7 @@ from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from types import CodeType, NoneType
-from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, SupportsFloat, cast, get_args, get_origin
 
 lazy import numpy as np
 
@@ -167,3 +168,11 @@ class Function:
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if self._code and frame.f_code.co_filename == self._code.co_filename]
         return lines[-1] if lines else None
+
+
+def as_float(number: SupportsFloat) -> float:
+    """A user's integer can be too large for a float."""
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if cast(int, number) > 0 else -math.inf

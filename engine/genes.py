@@ -98,7 +98,8 @@ class _PushGenes(Genes):
             return token(DECIMAL, decimal_near(value, 0))
         code = super()._code(gene)
         # Its token is a place in a pool, which would be another after a resume.
-        if isinstance(value, str | list) and code >> ROW_BITS >= self._pooled and code not in self._parents.codes:
+        is_pooled = isinstance(value, str | list) and value != []
+        if is_pooled and code >> ROW_BITS >= self._pooled and code not in self._parents.codes:
             raise InputError("a string or a vector must be one of program.constants")
         return code
 

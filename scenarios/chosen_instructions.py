@@ -6,6 +6,7 @@ from ..engine.errors import InputError
 from ..engine.kernels.calls import MOST_INSTRUCTIONS
 from ..engine.user_instructions import UserInstruction
 from . import plugins
+from .recorded_plugins import Missing
 from .schema.common import Settings
 
 
@@ -17,7 +18,7 @@ def users_instructions(settings: Settings) -> list[UserInstruction]:
     for name in names:
         plugin = plugins.snapshot()["instruction", name]
         entry, hashes = replace(plugin.entry, name=name), plugin.hashes
-        missing = entry.complaint if isinstance(entry, plugins.Missing) else None
+        missing = entry.complaint if isinstance(entry, Missing) else None
         found.append(UserInstruction(entry, str(hashes["signature"]), hashes.get("content_hash"), missing))
         if not missing:
             found[-1].compiled()

@@ -18,7 +18,7 @@ from ..engine.fitting.weights import Fit, fitted
 from ..engine.generation import Origin
 from ..engine.kernels import cache
 from ..engine.kernels.bits import classes
-from ..engine.kernels.jit import announce
+from ..engine.kernels.progress import announce
 from ..engine.language import Language
 from ..engine.linear.language import Linear
 from ..engine.linear.state import state_after

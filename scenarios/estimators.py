@@ -27,15 +27,10 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "the estimators need scikit-learn; install Lexiscope with its extra `sklearn`", name=error.name
     ) from error
+from .schema.common import NO_MEASURES
 
 __all__ = ["Classifier", "Regressor"]
 
-_NO_MEASURES = {
-    "measures.every": 0,
-    "measures.specialists": False,
-    "measures.diversity": False,
-    "measures.phylogeny": False,
-}
 """They would take time, and nobody sees them."""
 
 
@@ -90,7 +85,7 @@ class _Estimator(BaseEstimator):
         for key in given:
             if key in own or (key.startswith("problem.") and key != "problem.tolerance"):
                 raise InputError(f"settings: {key} follows from the estimator's other parameters and from its data")
-        return _NO_MEASURES | own | given
+        return NO_MEASURES | own | given
 
     def _outputs(self, X: Any) -> list[Any]:
         check_is_fitted(self)

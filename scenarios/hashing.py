@@ -32,7 +32,7 @@ _ORDERING_DEPTH = 3
 _first_seen: dict[tuple[int, str], tuple[object, Any]] = {}
 """Each entry keeps its owner alive, so that no other object takes its id."""
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-_LOOK_UPS = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST")
+_LOOK_UPS = ("LOAD_ATTR", "LOAD_CONST")
 _IDLE_FIELDS = ("annotation", "returns", "type_comment", "kind", "ctx")
 _HERE = Path(__file__).resolve().parents[1]
 _HOMES = (Path(sysconfig.get_path("stdlib")).resolve(), _HERE / "engine", _HERE / "scenarios")
@@ -82,8 +82,10 @@ class _Walk:
     def _described(self, value: Any) -> tuple[str, list[Any]]:
         """A label, and the values that it is made of."""
         kind = type(value)
-        if kind is str or isinstance(value, PurePath):
-            return repr(self._portable(str(value))), []
+        if kind is str:
+            return repr(self._portable(value)), []
+        if isinstance(value, PurePath):
+            return repr(self._portable(str(value)).replace(os.sep, "/")), []
         if kind in _ATOMS:
             return hex(value) if kind is int else repr(value), []
         if isinstance(value, ModuleType):
@@ -251,9 +253,6 @@ def _definition(code: CodeType) -> _Definition | None:
     if len(found) > 1:  # lambdas on one line: the innermost whose body holds all of the code
         steps = [step for step in dis.get_instructions(code) if step.positions and step.positions.end_col_offset]
         found = [node for node in found if all(_holds(node, step) for step in steps)]
-        if not steps:  # Python 3.12 gives no place to a lambda that only returns a constant
-            last = code.co_consts[-1]
-            found = [node for node in found if isinstance(node.body, ast.Constant) and node.body.value == last]
     return found[-1] if found else None
 
 

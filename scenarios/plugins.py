@@ -1,4 +1,4 @@
-"""Users' own error functions, selection methods, sampling schemes, operators and measures, registered by name.
+"""Users' own error functions, selection methods, sampling schemes, operators, measures and instructions, by name.
 
 A scenario or a record only ever names one. Code runs only when its user imports it or passes `--plugin`.
 """
@@ -7,7 +7,6 @@ import hashlib
 import importlib
 import inspect
 import logging
-import pickle
 import re
 import runpy
 import sys
@@ -20,8 +19,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..engine.errors import InputError, excerpt
-from ..engine.functions import Function, Parameter
-from .arguments import assigned, flattened, tidy_name
+from ..engine.functions import Function
+from .arguments import flattened, tidy_name
 
 PluginKind = Literal["error", "method", "scheme", "operator", "measure", "instruction"]
 
@@ -239,14 +238,19 @@ def _blame(error: Exception) -> str:
     return (f"line {own[0].lineno}: " if own else "") + f"{type(error).__name__}: {error}"
 
 
+def registered(kind: PluginKind, name: str) -> Plugin:
+    return _registered[kind, name]
+
+
 def names(kind: PluginKind) -> list[str]:
     return [name for its_kind, name in _registered if its_kind == kind]
 
 
 def functions(kind: PluginKind) -> dict[str, Function]:
     """Every function of a kind that a scenario can name: the built-in ones that are plain functions, and users'."""
-    table = built_in(kind)
-    own = {name: it.function for name, it in table.items() if it.function} if isinstance(table, Mapping) else {}
+    from ..engine.selection.methods import METHODS
+
+    own = {name: it.function for name, it in METHODS.items() if it.function and kind == "method"}
     return own | {name: replace(_registered[kind, name].entry, name=name) for name in names(kind)}
 
 
@@ -262,97 +266,10 @@ def chosen(kind: PluginKind, table: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys(spellings.get(tidy_name(name), name) for name in written))
 
 
-Recorded = Mapping[str, Mapping[str, str]]
-"""Plugins as a record stores them: by key, each one's name and hashes, and the names of any parameters."""
-
-
-def in_use(settings: Mapping[str, Any]) -> dict[str, dict[str, str]]:
-    used, document = {}, assigned({}, settings)
-    for kind, (key, *_) in KINDS.items():
-        for name in chosen(kind, document.get(key.partition(".")[0], {})):
-            if plugin := _registered.get((kind, name)):
-                parameters = {"parameters": " ".join(plugin.entry.keys)} if plugin.entry.keys else {}
-                used[key if kind in KEYS else f"{key}.{name}"] = {"name": name, **plugin.settled().hashes, **parameters}
-    return used
-
-
-def _entries(recorded: Recorded) -> Iterator[tuple[PluginKind, str, Mapping[str, str]]]:
-    for kind, (own, *_) in KINDS.items():
-        for key, plugin in recorded.items():
-            if key == (own if kind in KEYS else f"{own}.{plugin['name']}"):
-                yield kind, key, plugin
-
-
 def same_function(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
     """By their stored hashes. A record may have only that of the function's own text."""
     key = "content_hash" if "content_hash" in one and "content_hash" in other else "source_hash"
     return one[key] == other[key] and one.get("signature") == other.get("signature")
-
-
-def _present_name(kind: PluginKind, recorded: Mapping[str, str]) -> str:
-    """The name that a record's plugin has in this process. That of an operator or a measure must be the same."""
-    name = recorded["name"]
-    candidates = [it for it in names(kind) if kind in KEYS or it == name]
-    matches = [it for it in candidates if same_function(_registered[kind, it].settled().hashes, recorded)]
-    # Every partial has the same source hash, so that alone identifies nothing under another name.
-    matches = [it for it in matches if name in (it, _own_name(_registered[kind, it].function))] or (
-        matches if "content_hash" in recorded else []
-    )
-    if not matches:
-        fault = "has changed since the run was made" if (kind, name) in _registered else "is not loaded"
-        what = KINDS[kind].key if kind in KEYS else kind
-        raise InputError(f"its {what} {excerpt(name)} {fault}; pass the original with --plugin FILE.py")
-    return name if name in matches else matches[-1]
-
-
-def present_names(recorded: Recorded) -> dict[str, Any]:
-    """The overrides that give a record's settings its plugins as this process has them."""
-    found = {key: _present_name(kind, plugin) for kind, key, plugin in _entries(recorded)}
-    renamed = {key: {**recorded[key], "name": name} for key, name in found.items()}
-    return {key: name for key, name in found.items() if key in KEYS.values()} | unrecorded(renamed)
-
-
-def unrecorded(recorded: Recorded) -> dict[str, None]:
-    """The overrides that leave a parameter at its default where the record's function did not take it from a key."""
-    return {
-        f"{key.partition('.')[0]}.{name}": None
-        for kind, key, plugin in _entries(recorded)
-        if kind in ("method", "scheme")
-        for name in _registered[kind, plugin["name"]].entry.keys
-        if name not in str(plugin.get("parameters", "")).split()
-    }
-
-
-@contextmanager
-def standing_in(recorded: Recorded) -> Iterator[str | None]:
-    """Let a record's scenario load though its plugins are missing or changed. Yields what is wrong, if anything."""
-    stand_ins: Registry = {}
-    complaints: list[str] = []
-    for kind, _, plugin in _entries(recorded):
-        try:
-            entry = _registered[kind, _present_name(kind, plugin)].entry
-        except InputError as error:
-            complaints.append(str(error))
-            parameters = tuple(Parameter(name, Any, None) for name in str(plugin.get("parameters", "")).split())
-            entry = Missing(_nothing, KINDS[kind].key, plugin["name"], parameters, complaint=complaints[0])
-        hashes = {name: value for name, value in plugin.items() if name.endswith("_hash") or name == "signature"}
-        stand_ins[kind, plugin["name"]] = Plugin(entry, hashes["source_hash"], hashes)
-    with overlaid(stand_ins):
-        yield complaints[0] if complaints else None
-
-
-def _nothing(genome: object, rng: object) -> None:
-    """It has a signature that an operator may have."""
-
-
-@dataclass(frozen=True, eq=False)
-class Missing(Function):
-    """Takes a record's keys in place of a function that is not loaded."""
-
-    complaint: str = ""
-
-    def __call__(self, *given: Any, context: object = None) -> Any:
-        raise InputError(self.complaint)
 
 
 def snapshot() -> Registry:
@@ -370,22 +287,6 @@ def overlaid(functions: Registry) -> Iterator[None]:
         _registered.update(before)
         for key in functions.keys() - before.keys():
             del _registered[key]
-
-
-def pickled(
-    make: Callable[..., Any], arguments: tuple[Any, ...], functions: Registry, used: Mapping[str, Mapping[str, str]]
-) -> tuple[Any, ...]:
-    """For the `__reduce__` of something that is made with plugins. Those that it uses travel with it."""
-    import cloudpickle
-
-    keys = [(kind, plugin["name"]) for kind, _, plugin in _entries(used)]
-    return _unpickled, (cloudpickle.dumps((make, arguments, {key: functions[key] for key in keys})),)
-
-
-def _unpickled(data: bytes) -> Any:
-    make, arguments, functions = pickle.loads(data)
-    with overlaid(functions):
-        return make(*arguments)
 
 
 @contextmanager

@@ -32,6 +32,7 @@ from .compiling import compile_units, units_of
 from .explaining import Explanation
 from .formats.files import within
 from .predicting import outputs_for
+from .recorded_plugins import in_use, pickled
 from .schema.common import Settings, check_errors_fit
 from .written import NOTHING_WRITTEN, Written
 
@@ -47,7 +48,7 @@ class Results:
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def _column_names(settings: Settings, problem: Problem, reading: Reading | None) -> list[str]:
@@ -102,12 +103,12 @@ class Scenario:
         self.variation = Variation(list(shares), list(shares.values()), settings.simplification.steps)
         self.extra_measures = settings.measures.functions()
         self.functions = plugins.snapshot()
-        self.plugins = plugins.in_use(self.document())
+        self.plugins = in_use(self.document())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # It holds compiled kernels, which each process loads for itself.
         parts = self.name, self.settings, self.problem, self.reading, self.origin, self.written
-        return plugins.pickled(Scenario, parts, self.functions, self.plugins)
+        return pickled(Scenario, parts, self.functions, self.plugins)
 
     def document(self) -> dict[str, Any]:
         """Every setting, as nested tables."""
@@ -166,7 +167,7 @@ class Scenario:
         """Run programs, as evolution does, on the training cases or on `inputs`: rows, an array or a DataFrame."""
         programs = [programs] if isinstance(programs, str) else programs
         evaluator = (
-            self.evaluator if inputs is None else self.evaluator.on(cases_for(self.problem, self.reading, inputs))
+            self.evaluator if inputs is None else self.evaluator.on(cases_for(self.problem, self.column_names, inputs))
         )
         population = Population.of([self._program(program, number) for number, program in enumerate(programs, 1)])
         cases = evaluator.problem.training_cases

@@ -41,6 +41,10 @@ def recorded_scores(task: str, program: Mapping[str, Any]) -> tuple[float | None
     return program.get(training), program.get(validation)
 
 
+def recorded_text(task: str, program: Mapping[str, Any]) -> str:
+    return scores_text(task, *recorded_scores(task, program))
+
+
 def nearly_best(front: Sequence[Mapping[str, Any]], best: Mapping[str, Any]) -> Mapping[str, Any] | None:
     """The smallest program of a summary's front that is nearly as good as the best, if one is smaller than that."""
     most = (best["total_error"] or 0) * (1 + NEARLY)

@@ -1,4 +1,4 @@
-"""Keeps Textual able to shut down once its terminal has been closed."""
+"""Works round how Textual treats a closed terminal, and standard error."""
 
 import errno
 import io

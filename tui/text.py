@@ -32,7 +32,8 @@ def short_path(path: Path) -> str:
 
 
 def typed_path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 - this never raises
+    """Without the quotes in which Windows copies a path."""
+    return Path(os.path.expanduser(text.strip().strip("'\"")))  # noqa: PTH111 - this never raises
 
 
 def explain(error: BaseException) -> str:
@@ -44,6 +45,10 @@ def explain(error: BaseException) -> str:
 def explain_in(file: Path, error: BaseException) -> str:
     """Where the file's folder is plain to see already."""
     return explain(error).replace(str(file), file.name)
+
+
+def no_source(why: str | Exception | None) -> str:
+    return f"No source, as making it failed: {explain(why)}" if isinstance(why, Exception) else f"No source: {why}."
 
 
 def shown(value: Any, kind: str = "label") -> str:

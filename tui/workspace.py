@@ -160,7 +160,8 @@ class Workspace(App[None]):
 
     def session_in(self, folder: str | Path) -> Session | None:
         """The open run that is recorded there."""
-        return next((it for it in self.sessions if it.frame and it.run.out == folder and not it.closing), None)
+        recorded = {it.run.out.absolute(): it for it in self.sessions if it.frame and it.run.out and not it.closing}
+        return recorded.get(folder.absolute()) if isinstance(folder, Path) else None
 
     async def open_source(self, source: str | Path, opening: Opening | None = None) -> None:
         """A built-in name, a file, or a folder that may be open already. `opening` is what was read from it."""

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import Floats
 from ..problems.problem import Problem
 
 _AS_THEY_ARE = 0.1, 20.0
@@ -48,8 +47,10 @@ def _features(place: int, kind: str, values: list[float] | list[str]) -> list[Fe
     return [Feature(place, power, round(float(mean) * largest * 10.0**power, digits) if is_far_off else 0.0)]
 
 
-def output_power(answers: Floats) -> int:
+def output_power(problem: Problem) -> int:
     """The power of ten that a regression's answers are in units of, where they are too large or small for a stack."""
-    largest = float(np.abs(answers).max())
+    if problem.task != "regression":
+        return 0
+    largest = float(np.abs(problem.numeric_answers[problem.training_cases]).max())
     is_usual = not largest or _USUAL_OUTPUTS[0] <= largest <= _USUAL_OUTPUTS[1]
     return 0 if is_usual else max(math.floor(math.log10(largest)), -300)

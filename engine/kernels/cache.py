@@ -76,7 +76,10 @@ def folder() -> Path:
 def is_writable() -> bool:
     with suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)
-    return os.access(folder(), os.W_OK)
+        (probe := folder() / f"{uuid.uuid4().hex}.unit").touch()  # on Windows, `os.access` ignores permissions
+        probe.unlink(missing_ok=True)
+        return True
+    return False
 
 
 def _prune(place: Path) -> None:

@@ -153,6 +153,6 @@ class Guards(Lower):  # type: ignore[misc]
     def _reaches(self, number: Any, bound: float) -> Any:
         return self.builder.fcmp_unordered(">=", self._call("fabs", number), _DOUBLE(bound))
 
-    def _call(self, name: str, *arguments: Any, result: Any = _DOUBLE) -> Any:
-        kind = ir.FunctionType(result, [each.type for each in arguments])
+    def _call(self, name: str, *arguments: Any) -> Any:
+        kind = ir.FunctionType(_DOUBLE, [each.type for each in arguments])
         return self.builder.call(cgutils.get_or_insert_function(self.module, kind, f"llvm.{name}.f64"), arguments)

@@ -1,14 +1,12 @@
 """The decorators that compile kernels and their helpers with Numba."""
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
 from typing import Any, cast
 
 import numba
-from numba.core import event
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -90,45 +88,3 @@ def inline[Function: Callable[..., Any]](function: Function) -> Function:
 def called[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inline`, for a large helper that should stay out of its callers' loops."""
     return cast(Function, numba.njit(function, forceinline=False, **_HELPER))
-
-
-_watchers: list[Callable[[str], None]] = []
-_statuses: list[Callable[[], str]] = []
-
-
-def _report(name: str = "") -> None:
-    for watcher in list(_watchers):
-        watcher(_statuses[-1]() if _statuses else name)
-
-
-class _Listener(event.Listener):  # type: ignore[misc]
-    def on_start(self, started: Any) -> None:
-        function = started.data["dispatcher"].py_func
-        if (function.__module__ or "").startswith("lexiscope."):
-            _report(function.__name__.strip("_").replace("_", " "))
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Listener())
-
-
-@contextmanager
-def watch_compiling(report: Callable[[str], None]) -> Iterator[None]:
-    """Call `report` with a line of progress whenever one of our functions starts compiling. Cached ones do not."""
-    _watchers.append(report)
-    try:
-        yield
-    finally:
-        _watchers.remove(report)
-
-
-@contextmanager
-def announce(status: Callable[[], str]) -> Iterator[Callable[[], None]]:
-    """Let `status` give that line, in place of the function's name. Yields a way to report it at other times."""
-    _statuses.append(status)
-    try:
-        yield _report
-    finally:
-        _statuses.remove(status)

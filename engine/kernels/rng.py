@@ -1,6 +1,6 @@
 """Random streams. A key comes from (seed, generation, purpose); in a kernel, each item draws from (key, its index).
 
-Nothing here uses NumPy's `Generator`, whose streams may change between its releases.
+Built-in methods never use NumPy's `Generator`, whose streams may change between its releases. Plugins are given one.
 """
 
 import math

@@ -68,7 +68,7 @@ class Formulas(NamedTuple):
         scalings = [
             [line(Op.POWER, it.input, it.power), line(Op.CENTRE, it.input, it.centre)] for it in features_of(problem)
         ]
-        power = output_power(problem.numeric_answers[problem.training_cases]) if problem.kind == "float" else 0
+        power = output_power(problem)
         return Formulas(
             encodings=instructions.encodings,
             reads=np.array([_reads(each) for each in instructions.instructions]),
@@ -78,7 +78,7 @@ class Formulas(NamedTuple):
             scalings=np.array(scalings, np.int64).reshape(-1, 2),
             first_weight=ops.index(Op.WEIGHT),
             ending=line(Op.OUTPUT_POWER, 0, power),
-            choices=2 if problem.kind == "boolean" else len(problem.labels),
+            choices=len(problem.choices),
         )
 
     def written(self, genomes: Population, fit: Fit) -> Population:

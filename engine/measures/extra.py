@@ -12,7 +12,7 @@ import numpy as np
 from ..context import Context, copied, read_only
 from ..errors import excerpt
 from ..evaluation import as_number
-from ..functions import Function
+from ..functions import Function, as_float
 from ..generation import Generation
 from .figures import Figures
 
@@ -48,7 +48,7 @@ class ExtraMeasures:
             for name, value in given.items() if isinstance(given, Mapping) else [(function.name, given)]:
                 self._check(function, name, value, names)
                 names.add(plain_name(name))
-                if value is not None and math.isfinite(value):
+                if value is not None and math.isfinite(as_float(value)):
                     figures[name] = as_number(float(value))
         left = context.state if context else {}
         return figures, copied({name: value for name, value in left.items() if name not in searched})

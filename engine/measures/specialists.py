@@ -58,10 +58,8 @@ class Specialists:
 
     generation: int
     programs: Ints
-    rare_cases: Ints
-    """As error columns, since those are what selection sees."""
     elite: Mask
-    """[specialist, rare case]."""
+    """[specialist, rare case]. Cases count as error columns, since those are what selection sees."""
     parents: Mask
     """Which of them were selected."""
     own: Estimate | None
@@ -103,8 +101,8 @@ def survey_specialists(
     language: Language | None = None,
 ) -> Specialists:
     """Expected survival comes from making the generation's selections `repeats` times afresh."""
-    programs, rare_cases, elite = find_specialists(errors, rare_share)
-    found = Specialists(generation.number, programs, rare_cases, elite, generation.children[programs] > 0, None, {})
+    programs, _, elite = find_specialists(errors, rare_share)
+    found = Specialists(generation.number, programs, elite, generation.children[programs] > 0, None, {})
     if not len(programs):
         return found
 

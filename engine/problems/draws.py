@@ -10,6 +10,10 @@ PRINTABLE = " " + VISIBLE
 ANY = "\t\n" + PRINTABLE
 
 
+def shuffler(seed: int | None) -> np.random.RandomState:
+    return np.random.RandomState(2019 if seed is None else divmod(seed, 2**32))
+
+
 class CaseRng:
     """NumPy promises never to change `RandomState`'s stream, so a seed's cases stay the same for good.
 
@@ -17,7 +21,7 @@ class CaseRng:
     """
 
     def __init__(self, seed: int | None = None) -> None:
-        state = np.random.RandomState(2019 if seed is None else divmod(seed, 2**32))
+        state = shuffler(seed)
         batches = (state.randint(2**32, size=4096, dtype=np.uint32).tolist() for _ in count())
         self._words: Iterator[int] = chain.from_iterable(batches)
 

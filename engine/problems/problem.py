@@ -154,6 +154,11 @@ class Problem:
         return np.array(rows, np.float64).reshape(len(rows), len(self.cases)), np.array(packer.items, np.float64)
 
     @property
+    def choices(self) -> tuple[bool | str, ...]:
+        """The outputs that a classifier chooses among."""
+        return (False, True) if self.kind == "boolean" else self.labels
+
+    @property
     def input_rows(self) -> Floats:
         return self.packed_inputs[0]
 

@@ -56,7 +56,7 @@ class Push(Language):
         self.formulas: Formulas | None = None
         if problem.is_fitted:
             self._features, self._kind = features_of(problem), problem.kind
-            power = output_power(problem.numeric_answers[problem.training_cases]) if problem.kind == "float" else 0
+            power = output_power(problem)
             self.formulas = Formulas.of(problem, self._features, power, literals)
         self.input_count, self.input_types = problem.input_count, problem.input_types
         self.max_size = max_size

@@ -24,7 +24,7 @@ from .literals import Literals
 from .operations import Stack
 
 _PLACES = (*TYPES, "printed", "list")
-_TEXT, _LIST = _PLACES.index("printed"), _PLACES.index("list")
+_TEXT = _PLACES.index("printed")
 # Small enough to be scored while they are still in the processor's cache.
 _VALUES_IN_A_PIECE, _ITEMS_IN_A_PIECE = 2**14, 2**16
 _MADE_IN_A_PIECE = 2**20
@@ -64,7 +64,7 @@ def sources_of(problem: Problem) -> Ints:
 
 
 class TypedMachine:
-    """One thread's working memory. Most of it is never touched, and so never taken from the system."""
+    """One thread's working memory. Most of it is never touched, and so is only reserved."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""One step of any lexicase event. Epsilon and batch selection, traces and exact probabilities all go through it."""
+"""One step of a lexicase event, for epsilon and batch selection, traces and exact probabilities."""
 
 from typing import Any, NamedTuple
 

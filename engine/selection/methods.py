@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
-from typing import Annotated, Any, NamedTuple, Self, cast
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from ..functions import Function, Within
 from ..generation import Group
 from ..kernels.arrays import Array, Floats, Ints
 from ..kernels.bits import hash_rows
-from ..kernels.jit import kernel
-from ..kernels.rng import below, new_stream, start, subkey
+from ..kernels.rng import subkey
 from ..kernels.threads import Threads
 from ..registry import Registry
 from .dalex_events import contest_of, select_dalex
@@ -27,6 +26,7 @@ from .matrices import adds_exactly, as_ranks, summable
 from .plain_lexicase import select_lexicase
 from .plexicase_events import plexicase_chances, select_by_chances
 from .sampling import Sample, share_of
+from .tournament_events import select_tournament
 
 MethodFunction = Callable[[Array, int, np.random.Generator], Sequence[int]]
 """(errors, count, rng) -> the rows of `count` parents."""
@@ -84,8 +84,6 @@ class Method:
         if self.function is None and self.name not in METHODS:
             raise InputError(unknown("method", self.name, METHODS))
         object.__setattr__(self, "function", self.function or METHODS[self.name].function)
-        if (given := cast(object, self.function)) and callable(given) and not isinstance(given, Function):
-            object.__setattr__(self, "function", Function.of(given, "selection.method", 3, self.name))
         if self.variant not in VARIANTS:
             raise InputError(unknown("variant", self.variant, VARIANTS))
         if not 0 < self.depth <= 1 or self.size < 0:
@@ -252,7 +250,10 @@ def _function_events(method: Method, errors: Array, count: int, key: int, hashes
     assert method.function is not None
     context = method.context or (Context.bare(*errors.shape) if method.has_context else None)
     given = method.function(errors.copy(), count, np.random.default_rng(key), context=context)
-    chosen = np.asarray(given) if count else np.empty(0, np.int64)
+    try:
+        chosen = np.asarray(given) if count else np.empty(0, np.int64)
+    except ValueError:  # lists of unequal lengths
+        raise method.function.fault(f"must return one flat list of rows, but returned {excerpt(given)}") from None
     if chosen.shape != (count,) or chosen.dtype.kind not in "iu" or ((chosen < 0) | (chosen >= len(errors))).any():
         raise method.function.fault(
             f"must return {count} rows from 0 to {len(errors) - 1}, but returned {_told(given)}"
@@ -281,25 +282,3 @@ METHODS = Registry(
         "plexicase": MethodEntry.compiled("plexicase", _plexicase)._replace(chances=_plexicase_chances),
     },
 )
-
-
-@kernel
-def entrants(programs: int, size: int, key: int, event: int) -> Ints:
-    stream = new_stream()
-    start(stream, key, event)
-    drawn = np.empty(size, np.int64)
-    for index in range(size):
-        drawn[index] = below(stream, programs)
-    return drawn
-
-
-@kernel
-def select_tournament(ranks: Ints, size: int, key: int, count: int) -> Ints:
-    winners = np.empty(count, np.int64)
-    for event in range(count):
-        drawn = entrants(len(ranks), size, key, event)
-        winners[event] = drawn[0]
-        for program in drawn:
-            if ranks[program] <= ranks[winners[event]]:
-                winners[event] = program
-    return winners

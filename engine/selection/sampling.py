@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,10 +17,10 @@ from ..context import Context
 from ..errors import InputError, unknown
 from ..functions import Function
 from ..kernels.arrays import Ints, Mask
-from ..kernels.jit import kernel
-from ..kernels.rng import below, new_stream, permutation, start
+from ..kernels.rng import permutation
 from ..registry import Registry
 from ..taxa import MAX_DEPTH, Taxa
+from .informed import farthest_first
 
 Groups = list[tuple[Ints, Ints]]
 """Each group's programs and cases, in ascending order."""
@@ -90,13 +90,6 @@ class SchemeEntry(NamedTuple):
     """Whether every set of cases is as likely as any other, which exact probabilities rest on."""
     needs_estimates: bool = False
     """Whether each program has cases of its own, so that only estimates let them be compared."""
-    function: Function | None = None
-    """Its further typed parameters become keys of `[sampling]`, and `Sampling.function` has their values."""
-
-    @classmethod
-    def of(cls, function: SchemeFunction) -> Self:
-        """A built-in scheme that is written as a user's would be."""
-        return cls(_function_sample, function=Function.of(function, "sampling.scheme", 4))
 
 
 @dataclass(frozen=True)
@@ -115,9 +108,6 @@ class Sampling:
     def __post_init__(self) -> None:
         if self.function is None and self.scheme not in SCHEMES:
             raise InputError(unknown("scheme", self.scheme, SCHEMES))
-        object.__setattr__(self, "function", self.function or SCHEMES[self.scheme].function)
-        if (given := cast(object, self.function)) and callable(given) and not isinstance(given, Function):
-            object.__setattr__(self, "function", Function.of(given, "sampling.scheme", 4, self.scheme))
         if not isinstance(self.rate, Real) or not 0 < self.rate <= 1:
             raise InputError(f"rate is a share of the cases, above 0 and at most 1, not {self.rate!r}")
         is_needed = self.function is None and SCHEMES[self.scheme].needs_estimates
@@ -209,7 +199,7 @@ def _informed(sampling: Sampling, request: Request) -> Sample:
         count = max(2, share_of(sampling.probe_share, request.population))
         probe = request.passes_of(permutation(request.key, 1, request.population)[:count])
         probed = probe.size
-    return Sample(request.everybody_on(_farthest_first(probe, size, request.key)), probe, probed)
+    return Sample(request.everybody_on(farthest_first(probe, size, request.key)), probe, probed)
 
 
 def _ancestor_based(sampling: Sampling, request: Request) -> Sample:
@@ -273,30 +263,3 @@ SCHEMES = Registry(
         "ancestor-based": SchemeEntry(_ancestor_based, needs_estimates=True),
     },
 )
-
-
-@kernel
-def _farthest_first(passes: Mask, size: int, key: int) -> Ints:
-    """Start from a random case and keep adding the one farthest from its nearest sampled case, ties at random."""
-    programs, cases = passes.shape
-    stream = new_stream()
-    start(stream, key, 0)
-    nearest = np.full(cases, programs + 1)
-    chosen = np.empty(size, np.int64)
-    for count in range(size):
-        farthest, ties = -1, 0
-        for case in range(cases):
-            if nearest[case] > farthest:
-                farthest, ties = nearest[case], 0
-            if nearest[case] == farthest:
-                ties += 1
-                if below(stream, ties) == 0:
-                    chosen[count] = case
-        distances = np.zeros(cases, np.int64)
-        for program in range(programs):
-            for case in range(cases):
-                distances[case] += passes[program, case] != passes[program, chosen[count]]
-        for case in range(cases):
-            nearest[case] = min(nearest[case], distances[case])
-        nearest[chosen[count]] = -2
-    return chosen

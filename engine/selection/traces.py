@@ -9,7 +9,8 @@ from ..kernels.arrays import Array, Floats, Ints, Mask
 from ..kernels.rng import keys, permutation, subkey
 from .dalex_events import weights_of
 from .filtering import all_alike, filter_pool
-from .methods import Method, entrants
+from .methods import Method
+from .tournament_events import entrants
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine.errors import InputError, unknown
 from ...engine.kernels.arrays import Array, Ints
+from ...engine.problems.draws import shuffler
 from ...engine.problems.problem import Cases, Metric, Problem, Task
 from ..formats.tables import looks_numeric
 from ..schema.common import FITTED_TRAINING_SIZE, ProblemSection, check_errors_fit
@@ -21,7 +22,7 @@ from .reading import Reading, Source
 from .roles import Roles, numbered_names
 from .sheets import frame_sheet, matched, read_sheet
 from .sources import SETS, suite_half
-from .splitting import MOST_HELD_OUT, Rows, shuffler
+from .splitting import MOST_HELD_OUT, Rows
 from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_named_by, unescaped
 from .tasks import advice_on, output_for, task_of
 from .values import TEXTS, array_of, cases_of, kind_to_read

@@ -1,6 +1,6 @@
 """The cases that a script gives to `scenario.evaluate`: rows, an array or a DataFrame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...engine.errors import InputError, excerpt
@@ -9,23 +9,22 @@ from ..formats.columns import columns_of
 from ..formats.headings import comparable
 from ..formats.objects import frame_table
 from .new_inputs import cases_in
-from .reading import Reading
 from .roles import Roles, numbered_names, roles_of
 from .sequences import refuse_missing_lists
 from .values import array_of, cases_of, kind_to_read
 
 
-def cases_for(problem: Problem, reading: Reading | None, given: Any) -> Cases:
+def cases_for(problem: Problem, column_names: Sequence[str], given: Any) -> Cases:
     """The answers are a DataFrame's own if it has the outputs' columns, and else the problem's."""
     if not hasattr(given, "columns"):
         return _answered(problem, cases_in(problem, given))
     count, columns = problem.input_count, columns_of("inputs", frame_table(given), headed=True)
     numbered = numbered_names(count, len(problem.kinds))
-    headings = reading.sources[0].inputs if reading else numbered[:count]
+    headings = column_names[:count]
     form = comparable(headings, [column.name for column in columns])
     names, by_key = list(map(form, headings)), {form(column.name): column for column in columns}
     if by_key.keys() >= set(names):
-        pairs = zip(reading.sources[0].outputs if reading else numbered[count:], numbered[count:], strict=True)
+        pairs = zip(column_names[count:], numbered[count:], strict=True)
         outputs = list(filter(None, (by_key.get(form(own)) or by_key.get(form(usual)) for own, usual in pairs)))
         inputs = [by_key[name] for name in names]
     elif moved := next(

@@ -10,7 +10,7 @@ from .labels import is_missing, typing_key
 
 OTHER_TYPE = "problem.types gives the column another type"
 
-_BOOLEANS = dict.fromkeys(["true", "wahr", "vrai", "verdadero", "vero", "waar"], True) | dict.fromkeys(
+BOOLEANS = dict.fromkeys(["true", "wahr", "vrai", "verdadero", "vero", "waar"], True) | dict.fromkeys(
     ["false", "falsch", "faux", "falso", "onwaar"], False
 )
 _ROUNDED = re.compile(r"-?\d[.,]\d{2,5}E\+1[12]")
@@ -18,12 +18,12 @@ _ROUNDED = re.compile(r"-?\d[.,]\d{2,5}E\+1[12]")
 
 
 def is_boolean(cell: str) -> bool:
-    return typing_key(cell) in _BOOLEANS
+    return typing_key(cell) in BOOLEANS
 
 
 def boolean_from(cell: str, stated: bool) -> bool:
     """0 and 1 count only where the settings have `stated` the type."""
-    if (value := (_BOOLEANS | {"1": True, "0": False} if stated else _BOOLEANS).get(typing_key(cell))) is None:
+    if (value := (BOOLEANS | {"1": True, "0": False} if stated else BOOLEANS).get(typing_key(cell))) is None:
         raise InputError(f"{excerpt(cell)} is neither true nor false" if cell else "the cell is empty")
     return value
 

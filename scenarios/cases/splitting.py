@@ -7,12 +7,9 @@ from itertools import count
 import numpy as np
 
 from ...engine.kernels.arrays import Array, Ints, Mask
+from ...engine.problems.draws import shuffler
 
 MOST_HELD_OUT = 10_000
-
-
-def shuffler(seed: int | None) -> np.random.RandomState:
-    return np.random.RandomState(2019 if seed is None else divmod(seed, 2**32))
 
 
 def _ranks(values: Array) -> Ints:

@@ -63,6 +63,10 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def stem_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
 def lines_of(text: str) -> Iterator[str]:
     """With their ends, a stretch at a time, as all at once they can take many times the memory of the text."""
     return chain.from_iterable(io.StringIO(stretch[0]) for stretch in re.finditer(r"(?s:.{1,65536}).*\n?", text))

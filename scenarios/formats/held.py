@@ -1,8 +1,10 @@
 """Windows lets nobody change a file that a spreadsheet has open. That must not stop hours of work."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from ...engine.errors import InputError
 
 
 @contextmanager
@@ -16,6 +18,15 @@ def unless_held(path: Path, stale: set[Path]) -> Iterator[None]:
         stale.add(path)
     else:
         stale.discard(path)
+
+
+def refuse_if_held(path: Path) -> None:
+    """Before writing files that belong together."""
+    stale = set[Path]()
+    with unless_held(path, stale), suppress(FileNotFoundError):
+        path.open("r+b").close()
+    if stale:
+        raise InputError(stale_note(path, "run this again"))
 
 
 def stale_note(path: Path, remedy: str) -> str:

@@ -141,9 +141,9 @@ class Limit(NamedTuple):
 ANY_TABLE = Limit()
 
 
-def read_table(path: Path, only_start: bool = False, limit: Limit = ANY_TABLE) -> Table:
+def read_table(path: Path, only_start: bool = False) -> Table:
     """A table of text, or a workbook's one sheet."""
-    table = table_in(path, *table_text(path, limit), only_start, limit)
+    table = table_in(path, *table_text(path, ANY_TABLE), only_start, ANY_TABLE)
     if table.doubt:
         raise InputError(table.doubt)
     return table

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ...engine.assessment import Assessed, assess
 from ...engine.errors import InputError
 from ...engine.explanation.vocabulary import Entry, vocabulary
 from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.language import Language
 from ...engine.linear.language import Linear
-from ...engine.population import Population
 from ...engine.problems.problem import Output
 from ...engine.push.instructions import PLAIN_ROWS, ROW_MASK
 from ...engine.push.language import Push
 from ...engine.push.literals import STRING
-from ...engine.variation.simplification import Assessed, assess
 from ..formats.files import read_text, write_text
 from ..formats.program_files import parse_span, program_spans
 from ..records.places import home, new_folder
@@ -58,11 +57,11 @@ class Trial:
 
     @classmethod
     def of(cls, scenario: Scenario, program: Ints) -> Trial:
-        evaluator, cases = scenario.evaluator, scenario.problem.all_cases
-        errors = evaluator.errors(Population.of([program]), cases)[0]
-        return cls(
-            assess(evaluator, program), evaluator.outputs(program, cases), errors, scenario.problem.passes(errors)
+        form, outputs = (
+            assess(scenario.evaluator, program),
+            scenario.evaluator.outputs(program, scenario.problem.all_cases),
         )
+        return cls(form, outputs, form.errors, scenario.problem.passes(form.errors))
 
 
 def stays_plain(scenario: Scenario, *programs: Ints) -> bool:

@@ -129,7 +129,7 @@ def _curve(evaluator: Evaluator, program: Ints, inputs: Floats) -> tuple[Floats,
 
 
 def _confusion(problem: Problem, outputs: Sequence[Output]) -> Confusion:
-    values = (False, True) if problem.kind == "boolean" else problem.labels
+    values = problem.choices
     places: dict[object, int] = {value: place for place, value in enumerate(values)}
     predictions = np.array([places.get(output, len(values)) for output in outputs])
     cells, shape = problem.numeric_answers.astype(np.int64) * (len(values) + 1) + predictions, (len(values), -1)

@@ -41,3 +41,8 @@ def chance(share: float, decimals: int) -> str:
     if share * 100 < least / 2:
         return f"<{least:g}%"
     return f">{100 - least:g}%" if 100 - least / 2 <= share * 100 < 100 - 1e-9 else f"{share:.{decimals}%}"
+
+
+def counted(count: int, noun: str) -> str:
+    """The noun may be given in either number."""
+    return f"{count:,} {noun.removesuffix('s')}{'s' * (count != 1)}"

@@ -100,7 +100,7 @@ def inspect(
             size = scenario.language.size(program[removed_at > number])
         sizes.append(size)
     outputs, simplified = (evaluator.outputs(form, cases) for form in (program, result.simplified.program))
-    errors = evaluator.errors(Population.of([program]), cases)[0]
+    errors = result.original.errors
     behaviour = outputs, simplified, errors, problem.passes(errors)
     fit = fit_of(evaluator, program) if problem.is_fitted else None
     explanations = scenario.explain(program), scenario.explain(result.simplified.program)

@@ -13,6 +13,7 @@ from ...engine.kernels.arrays import Floats, Ints, Mask
 from ...engine.measures.specialists import find_specialists
 from ..runs.run import Frame, Run
 from ..runs.summary import all_errors
+from .numbers import counted
 
 
 class Tally(NamedTuple):
@@ -102,10 +103,6 @@ class Absence(NamedTuple):
             f"by {count:,}, over {rare_share * 100:.3g}% of the programs; {parents:,} of them got a child."
         )
         return cls("no case is rare", reason, programs, columns)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 class Child(NamedTuple):

@@ -16,6 +16,7 @@ from ...engine.errors import InputError, excerpt, unknown
 from ...engine.generation import STREAM_VERSION
 from .. import library
 from ..arguments import assigned, flattened
+from ..cases.sources import anchored
 from ..formats.files import read_text, read_toml, within
 from ..formats.matrices import EXAMPLE, Matrix
 from ..idle import refuse_idle
@@ -269,7 +270,9 @@ def _scenario(run: LessonRun, lesson: Path, overrides: Mapping[str, Any]) -> Sce
     if run.scenario is None:
         return resolve(assigned({}, run.set), overrides, lesson.stem, lesson.parent, live=True)
     source = library.scenario_beside(lesson.parent, run.scenario)
-    return load_among_others(source, flattened(run.set) | dict(overrides), live=True)
+    return load_among_others(
+        source, flattened(anchored(assigned({}, run.set), lesson.parent)) | dict(overrides), live=True
+    )
 
 
 def lesson_text(source: str | Path) -> str:

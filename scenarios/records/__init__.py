@@ -1,1 +1,1 @@
-"""Run folders: writing them, reading them, and checking them."""
+"""The folders of runs and studies: writing them, reading them, and checking them."""

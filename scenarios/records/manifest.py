@@ -55,7 +55,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     ):
         raise InputError(f"{path}: the file is damaged, or is not that of a Lexiscope run")
     if _has(manifest, {"simplified": dict}) and "generalised" in manifest:
-        # A record that lacks this key had no tolerance and no threshold either.
+        # A record without `generalised_simplified` has no tolerance, so only an error of 0 is a pass.
         passed = None if manifest["generalised"] is None else manifest["simplified"].get("validation_error") == 0
         manifest.setdefault("generalised_simplified", passed)
         manifest.setdefault("task", "exact")
@@ -93,3 +93,11 @@ def checkpoint_numbers(folder: Path) -> list[int]:
 
 def rows_size(folder: Path) -> int:
     return (folder / ROWS).stat().st_size if (folder / ROWS).exists() else 0
+
+
+RECORD_FILES = (*map(case_file, SETS), INITIAL, SCENARIO, ROWS, MANIFEST)
+
+
+def half_written(folder: Path) -> list[Path]:
+    """What a kill may have left."""
+    return [*folder.glob(".*.part"), *folder.glob(f"{CHECKPOINTS}/.*.part")]

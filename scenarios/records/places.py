@@ -12,21 +12,20 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from ...engine.errors import InputError
-from ..cases.sources import SETS
 from ..verdicts import Verdict, recorded_verdict
 from .manifest import (
     CHECKPOINTS,
-    INITIAL,
     MANIFEST,
+    RECORD_FILES,
     ROWS,
-    SCENARIO,
-    case_file,
     checkpoint_numbers,
     checkpoint_path,
+    half_written,
     read_manifest,
 )
 
-STUDIES, STUDY_MANIFEST = Path("studies"), "study.json"
+RUNS, STUDIES, STUDY_MANIFEST = Path("runs"), Path("studies"), "study.json"
+_RECENT_RUNS, _RECENT_STUDIES = 20, 5
 
 
 def home() -> Path:
@@ -65,8 +64,7 @@ def delete_run(folder: Path) -> bool:
     try:
         with FileLock(folder / ".lock", timeout=0):
             files = [checkpoint_path(folder, number) for number in checkpoint_numbers(folder)]
-            files += [*folder.glob(".*.part"), *folder.glob(f"{CHECKPOINTS}/.*.part")]
-            files += [folder / name for name in (*map(case_file, SETS), INITIAL, SCENARIO, ROWS, MANIFEST)]
+            files += [*half_written(folder), *(folder / name for name in RECORD_FILES)]
             for path in files:
                 path.unlink(missing_ok=True)
     except Timeout:
@@ -78,12 +76,12 @@ def delete_run(folder: Path) -> bool:
     return not folder.exists()
 
 
-def recent_studies(most: int = 5) -> list[tuple[Path, datetime]]:
+def recent_studies() -> list[tuple[Path, datetime]]:
     """The newest study folders under the current one, and when each was last written."""
     with suppress(OSError):
         folders = [path.parent for path in STUDIES.absolute().glob(f"*/{STUDY_MANIFEST}")]
         dated = [(folder, datetime.fromtimestamp(folder.stat().st_mtime)) for folder in folders]
-        return sorted(dated, key=lambda it: it[1], reverse=True)[:most]
+        return sorted(dated, key=lambda it: it[1], reverse=True)[:_RECENT_STUDIES]
     return []
 
 
@@ -99,10 +97,10 @@ class RecentRun:
     when: datetime
 
 
-def recent_runs(most: int = 20) -> list[RecentRun]:
+def recent_runs() -> list[RecentRun]:
     """The newest records made in the app, or by `lexiscope run` in the current folder."""
     manifests = []
-    for parent in (app_runs_folder(), Path("runs").absolute()):
+    for parent in (app_runs_folder(), RUNS.absolute()):
         with suppress(OSError):
             manifests += [(path.stat().st_mtime, path.parent) for path in parent.glob(f"*/{MANIFEST}")]
     runs: list[RecentRun] = []
@@ -111,6 +109,6 @@ def recent_runs(most: int = 20) -> list[RecentRun]:
             it = read_manifest(folder)
             facts = it["title"], it["seed"], it.get("generation", 0), recorded_verdict(it), bool(it.get("stopped"))
             runs.append(RecentRun(folder, *facts, datetime.fromtimestamp(written)))
-        if len(runs) == most:
+        if len(runs) == _RECENT_RUNS:
             break
     return runs

@@ -11,9 +11,8 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from statistics import median
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field
@@ -24,13 +23,12 @@ from .. import plugins
 from ..formats.files import read_text, read_toml, within
 from ..formats.matrices import Matrix
 from ..formats.tables import read_table
+from ..recorded_plugins import present_names
 from ..schema.base import validate
 from ..schema.common import MeasuresSection
 from ..schema.study import Effort, SpecialistSettings
-from ..scores import SCORE_KEYS, recorded_scores, scores_text
-from .places import STUDY_MANIFEST
-from .places import is_study_folder as is_study_folder
-from .study_table import FLAGS, SCORES, row_of, run_cells
+from .places import STUDY_MANIFEST, is_study_folder
+from .study_table import row_of, run_cells
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
@@ -50,6 +48,9 @@ class StoredCondition(BaseModel):
     replicates: int = Field(ge=1)
     settings_hash: str
     plugins: dict[str, Annotated[dict[str, str], AfterValidator(_whole_plugin)]] = {}
+    problem: str | None = None
+    varied: dict[str, Any] | None = None
+    """Without these two, a finished run's row tells them."""
 
     def has_plugins_of(self, other: StoredCondition) -> bool:
         return not self.plugins_unlike(other)
@@ -218,7 +219,7 @@ class StudyRow(NamedTuple):
             raise InputError(f"{self.folder}: its runs used other random streams; Lexiscope {version} can repeat them")
         condition = self.values["condition"]
         with within(self.folder):
-            overrides: dict[str, Any] = {**plugins.present_names(self.manifest.conditions[condition].plugins)}
+            overrides: dict[str, Any] = {**present_names(self.manifest.conditions[condition].plugins)}
         overrides |= {"seed": self.values["seed"], "title": f"{condition}, replicate {self.values['replicate']}"[-200:]}
         # They never change a run, and a study turns off those that it does not need.
         overrides |= {f"measures.{key}": None for key in MeasuresSection.model_fields if key != "extra"}
@@ -270,52 +271,3 @@ def study_row(source: str | Path, overrides: Mapping[str, Any] | None = None) ->
         f"{folder}: this is a study of {len(rows):,} finished runs; "
         f"name one as {folder}@N, where N is its row in runs.csv (the first is 1) or its seed"
     )
-
-
-class Count(NamedTuple):
-    runs: int
-    solved: int | None
-    """None where nothing evolves."""
-    generalised: int | None
-    """The solutions that pass every held-out case. None where no case is held out."""
-    generalised_simplified: int | None
-    """The same for their simplified forms. None unless every solution was simplified."""
-    median_scores: dict[str, float] | None = None
-    """Of a regression or a classification, by column."""
-
-    def document(self) -> dict[str, Any]:
-        return {key: value for key, value in self._asdict().items() if value or key != "median_scores"}
-
-    def in_words(self, folder: Path, condition: str) -> str:
-        if scores := self.median_scores:
-            task = next(task for task, keys in SCORE_KEYS.items() if not scores.keys().isdisjoint(keys))
-            words = f"median {scores_text(task, *recorded_scores(task, scores))}, of {self.runs:,}"
-            return words + f"; {self.solved:,} fit exactly" * bool(self.solved)
-        if self.generalised is None:
-            return f"{self.solved:,} of {self.runs:,} solved"
-        words = f"{self.generalised:,} of {self.runs:,} generalise"
-        if solution_cases(folder, condition) == "validation":  # every solution passes them, also once simplified
-            return words
-        if self.generalised_simplified is not None:
-            words += f", and {self.generalised_simplified:,} once simplified"
-        return f"{words}; {self.solved:,} fit the training cases"
-
-
-def counts_of(rows: Sequence[Row]) -> dict[str, Count]:
-    grouped: dict[str, list[Row]] = {}
-    for row in rows:
-        grouped.setdefault(row["condition"], []).append(row)
-    return {name: _count(its) for name, its in grouped.items()}
-
-
-def _count(rows: Sequence[Row]) -> Count:
-    solved, generalised, simplified = (_passing(rows, flag) for flag in FLAGS)
-    scores = {name: [row[name] for row in rows if isinstance(row.get(name), int | float)] for name in SCORES}
-    medians = {name: median(values) for name, values in scores.items() if values}
-    return Count(len(rows), solved, generalised, simplified, medians or None)
-
-
-def _passing(rows: Sequence[Row], column: str) -> int | None:
-    solved = [row for row in rows if row.get("solved")]
-    is_known = any(column in row for row in rows) and all(column in row for row in solved)
-    return sum(bool(row[column]) for row in solved) if is_known else None

@@ -35,6 +35,7 @@ from .manifest import (
     case_file,
     checkpoint_numbers,
     checkpoint_path,
+    half_written,
     read_manifest,
     rows_size,
     settings_hash,
@@ -163,7 +164,7 @@ class RecordWriter:
         self._stored = checkpoint_numbers(self.folder)
         while self._stored and self._stored[-1] >= first:
             checkpoint_path(self.folder, self._stored.pop()).unlink()
-        for unfinished in (*self.folder.glob(".*.part"), *self.folder.glob(f"{CHECKPOINTS}/.*.part")):
+        for unfinished in half_written(self.folder):
             unfinished.unlink()
 
     def _checkpoint(self, frame: Frame) -> None:

@@ -52,8 +52,8 @@ class Listing:
     """Whether the page has it too."""
 
     @classmethod
-    def of(cls, name: str, caption: str, rows: list[dict[str, Any]], shown: bool = True) -> Listing:
-        return cls(name, caption, pd.DataFrame(rows), shown)
+    def of(cls, name: str, caption: str, rows: list[dict[str, Any]]) -> Listing:
+        return cls(name, caption, pd.DataFrame(rows))
 
 
 @dataclass(frozen=True, eq=False)

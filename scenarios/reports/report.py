@@ -10,6 +10,7 @@ import pandas as pd
 from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path, shell_word
 from ..formats.files import read_text, replacing, write_text
+from ..formats.held import refuse_if_held
 from ..formats.tables import as_text, csv_text
 from . import further
 from .groups import Validation, are_fitted, experiments, labelled
@@ -69,6 +70,8 @@ class Report:
         for name in files:
             if name not in earlier and (out / name).exists():
                 raise InputError(f"{out / name}: a report would overwrite this file; choose another folder with --out")
+        for name in earlier & files.keys():
+            refuse_if_held(out / name)
         out.mkdir(parents=True, exist_ok=True)
         for stale in earlier - set(files):
             if re.fullmatch(r"[\w.-]+\.(csv|svg|pdf|tex|md)", stale):

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ...engine.errors import InputError, excerpt
 from ..arguments import tidy_name
+from ..cases.numbers import BOOLEANS
 from ..formats.files import within
 from ..formats.headings import counts_from, is_unnamed
 from ..formats.tables import Table, as_text, read_table
@@ -39,9 +40,8 @@ NUMBERS = (*COUNTS, "rate", "pass_rate", "mean_size", "best_error", "seconds", *
 SPECIALIST_COLUMNS = ("population", "cases", "rate", "pass_rate", *SURVIVAL.values())
 _SCHEMES = {"standard": "all", "full": "all", "downsampled": "down-sampled"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "–", "—"}
-_TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar"], 1.0) | dict.fromkeys(
-    ["false", "f", "no", "n", "falsch", "faux", "falso", "onwaar"], 0.0
-)
+_BRIEF_TRUTHS = {"t": True, "yes": True, "y": True, "f": False, "no": False, "n": False}
+_TRUTHS = {word: float(truth) for word, truth in (BOOLEANS | _BRIEF_TRUTHS).items()}
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 """How a spreadsheet saves a long number."""
 _NEVER_NEGATIVE = (*COUNTS, "mrca_depth", "evolutionary_distinctiveness")

@@ -9,11 +9,11 @@ import pandas as pd
 from ...engine.errors import InputError
 from ..formats.files import within
 from ..formats.tables import Table
+from ..records.places import is_study_folder
 from ..records.study_folder import (
     Row,
     StudyManifest,
     in_order,
-    is_study_folder,
     read_manifest,
     read_rows,
     series_path,

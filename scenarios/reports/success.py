@@ -24,7 +24,7 @@ METHOD = (
     "Each condition is tested against its problem's control with Fisher's exact test. "
     f"Holm's correction is over the conditions of one problem, and the level is {LEVEL}."
 )
-CAPTION = "Lines are 95% Wilson intervals. * differs from the control, which is the first row."
+CAPTION = "Lines are 95% Wilson intervals. * differs from its problem's control."
 _PHASE_ENDS = (0.1, 0.3, 0.5, 1.0)
 
 

@@ -73,10 +73,16 @@ def front_program(run: Run, frame: Frame, size: int) -> Ints:
     return programs[size]
 
 
+def chosen_program(run: Run, frame: Frame, simplified: bool, size: int | None) -> Ints:
+    """The best so far, or the one of that size on the front."""
+    if size is None and frame is run.latest:  # the record may hold it, which spares scoring and simplifying
+        return run.scenario.language.parse(run.summary()["simplified" if simplified else "best"]["program"])
+    program = best_program(run.scenario, frame) if size is None else front_program(run, frame, size)
+    return run.scenario.simplify(program).simplified.program if simplified else program
+
+
 def exported_source(run: Run, frame: Frame, simplified: bool, size: int | None = None) -> str:
-    scenario = run.scenario
-    program = best_program(scenario, frame) if size is None else front_program(run, frame, size)
-    explanation = scenario.explain(scenario.simplify(program).simplified.program if simplified else program)
+    explanation = run.scenario.explain(chosen_program(run, frame, simplified, size))
     if explanation.source is None:
         advice = "" if simplified else "; with --simplified, its simplified form is tried"
         which = "the best program" if size is None else f"the program of size {size}"

@@ -9,8 +9,7 @@ from ..formats.program_files import read_programs
 from ..loading import load
 from ..records.places import is_run_folder
 from ..scenario import Scenario
-from .exports import front_program, to_export
-from .summary import summarise
+from .exports import chosen_program, to_export
 from .timeline import Progress, read_record
 
 
@@ -22,14 +21,8 @@ def result_of(
     With `size`, the program is the one of that size on the front.
     """
     run, frame = to_export(source, None, progress=progress)
-    if size is not None:
-        program = front_program(run, frame, size)
-        program = run.scenario.simplify(program).simplified.program if simplified else program
-        return run.scenario, program, frame.stopped is not None
-    summary = run.summary() if frame is run.latest else summarise(run.scenario, frame)
     with within(source):
-        program = run.scenario.language.parse(summary["simplified" if simplified else "best"]["program"])
-    return run.scenario, program, frame.stopped is not None
+        return run.scenario, chosen_program(run, frame, simplified, size), frame.stopped is not None
 
 
 def program_in(path: Path, source: Path) -> tuple[Scenario, Ints]:

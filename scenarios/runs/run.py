@@ -8,12 +8,12 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from ...engine.assessment import assess
 from ...engine.errors import InputError, excerpt
 from ...engine.generation import Generation
 from ...engine.measures.extra import ExtraMeasures, plain_name
 from ...engine.measures.monitor import Frame, Monitor
 from ...engine.selection.traces import Trace, trace
-from ...engine.variation.simplification import assess
 from ...engine.written import with_written
 from ..arguments import as_overrides, as_path, as_texts, as_whole, flattened
 from ..idle import refuse_idle

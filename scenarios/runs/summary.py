@@ -4,12 +4,12 @@ import math
 from functools import lru_cache
 from typing import Any
 
+from ...engine.assessment import Assessed, assess
 from ...engine.evaluation import totals
 from ...engine.fitting.front import Front
 from ...engine.generation import Evaluations, Generation
 from ...engine.kernels.arrays import Floats, Ints
 from ...engine.measures.monitor import Frame
-from ...engine.variation.simplification import Assessed, assess
 from ...engine.variation.tuning import tuned_front
 from ..scenario import Scenario
 from ..scores import SCORE_KEYS

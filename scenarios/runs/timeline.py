@@ -9,9 +9,9 @@ from typing import Any
 from ...engine.errors import InputError
 from ...engine.generation import STREAM_VERSION
 from ...engine.measures.monitor import Frame, Monitor
-from .. import plugins
 from ..formats.files import within
 from ..loading import changed, load
+from ..recorded_plugins import standing_in, unrecorded
 from ..records.checkpoints import read_checkpoint
 from ..records.manifest import (
     MANIFEST,
@@ -55,8 +55,8 @@ def read_record(folder: Path, overrides: dict[str, Any] | None = None) -> Record
     for key in overrides or ():
         if key not in RESUMABLE_KEYS:
             raise InputError(f"{key}: a recorded run can change only {', '.join(RESUMABLE_KEYS)}; fork it in the app")
-    with plugins.standing_in(manifest["plugins"]) as obstacle:
-        scenario = load(folder / SCENARIO, plugins.unrecorded(manifest["plugins"]))
+    with standing_in(manifest["plugins"]) as obstacle:
+        scenario = load(folder / SCENARIO, unrecorded(manifest["plugins"]))
         scenario.name = folder.resolve().name
         if programs := manifest.get("fork", {}).get("programs"):
             with within(folder / MANIFEST):

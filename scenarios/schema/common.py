@@ -101,7 +101,7 @@ class ProblemSection(Extensible):
         None, gt=0, le=1e13, description="The difference given to a run with no output. By default 10⁶ or more."
     )
     tolerance: Number | None = Field(None, ge=0, le=1e300, description="The largest error that counts as a pass.")
-    case_seed: Whole | Literal["run"] | None = Field(
+    case_seed: Annotated[Whole, Field(ge=0, lt=2**63)] | Literal["run"] | None = Field(
         None, description='A number fixes the cases that are drawn or split; "run" takes each run\'s own seed.'
     )
 
@@ -187,6 +187,9 @@ class VariationSection(Extensible):
         if len(functions := self.functions()) > (most := 128 - FIRST_OWN_ORIGIN):
             raise InputError(f"variation: at most {most} operators of your own can have a weight")
         return {own_operator(it, place, language): dict(self)[it.name] for place, it in enumerate(functions)}
+
+
+NO_MEASURES = {"measures.every": 0} | {f"measures.{name}": False for name in ("specialists", "diversity", "phylogeny")}
 
 
 class MeasuresSection(Extensible):

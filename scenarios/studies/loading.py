@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.errors import InputError, excerpt, unknown
-from .. import library, plugins
+from .. import library
 from ..arguments import as_overrides, as_path, assigned, flattened, tidy_name
 from ..cases.sources import SETS, anchored, is_case_file
-from ..formats.files import read_toml, within
+from ..formats.files import read_toml, stem_of, within
 from ..idle import Cause, check_effect, why_idle
 from ..kinds import is_study
 from ..loading import changed, load, load_among_others
-from ..records.places import STUDIES
-from ..records.study_folder import is_study_folder, read_manifest, read_rows, settings_path
+from ..recorded_plugins import present_names
+from ..records.places import STUDIES, is_study_folder
+from ..records.study_folder import read_manifest, read_rows, settings_path
 from ..records.study_table import COLUMNS
 from ..schema.base import validate
 from ..schema.common import MAX_GENERATIONS, Settings
@@ -124,7 +125,7 @@ def _read(source: str | Path) -> tuple[str, Path, dict[str, Any]]:
     document = {} if is_case_file(path) else read_toml(path)
     if is_case_file(path) or ("problem" in document and not is_study(document)):
         document = {"scenario": path.name}
-    return path.name.partition(".")[0] or "study", path.parent, document
+    return stem_of(path) or "study", path.parent, document
 
 
 def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Path) -> Trial:
@@ -156,7 +157,7 @@ def _trial(file: StudyFile, cell: Cell, overrides: Mapping[str, Any], folder: Pa
     for key, budget in budgets.items():
         if budget and budget < cost:
             raise InputError(f"{key}: {budget:,} is too few for one generation, which takes {cost:,}")
-    return EvolutionTrial(scenario)
+    return EvolutionTrial(scenario, problem_name(scenario))
 
 
 def _is_key(column: str) -> bool:
@@ -176,11 +177,11 @@ def _stored_study(folder: Path, overrides: Mapping[str, Any], picks: Sequence[st
         row, path = rows.get(name, {}), settings_path(folder, name, manifest.kind)
         with within(folder):
             trial: Trial = (
-                EvolutionTrial(load(path, plugins.present_names(stored.plugins)), row.get("problem"))
+                EvolutionTrial(load(path, present_names(stored.plugins)), stored.problem or row.get("problem"))
                 if manifest.kind == "evolution"
                 else validate(SpecialistTrial, read_toml(path))
             )
         varied = {key: value for key, value in row.items() if key not in COLUMNS[manifest.kind] and _is_key(key)}
-        conditions.append(Condition(name, stored.position, wanted or stored.replicates, varied, trial))
+        conditions.append(Condition(name, stored.position, wanted or stored.replicates, stored.varied or varied, trial))
     shared = {key: getattr(manifest, key) for key in ("title", "description", "experiment", "kind", "seed", "effort")}
     return Study(folder.resolve().name, conditions=tuple(conditions), **shared)

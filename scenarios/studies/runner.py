@@ -12,6 +12,7 @@ from ...engine.errors import InputError, excerpt
 from ..arguments import PathName, as_path
 from ..loading import load
 from ..records.study_folder import Row, StudyRow, in_order
+from ..schema.common import NO_MEASURES
 from ..schema.study import cheapest_count
 from .pools import Submit
 from .replicates import EvolutionTrial, Outcome, ReplicateJob, pack
@@ -20,7 +21,6 @@ from .writer import StudyWriter, writing
 
 _MOST_SUBMITTED = 2000
 _TABLE_SECONDS = 10
-_UNMEASURED = {"every": 0, "specialists": False, "diversity": False, "phylogeny": False}
 
 
 class Failure(NamedTuple):
@@ -228,4 +228,4 @@ def _runs_to_repeat(writer: StudyWriter, growing: Collection[str]) -> list[Study
 
 def _repeating(row: StudyRow) -> ReplicateJob:
     path, overrides = row.scenario()
-    return ReplicateJob(pack(EvolutionTrial(load(path, overrides | {"measures": _UNMEASURED}))), row.values["seed"])
+    return ReplicateJob(pack(EvolutionTrial(load(path, overrides | NO_MEASURES))), row.values["seed"])

@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..records.study_folder import Row, counts_of
+from ..records.study_folder import Row
 from ..records.study_table import SURVIVAL
 from ..scores import SCORE_KEYS, SCORE_NAMES
+from .counts import counts_of
 from .replicates import EvolutionTrial
 from .study import Condition, Study
 

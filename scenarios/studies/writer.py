@@ -18,8 +18,10 @@ from ..formats.files import read_toml, replacing
 from ..formats.held import unless_held
 from ..formats.tables import csv_text
 from ..loading import load
-from ..plugins import KEYS, standing_in, unrecorded
+from ..plugins import KEYS
+from ..recorded_plugins import standing_in, unrecorded
 from ..records import study_folder
+from ..records.places import is_study_folder
 from ..records.study_folder import JOURNAL, MANIFEST, TABLE, Row, StoredCondition, StudyManifest, settings_path
 from ..records.study_table import runs_cells
 from .replicates import EvolutionTrial
@@ -42,7 +44,7 @@ class StudyWriter:
         self._stored = {condition.name: condition.trial.stored() for condition in study.conditions}
         documents = {name: settings for name, (settings, _) in self._stored.items()}
         self.manifest = _manifest(study, documents)
-        earlier = study_folder.read_manifest(folder) if study_folder.is_study_folder(folder) else None
+        earlier = study_folder.read_manifest(folder) if is_study_folder(folder) else None
         self.rows = study_folder.read_rows(folder, earlier or self.manifest)
         if earlier:
             self._extend(earlier)
@@ -160,7 +162,7 @@ def rows_so_far(study: Study, folder: Path) -> dict[tuple[str, int], Row]:
 
 
 def _refuse_other_work(folder: Path) -> None:
-    if not study_folder.is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
+    if not is_study_folder(folder) and any((folder / name).exists() for name in _SIGNS_OF_OTHER_WORK):
         raise InputError(f"{folder}: this folder already holds other results; choose another with --out")
 
 
@@ -171,6 +173,8 @@ def _manifest(study: Study, settings: dict[str, dict[str, Any]]) -> StudyManifes
             replicates=condition.replicates,
             settings_hash=_hash(settings[condition.name]),
             plugins=condition.trial.plugins(),
+            problem=getattr(condition.trial, "problem", None),
+            varied=condition.varied,
         )
         for condition in study.conditions
     }

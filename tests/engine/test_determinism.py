@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from lexiscope.engine.functions import Function
 from lexiscope.engine.generation import STREAM_VERSION
 from lexiscope.engine.kernels import threads as workers
 from lexiscope.scenarios import load
@@ -53,7 +54,8 @@ def test_a_step_needs_only_its_state(name, overrides):
 def test_a_users_sampling_is_not_called_ahead():
     scenario, _ = short_run("change-simp-1", {})
     called = []
-    sampling = replace(scenario.sampling, function=lambda generation, *_: called.append(generation) or [0, 1])
+    own = Function.of(lambda generation, *_: called.append(generation) or [0, 1], "sampling.scheme", 4, "own")
+    sampling = replace(scenario.sampling, function=own)
     evolution = replace(scenario.evolution(threads=2), sampling=sampling)
     evolution.following(evolution.following(None))
     assert called == [0, 1]

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lexiscope.engine.evaluation import find_solution
+from lexiscope.engine.assessment import assess
 from lexiscope.engine.problems.problem import Cases
-from lexiscope.engine.variation.simplification import assess
+from lexiscope.engine.solutions import find_solution
 from lexiscope.scenarios import Scenario, load
 from tests.engine.helpers import parsed
 

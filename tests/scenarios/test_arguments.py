@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError, Run, load
@@ -27,6 +28,7 @@ def test_a_seed_may_come_from_numpy():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
+        (lambda: load("psb1-median", {"problem.case_seed": -1}), "problem.case_seed"),
         (lambda: Run("median-cohort"), r"Run\(load"),
         (lambda: Run(load("median-cohort"), out=3), "out: should be a path"),
         (lambda: Run(load("median-cohort")).frame_at("4"), "generation: should be an integer"),
@@ -60,3 +62,10 @@ def test_a_bad_argument_is_named(call, message):
 )
 def test_a_printed_word_suits_the_shell(value, posix, windows):
     assert (shell_word(value, "posix"), shell_word(value, "nt")) == (posix, windows)
+
+
+def test_a_records_scenario_matches_a_frames_columns_by_their_first_names(tmp_path):
+    cases = pd.DataFrame({"a": [5, 7], "b": [1, 2], "out": [4, 5]})
+    Run(load(cases, {"population": 2, "stop.generations": 0}), tmp_path / "run").finish()
+    scenario = Run.open(tmp_path / "run").scenario
+    assert scenario.evaluate("(in1 in2 integer_sub)", cases[["b", "a", "out"]]).errors == [[0, 0]]

@@ -65,3 +65,10 @@ def test_work_that_is_late_or_cancelled_is_left_behind():
     for seconds, cancelled in [(0.01, False), (60, True)]:
         with pytest.raises(TimeoutError):
             in_time(lambda: time.sleep(1), seconds, cancelled.__bool__)
+
+
+def test_a_column_may_be_named_range():
+    scenario = load([{"range": n, "y": 10 * n} for n in range(5)])
+    scope = {}
+    exec(scenario.explain("(0 10 exec_do*times (in1 integer_max in1 integer_add))").source, scope)
+    assert scope["solve"](3) == 33

@@ -8,6 +8,7 @@ import pytest
 
 from lexiscope.scenarios import Run, load, plugins, selection_method
 from lexiscope.scenarios.hashing import content_hash
+from lexiscope.scenarios.recorded_plugins import in_use
 
 SHORT = {"population": 20, "stop.generations": 2}
 FILES = {
@@ -63,7 +64,7 @@ def written(folder, old="", new=""):
 
 def hash_of(path):
     plugins.load_plugin(path)
-    return plugins.in_use({"selection.method": "mine"})["selection.method"]["content_hash"]
+    return in_use({"selection.method": "mine"})["selection.method"]["content_hash"]
 
 
 @pytest.mark.parametrize("number", range(11, 24))

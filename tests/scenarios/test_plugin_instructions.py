@@ -10,7 +10,7 @@ import pytest
 
 from lexiscope.engine import push
 from lexiscope.engine.explanation.vocabulary import vocabulary
-from lexiscope.engine.kernels.jit import watch_compiling
+from lexiscope.engine.kernels.progress import watch_compiling
 from lexiscope.engine.user_instructions import DEFINED
 from lexiscope.scenarios import InputError, Run, instruction, load, plugins
 from lexiscope.scenarios.runs.replay import replay

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from lexiscope.scenarios import InputError, Run, load, plugins, sampling_scheme, selection_method
+from lexiscope.scenarios.loading import notes_on
 from tests.engine.helpers import short_run, texts_of
 
 SHORT = {"population": 20, "stop.generations": 3}
@@ -164,3 +165,20 @@ def test_an_own_version_of_a_recent_method_stands_in_place_of_ours(tmp_path):
         group = run.advance().generation.groups[0]
     assert not group.selected.any() and group.cases.tolist() == [3, 4]
     assert {plugin["name"] for plugin in run.scenario.plugins.values()} == {"dalex", "individual"}
+
+
+def test_an_error_too_large_for_a_float_is_infinite():
+    scenario = load("change-no-simp", {"problem.error": lambda output, expected: 10**400})
+    assert scenario.evaluate("(1)").total_errors == [np.inf]
+
+
+def test_rows_of_unequal_lengths_are_refused():
+    scenario = load("change-no-simp", {"population": 4, "selection.method": lambda errors, count, rng: [[0, 1], [2]]})
+    with pytest.raises(InputError, match="one flat list"):
+        next(scenario.run())
+
+
+def test_instructions_that_leave_only_closes_are_pointed_out():
+    assert notes_on(load("median-standard", {"program.language": "push"})) == []
+    (note,) = notes_on(load("median-standard", {"program.language": "push", "program.instructions": ["exec"]}))
+    assert "`close`" in note

@@ -13,9 +13,9 @@ from scipy.stats import ks_2samp
 from lexiscope.engine.problems import RECIPES
 from lexiscope.engine.problems.draws import CaseRng
 from lexiscope.scenarios import library, load
-from lexiscope.scenarios.records.study_folder import counts_of
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.summary import summary_text
+from lexiscope.scenarios.studies.counts import counts_of
 from tests.scenarios.studies.helpers import rows_of, run_here
 
 NAMES = {name[5:]: name for name in RECIPES if name.startswith("psb")}

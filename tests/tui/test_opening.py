@@ -9,6 +9,7 @@ import pytest
 
 from lexiscope.scenarios import InputError, Run, library, load
 from lexiscope.tui.app import app_for
+from lexiscope.tui.dialogs.fields import FormField
 
 from .conftest import LINEAR, PUSH, drive, press, screen_text, settle
 
@@ -141,3 +142,8 @@ def test_a_failed_write_names_the_record_and_how_to_go_on(monkeypatch):
 
     session = drive(script, *PUSH)
     assert "No space left on device" in session.failure and f"lexiscope resume {session.run.out}" in session.failure
+
+
+def test_a_field_takes_a_path_as_windows_copies_it_and_an_empty_one_is_the_default():
+    assert FormField("program.initial", "", None, ()).parse(r'"C:\temp\new.txt"') == r"C:\temp\new.txt"
+    assert FormField("program.initial", "", "old.txt", ()).parse(" ") is None

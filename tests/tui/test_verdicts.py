@@ -6,7 +6,7 @@ from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.lessons.figures import Reading
 from lexiscope.scenarios.records.places import app_runs_folder, recent_runs
 from lexiscope.tui.commands.interruption import Interruption
-from lexiscope.tui.commands.running import _say_result
+from lexiscope.tui.commands.result import say_result
 
 from .conftest import drive, screen_text
 from .inspecting.helpers import ABSOLUTE_VALUE, absolute_value, after, found_with, words
@@ -46,7 +46,7 @@ def test_every_summary_has_the_verdict(solved_by, capsys, program, validated, la
     drive(script, source, overrides)
     assert {run.verdict.label for run in recent_runs()} == {label}
     run = Run(load(source, overrides))
-    _say_result(run.finish(), run.scenario, Interruption(1), False)
+    say_result(run.finish(), run.scenario, Interruption(1), False)
     assert capsys.readouterr().out.lower().startswith(label[2:])
     assert Reading(run, run.latest)["outcome"] == f"found {found} in generation 0"
 
@@ -57,7 +57,7 @@ def test_a_simplified_form_that_fails_validation_is_pointed_out(solved_by, capsy
 
     drive(script, *solved_by(ABSOLUTE_VALUE))
     run = Run(load(*solved_by(ABSOLUTE_VALUE)))
-    _say_result(run.finish(), run.scenario, Interruption(1), False)
+    say_result(run.finish(), run.scenario, Interruption(1), False)
     assert "simplified form fails validation" in capsys.readouterr().out.splitlines()[0]
 
 

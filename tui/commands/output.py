@@ -56,7 +56,7 @@ def complain(text: str) -> None:
 @contextmanager
 def compile_progress() -> Iterator[None]:
     """Report kernels as they compile."""
-    from ...engine.kernels.jit import watch_compiling
+    from ...engine.kernels.progress import watch_compiling
 
     last, shown = 0.0, ""
 

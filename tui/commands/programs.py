@@ -1,16 +1,21 @@
 """`eval`, `simplify` and `explain`: commands on a file of programs."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...engine.errors import InputError
 from ...scenarios.inspection.numbers import figure
-from ...scenarios.scores import recorded_scores, scores_text
-from ..text import case_answer, case_inputs, shown_output, single_line
+from ...scenarios.scores import recorded_text, scores_text
+from ..text import case_answer, case_inputs, no_source, shown_output, single_line
 from .options import Assignments, Json, Plugins, ScenarioOption, Seed, Size, scenario_from
 from .output import compile_progress, counting, note, say, say_json
+
+if TYPE_CHECKING:
+    from ...engine.kernels.arrays import Ints
+    from ...scenarios.scenario import Scenario
 
 ProgramFile = Annotated[Path, typer.Argument(metavar="FILE", help="Programs, with a blank line between them.")]
 _FAILURES_SHOWN = 5
@@ -28,15 +33,14 @@ def evaluate(
     """Run the programs in FILE on a scenario's training cases."""
     import numpy as np
 
-    from ...engine.variation.simplification import assess
     from ...scenarios.formats.program_files import read_programs
-    from ...scenarios.runs.summary import finite, scores
+    from ...scenarios.runs.summary import finite
 
     scenario = scenario_from(source, seed, assignments)
     programs = read_programs(file, scenario.language)
     with compile_progress():
         results, problem = scenario.evaluate(programs), scenario.problem
-        fits = [scores(assess(scenario.evaluator, it), problem.task) if problem.is_fitted else {} for it in programs]
+        fits = _fits(scenario, programs)
     rows = list(zip(results.sizes, results.outputs, results.errors, results.total_errors, fits, strict=True))
     if json:
         say_json(
@@ -49,7 +53,7 @@ def evaluate(
     for number, (size, outputs, errors, total, fit) in enumerate(rows, 1):
         failed = np.flatnonzero(~problem.passes(np.array(errors, float))).tolist()
         passes = f"passes {len(outputs) - len(failed)} of {len(outputs)} cases"
-        standing = scores_text(problem.task, *recorded_scores(problem.task, fit)) if fit else passes
+        standing = recorded_text(problem.task, fit) if fit else passes
         say(f"Program {number}: size {size}, total error {figure(total)}, {standing}")
         if problem.task == "regression":  # nearly every case is a little off, so the worst say most
             failed.sort(key=errors.__getitem__, reverse=True)
@@ -123,10 +127,8 @@ def explain(
     json: Json = False,
 ) -> None:
     """Show what a run's best program, or each in FILE, computes: as a formula and Python source, or as a listing."""
-    from ...engine.variation.simplification import assess
     from ...scenarios.formats.program_files import read_programs
     from ...scenarios.runs.results import result_of
-    from ...scenarios.runs.summary import scores
 
     with compile_progress():
         if source is not None:
@@ -144,13 +146,13 @@ def explain(
             programs = [program]
         language, problem = scenario.language, scenario.problem
         explanations = [scenario.explain(program) for program in programs]
-        fits = [scores(assess(scenario.evaluator, it), problem.task) if problem.is_fitted else {} for it in programs]
+        fits = _fits(scenario, programs)
         if json:
             return say_json([it.document() | fit for it, fit in zip(explanations, fits, strict=True)])
         for number, (it, fit) in enumerate(zip(explanations, fits, strict=True), 1):
             facts = [f"Program {number}: size {language.size(it.program):,}, of which {len(it.idle):,} idle."]
-            facts += [f"Scores: {scores_text(problem.task, *recorded_scores(problem.task, fit))}."] if fit else []
-            facts += [f"Checked on {it.checked:,} inputs." if it.source else f"No source: {it.reason}."]
+            facts += [f"Scores: {recorded_text(problem.task, fit)}."] if fit else []
+            facts += [f"Checked on {it.checked:,} inputs." if it.source else no_source(it.reason)]
             facts += filter(None, [it.warning])
             facts += [f"Formula: {it.formula_text}", f"LaTeX: {it.latex}"] if it.latex else []
             say(
@@ -159,3 +161,12 @@ def explain(
                 + (it.source or it.listing).rstrip()
             )
     return None
+
+
+def _fits(scenario: Scenario, programs: Sequence[Ints]) -> list[dict[str, Any]]:
+    """Each one's scores, if the problem is a regression or a classification."""
+    from ...engine.assessment import assess
+    from ...scenarios.runs.summary import scores
+
+    problem = scenario.problem
+    return [scores(assess(scenario.evaluator, it), problem.task) if problem.is_fitted else {} for it in programs]

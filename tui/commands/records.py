@@ -55,8 +55,8 @@ def export(
 ) -> None:
     """Write parts of one generation of a recorded run."""
     from ...scenarios.records import study_folder as study
-    from ...scenarios.records.manifest import MANIFEST, ROWS, SCENARIO
-    from ...scenarios.records.places import is_run_folder
+    from ...scenarios.records.manifest import RECORD_FILES
+    from ...scenarios.records.places import is_run_folder, is_study_folder
     from ...scenarios.runs import exports, taxa
 
     wanted = {"programs": programs, "errors": errors, "phylogeny": phylogeny, "front": front, "source": python}
@@ -70,9 +70,10 @@ def export(
     if size is not None and not python:
         raise InputError("--size goes only with --source FILE")
     for path in files.values():
-        if (path.name in (MANIFEST, ROWS, SCENARIO) or path.match("run-*.jsonl")) and is_run_folder(path.parent):
+        name = path.name.casefold()  # as Windows and macOS compare them
+        if name in RECORD_FILES and is_run_folder(path.parent):
             raise InputError(f"{path}: this file is part of a run's record; choose another name")
-        if path.name in (study.MANIFEST, study.JOURNAL, study.TABLE) and study.is_study_folder(path.parent):
+        if name in (study.MANIFEST, study.JOURNAL, study.TABLE) and is_study_folder(path.parent):
             raise InputError(f"{path}: this file is part of a study; choose another name")
     with compile_progress(), counting("rebuilding generation") as progress:
         run, frame = exports.to_export(source, generation, threads, progress)

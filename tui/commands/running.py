@@ -1,18 +1,15 @@
 """`run` and `resume`: a scenario to its end, without the app."""
 
 import time
-from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...scenarios.arguments import shell_word
-from ...scenarios.inspection.numbers import compact, figure
-from ...scenarios.scores import NEARLY, SCORE_NAMES, nearly_best, recorded_scores, score_text, scores_text
-from ...scenarios.verdicts import SIMPLIFIED_FAILS, recorded_verdict
-from ..text import explain, single_line
+from ...scenarios.inspection.numbers import figure
+from ...scenarios.scores import SCORE_NAMES, score_text
+from ..text import single_line
 from .interruption import Interruption, deferred_signals
 from .options import (
     Assignments,
@@ -25,15 +22,11 @@ from .options import (
     overrides_from,
     scenario_from,
 )
-from .output import compile_progress, note, progress, say, say_json, writing_to
+from .output import compile_progress, note, progress, writing_to
+from .result import say_result
 
 if TYPE_CHECKING:
     from ...scenarios.runs.run import Frame, Run
-    from ...scenarios.scenario import Scenario
-
-_RUNS = Path("runs")
-_FRONT_ROWS = 8
-_SECONDS_FOR_SOURCE = 3
 
 
 def run(
@@ -47,7 +40,7 @@ def run(
 ) -> None:
     """Run a scenario without the app, and record the run."""
     from ...scenarios.loading import notes_on
-    from ...scenarios.records.places import new_folder
+    from ...scenarios.records.places import RUNS, new_folder
     from ...scenarios.runs.run import Run
 
     scenario = scenario_from(source, seed, assignments)
@@ -55,8 +48,8 @@ def run(
         note(single_line(line))
     with compile_progress(), deferred_signals() as interruption:
         run = Run(scenario, threads=threads)
-        with writing_to(out or _RUNS):
-            run.record_in(lambda: out or new_folder(_RUNS, f"{scenario.name}-seed-{scenario.settings.seed}"))
+        with writing_to(out or RUNS):
+            run.record_in(lambda: out or new_folder(RUNS, f"{scenario.name}-seed-{scenario.settings.seed}"))
         _finish(run, interruption, json)
 
 
@@ -101,7 +94,7 @@ def _finish(run: Run, interruption: Interruption, json: bool) -> None:
     if interruption.status:
         note(f"Interrupted after generation {summary['generation']}; {interruption.advice}")
     cases = {"cases": reading.document()} if (reading := run.scenario.reading) and not run.record else {}
-    _say_result(summary | cases, run.scenario, interruption, json)
+    say_result(summary | cases, run.scenario, interruption, json)
     raise typer.Exit(interruption.status)
 
 
@@ -114,104 +107,3 @@ def _status(frame: Frame, task: str) -> str:
     else:
         best = f"best on the sample {figure(figures['sample_best_error'])}"
     return f"generation {frame.generation.number}, {best}, mean size {figures['mean_size']:.0f}"
-
-
-def _say_result(summary: dict[str, Any], scenario: Scenario, interruption: Interruption, json: bool) -> None:
-    if json:
-        return say_json(summary)
-    counts, task = summary["evaluations"], summary["task"]
-    outcome = "Not solved; " if task == "exact" else ""
-    if task != "exact":
-        say(_headline(task, *recorded_scores(task, summary["best"])))
-    if verdict := recorded_verdict(summary):
-        spoilt = summary["generalised"] and not summary["generalised_simplified"]
-        say(f"{verdict.sentence} {SIMPLIFIED_FAILS}" if spoilt else verdict.sentence)
-        outcome = f"Found in generation {summary['solved_at']}; "
-    say(
-        f"{outcome}{summary['generation'] + 1:,} generations and "
-        f"{compact(counts['search'] + counts['simplification'])} evaluations with seed {summary['seed']}."
-    )
-    language, (*texts, source) = scenario.language, _explained(summary, scenario, interruption)
-    programs = {"Best program": summary["best"], "Simplified": summary["simplified"]}
-    if summary["best"]["program"] == summary["simplified"]["program"]:
-        programs, texts = {"Best program, which simplifying left as it is": summary["best"]}, [texts[0] or texts[1]]
-    for (title, program), text in zip(programs.items(), texts, strict=True):
-        unit = language.size_unit.removesuffix("s" * (program["size"] == 1))
-        facts = f"{program['size']} {unit}, total error {figure(program['total_error'])}"
-        if task != "exact":
-            facts = f"{program['size']} {unit}, {scores_text(task, *recorded_scores(task, program))}"
-        elif program["validation_error"] is not None:
-            facts += f", validation error {figure(program['validation_error'])}"
-        say(f"\n{title} ({facts})" + (f":\n{text}" if text else ""))
-    say(f"\n{source}")
-    if task != "exact":
-        _say_nearly_best(summary, scenario, interruption)
-        _say_front(summary["front"], nearly_best(summary["front"], summary["best"]), task, language.size_unit)
-    return say(f"\nFingerprint {summary['fingerprint']}, recorded in {summary['out']}")
-
-
-def _explained(summary: dict[str, Any], scenario: Scenario, interruption: Interruption) -> tuple[str, str, str]:
-    """What to print for the best program, for its simplified form, and as the source."""
-    from ...engine.explanation.listings import has_exact_form, readable
-    from ...scenarios.explaining import in_time, shown
-
-    best, simplified = (summary[form]["program"] for form in ("best", "simplified"))
-    has_tags = has_exact_form(scenario.language)
-    listing = [readable(scenario.language, simplified)]
-
-    def work() -> str:
-        listing[0] = (explanation := scenario.explain(simplified)).listing
-        it = shown(scenario.explain(best), explanation)
-        if it.source is None:
-            return "\n".join(filter(None, [f"No source: {it.reason}.", it.warning]))
-        listing[0] *= not has_tags
-        heading = f"The {'simplified form' if it.is_simplified else 'best program'} as Python"
-        lines = f"{heading} (checked on {it.checked:,} inputs):", it.source.rstrip(), it.warning and f"\n{it.warning}"
-        return "\n".join(filter(None, lines))
-
-    try:
-        source = in_time(work, _SECONDS_FOR_SOURCE, lambda: interruption.status)
-    except TimeoutError:
-        source = f"No source yet; to make it: lexiscope export {shell_word(summary['out'])} --source solve.py"
-    except Exception as error:  # the run is done and recorded, so its result must still be told
-        source = single_line(f"No source, as making it failed: {explain(error)}")
-    return "" if has_tags else best, listing[0], source
-
-
-def _say_nearly_best(summary: dict[str, Any], scenario: Scenario, interruption: Interruption) -> None:
-    from ...scenarios.explaining import in_time
-
-    task, out = summary["task"], shell_word(summary["out"])
-    if small := nearly_best(summary["front"], summary["best"]):
-        unit = scenario.language.size_unit
-        say(f"\nNearly as good ({small['size']} {unit}, {scores_text(task, *recorded_scores(task, small))})")
-        say(f"It is the smallest on the front whose training error is within {NEARLY:.0%} of the best's.")
-        with suppress(Exception):  # the command below says what went wrong, and the result must still be told
-            it = scenario.explain(small["program"])
-            if source := in_time(lambda: it.source, _SECONDS_FOR_SOURCE, lambda: interruption.status):
-                say(source.rstrip())
-    if task == "regression" or small:
-        size = f" --size {small['size']}" if small else ""
-        say(f"\n{'As a formula' if task == 'regression' else 'To see it again'}: lexiscope explain {out}{size}")
-
-
-def _headline(task: str, training: float | None, validation: float | None) -> str:
-    name, trained = SCORE_NAMES[task], score_text(task, training)
-    if validation is None:
-        return f"Training {name} {trained}. No rows were held out, so it may do worse on new ones."
-    return f"Held-out {name} {score_text(task, validation)}, training {name} {trained}."
-
-
-def _say_front(front: list[dict[str, Any]], small: Mapping[str, Any] | None, task: str, unit: str) -> None:
-    """Evenly spaced programs of it, with the smallest, the best and `small` among them."""
-    count, name = min(len(front), _FRONT_ROWS), SCORE_NAMES[task]
-    places = {place * (len(front) - 1) // max(count - 1, 1) for place in range(count)}
-    shown = [program for place, program in enumerate(front) if place in places or program is small]
-    some = f"{len(shown)} of its {len(front)} programs; " * (len(shown) < len(front))
-    say(f"\nThe front of error against size ({some}`export --front` writes it):")
-    rows = [(unit, "total error", f"training {name}", f"held-out {name}")]
-    for program in shown:
-        training, validation = (score_text(task, score) for score in recorded_scores(task, program))
-        rows.append((str(program["size"]), figure(program["total_error"]), training, validation))
-    for row in rows:
-        say("".join(cell.rjust(len(title) + 3) for cell, title in zip(row, rows[0], strict=True)))

@@ -77,7 +77,7 @@ def study(
 
 
 def _conclude(design: Study, state: Progress, out: Path, json: bool) -> None:
-    from ...scenarios.records.study_folder import counts_of
+    from ...scenarios.studies.counts import counts_of
 
     failures = sorted(state.failures)
     for failure in failures[:_FAILURES_SHOWN]:
@@ -131,11 +131,12 @@ def report(
     json: Json = False,
 ) -> None:
     """Make tables, tests and figures from a study folder or a table of runs."""
+    from ...scenarios.formats.files import stem_of
     from ...scenarios.reports.report import make_report
     from ...scenarios.reports.summary import summary_document, summary_text
 
     made, first = make_report(sources, control, against, by or (), labels or ()), sources[0]
-    out = out or (first / "report" if first.is_dir() else Path("reports", first.name.partition(".")[0]))
+    out = out or (first / "report" if first.is_dir() else Path("reports", stem_of(first)))
     with writing_to(out), counting("drawing figure") as drawing:
         page = made.write(out, not no_figures, drawing)
     if json:

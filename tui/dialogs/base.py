@@ -1,4 +1,4 @@
-"""The base of the boxes that open over a screen, and a menu."""
+"""The base of the boxes that open over a screen, and the general ones."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from ..text import printable, single_line
 from ..widgets.options import Options
@@ -83,3 +83,20 @@ class Menu[Answer](Dialog[Answer]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(self._options[event.option_index][0])
+
+
+class TextDialog(Dialog[str]):
+    def __init__(self, heading: str, advice: str, text: str, verb: str, pattern: str | None = None) -> None:
+        """`verb` says what enter does. Only what matches `pattern` can be typed."""
+        super().__init__()
+        self._heading, self._advice, self._verb = heading, advice, verb
+        self._input = Input(text, restrict=pattern, compact=True)
+
+    def compose(self) -> ComposeResult:
+        with VerticalGroup(classes="box dialog") as box:
+            box.border_title, box.border_subtitle = self._heading, f"enter {self._verb} · esc closes"
+            yield Static(self._advice)
+            yield self._input
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.answer(event.value.strip() or None)

@@ -108,7 +108,7 @@ class FileDialog[Opened](Dialog[tuple[Path, Opened]]):
         self._advice.set_class(is_failure, "-failure").update(printable(text))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        path = Path(self._tree.path) / typed_path(event.value.strip().strip("'\""))
+        path = Path(self._tree.path) / typed_path(event.value)
         if FileTree._safe_is_dir(path):
             self._show(path.resolve())
         else:

@@ -1,8 +1,6 @@
 """The Lab's questions: which file, which population, which method and which rate."""
 
 import asyncio
-import os
-from pathlib import Path
 
 import numpy as np
 from textual import work
@@ -14,7 +12,8 @@ from ...engine.errors import InputError
 from ...engine.selection.methods import VARIANTS, Method
 from ...engine.selection.probabilities.specialist import specialist_matrix
 from ...scenarios.formats.matrices import Matrix, read_matrix
-from ..text import printable
+from ...scenarios.inspection.numbers import counted
+from ..text import printable, typed_path
 from .base import Dialog, Menu
 
 LAB_METHODS = {
@@ -35,7 +34,7 @@ def method_menu() -> Menu[str]:
 
 def rate_menu() -> Menu[int]:
     """It answers with the divisor."""
-    return Menu("Sampling rate", [(d, f"{1 / d:.0%}", f"{d} cohort{'s' * (d > 1)}") for d in (1, 2, 3, 4, 5, 10, 20)])
+    return Menu("Sampling rate", [(d, f"{1 / d:.0%}", counted(d, "cohort")) for d in (1, 2, 3, 4, 5, 10, 20)])
 
 
 class _MatrixDialog(Dialog[Matrix]):
@@ -96,7 +95,7 @@ class OpenDialog(_MatrixDialog):
 
     @work(exclusive=True)
     async def on_input_submitted(self, event: Input.Submitted) -> None:
-        path = Path(os.path.expanduser(event.value.strip()))  # noqa: PTH111 - Path's own raises for an unknown user
+        path = typed_path(event.value)
         try:
             self.answer(await asyncio.to_thread(read_matrix, path))
         except InputError as error:

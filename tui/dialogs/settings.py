@@ -1,12 +1,9 @@
-"""The settings form, for a new run or a fork. Its fields are read from a scenario's models."""
+"""The settings form, for a new run or a fork."""
 
 import asyncio
-import json
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from pydantic import BaseModel
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,88 +14,21 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
 from ...engine.errors import InputError
-from ...scenarios.arguments import parse_value
 from ..text import printable
 from .base import Dialog
-from .key_words import TABLES, in_words
+from .fields import TABLES, FormField, fields_of, in_words
 
 if TYPE_CHECKING:
-    from ...engine.functions import Parameter
     from ...scenarios.scenario import Scenario
 
 _CHOICE_WORDS = {"true": "yes", "false": "no", "": "default"}
-_MOST_CHOICES_IF_UNSET = 8
 _LEFT_OUT_OF_TITLES = ("seed", "description", "stop.", "measures.")
-
-
-@dataclass(frozen=True)
-class FormField:
-    key: str
-    description: str
-    value: Any
-    choices: tuple[str, ...]
-    """Empty where the value is typed."""
-
-    @property
-    def section(self) -> str:
-        return self.key.rpartition(".")[0]
-
-    @property
-    def text(self) -> str:
-        if self.value is None or isinstance(self.value, str):
-            return self.value or ""
-        return json.dumps(self.value, ensure_ascii=False)
-
-    def parse(self, text: str) -> Any:
-        """An empty field takes the key's default."""
-        return text if isinstance(self.value, str) else parse_value(text) if text.strip() else None
-
-
-def fields_of(settings: BaseModel) -> list[FormField]:
-    """With the keys that are changed most often first."""
-    return sorted(_walk(settings, ""), key=lambda field: [*TABLES].index(field.section))
-
-
-def _walk(model: BaseModel, prefix: str) -> Iterator[FormField]:
-    from ...scenarios.loading import LANGUAGES
-    from ...scenarios.schema.parameters import Extensible
-
-    values = model.model_dump(mode="json")
-    for name, info in type(model).model_fields.items():
-        if isinstance(section := getattr(model, name), BaseModel):
-            yield from _walk(section, f"{name}.")
-            continue
-        lists = [rule.choices() for rule in info.metadata if hasattr(rule, "choices")]
-        choices = ("true", "false") if isinstance(values[name], bool) else tuple(*lists)
-        if prefix + name == "program.language":
-            choices = tuple(LANGUAGES)
-        elif choices and values[name] is None:
-            choices = ("", *choices) if len(choices) <= _MOST_CHOICES_IF_UNSET else ()
-        if choices and isinstance(values[name], str) and values[name] not in choices:
-            choices = values[name], *choices  # a record's plugin, which is not loaded
-        yield FormField(prefix + name, info.description or "", values[name], choices)
-    offered = model.offered() if isinstance(model, Extensible) else {}
-    for name in dict.fromkeys([*offered, *values]):
-        if name not in type(model).model_fields:
-            yield _parameter_field(prefix + name, values.get(name), offered.get(name, []))
-
-
-def _parameter_field(key: str, value: Any, readers: list[tuple[str, Parameter]]) -> FormField:
-    """Those of functions that are not chosen are there too, so that one visit can choose a function and set it."""
-    parameters = [parameter for _, parameter in readers]
-    lists = [(True, False) if it.kind is bool else it.choices for it in parameters]
-    choices = dict.fromkeys(choice for each in lists for choice in each) if all(lists) else {}
-    if value is None and parameters and (choices or len({it.default for it in parameters}) == 1):
-        value = parameters[0].default
-    words = [f"{name}: {it.description or f'{it.default} by default.'}" for name, it in readers]
-    texts = tuple(it if isinstance(it, str) else json.dumps(it) for it in choices) if value in choices else ()
-    return FormField(key, " ".join(words), value, texts)
 
 
 def titled(overrides: Mapping[str, Any], name: str) -> dict[str, Any]:
     """The old title would misname a changed scenario, so the changes become the title unless one is given."""
     changes = [
-        f"{key.rpartition('.')[2]} {value}"
+        f"{key.rpartition('.')[2]} {'default' if value is None else value}"
         for key, value in overrides.items()
         if not key.startswith(_LEFT_OUT_OF_TITLES)
     ]

@@ -110,6 +110,11 @@ def _overlaid(layers: Sequence[Array]) -> tuple[Array, Array]:
     return np.where(own & ~others, own | others, own), owners
 
 
+def blocks(eighths: Floats) -> str:
+    """A bar of at least one eighth for each number, and a blank for NaN."""
+    return "".join(" ▁▂▃▄▅▆▇█"[it] for it in np.nan_to_num(eighths.clip(1, 8)).astype(int).tolist())
+
+
 def _bars(curve: Curve, scale: Scale, end: float, columns: int, inks: Inks) -> Line:
     """A single row is clearer as bars from 0, with the top of their scale beside them."""
     top, finite = round_step(scale.high or 1, 1, scale.smallest_step), np.isfinite(curve.y)
@@ -117,7 +122,7 @@ def _bars(curve: Curve, scale: Scale, end: float, columns: int, inks: Inks) -> L
     if finite.any():
         x = (curve.x[finite] * ((columns - 0.5) / end)).astype(int)
         levels = np.interp(np.arange(x[0], x[-1] + 1), x, curve.y[finite]) / top
-        text = " " * x[0] + "".join("▁▁▂▃▄▅▆▇█"[level] for level in np.ceil(8 * levels.clip(0, 1)).astype(int).tolist())
+        text = " " * x[0] + blocks(np.ceil(8 * levels))
     return [
         Segment((span if len(span) <= _LABEL_WIDTH else tick_label(top)).rjust(_LABEL_WIDTH) + "│", inks.muted),
         Segment(text, curve.style),

@@ -99,9 +99,13 @@ class CompareScreen(BaseScreen):
         chart.measure = names[(names.index(chart.measure) + 1) % len(names)]
         self.poll()
 
-    def action_add(self) -> None:
-        if len(self.race.sessions) == MOST_RUNS:
+    def _has_room(self) -> bool:
+        if not (has_room := len(self.race.sessions) < MOST_RUNS):
             self.notify(f"A race holds {MOST_RUNS} runs; r removes one.")
+        return has_room
+
+    def action_add(self) -> None:
+        if not self._has_room():
             return
         app, cursor = self.lexiscope, self._standings.cursor
         scenario, letter = self.race.sessions[cursor].scenario, LETTERS[cursor]
@@ -138,7 +142,8 @@ class CompareScreen(BaseScreen):
             self.lexiscope.complain(error)
 
     def _enter(self, session: Session) -> None:
-        self.race.sessions.append(session)
+        if self._has_room():  # another menu may have been answered meanwhile
+            self.race.sessions.append(session)
 
     def action_remove(self) -> None:
         if len(self.race.sessions) > 1:

@@ -19,13 +19,12 @@ from ...engine.written import checked_genome
 from ...scenarios.explaining import shown
 from ...scenarios.inspection.editing import Draft, Place, Trial, program_at
 from ...scenarios.inspection.fits import Drafted
-from ...scenarios.inspection.numbers import short_error
+from ...scenarios.inspection.numbers import counted, short_error
 from ...scenarios.runs.run import Frame
 from ...scenarios.scores import scores_text
-from ..dialogs.base import Menu
-from ..dialogs.saving import NameDialog
+from ..dialogs.base import Menu, TextDialog
 from ..sessions.session import Session
-from ..text import explain, printable, typed_path
+from ..text import explain, no_source, printable, typed_path
 from ..widgets.editor import DEBUG, ProgramText
 from ..widgets.program import CaseTable, SourceForm
 from .session import SessionScreen
@@ -140,7 +139,7 @@ class EditorScreen(SessionScreen):
     def _show_trial(self, place: Place, trial: Trial) -> None:
         self.trial, self._is_mistaken, form = trial, False, trial.form
         facts = [f"program {place.number:,} of {place.among:,}"] * (place.among > 1)
-        facts.append(f"{form.size:,} {self._scenario.language.size_unit.removesuffix('s' * (form.size == 1))}")
+        facts.append(counted(form.size, self._scenario.language.size_unit))
         if form.score:
             facts.append(scores_text(self._scenario.problem.task, *form.score, self._text.size.width - 30))
         else:
@@ -167,7 +166,7 @@ class EditorScreen(SessionScreen):
         try:
             self._source.show_source(await asyncio.to_thread(shown, explanation, explanation))
         except Exception as error:
-            self._source.show_note(f"No source, as making it failed: {explain(error)}")
+            self._source.show_note(no_source(error))
         self._source.border_title = "Source"
 
     def action_source(self) -> None:
@@ -240,7 +239,8 @@ class EditorScreen(SessionScreen):
             self.action_save_as(then)
 
     def action_save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        dialog = NameDialog(printable(str(self._draft.path or "program.txt")))
+        name = printable(str(self._draft.path or "program.txt"))
+        dialog = TextDialog("Save as", "A file in the current folder, or a path.", name, "saves")
         dialog.ask(self.app, lambda name: self._save_in(typed_path(name), then))
 
     def _save_in(self, path: Path, then: Callable[[], object]) -> None:

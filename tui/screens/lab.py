@@ -15,7 +15,7 @@ from textual.worker import get_current_worker
 
 from ...engine.errors import InputError
 from ...engine.kernels.arrays import Array
-from ...engine.kernels.jit import watch_compiling
+from ...engine.kernels.progress import watch_compiling
 from ...engine.selection.probabilities.chances import Chances, chances
 from ...engine.selection.sampling import Sampling
 from ...scenarios.formats.matrices import EXAMPLE, Matrix, matrix_text

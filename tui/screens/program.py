@@ -14,9 +14,9 @@ from ...scenarios.inspection.editing import Draft
 from ...scenarios.inspection.fits import Found
 from ...scenarios.inspection.programs import Chosen, Inspection
 from ...scenarios.runs.run import Frame
-from ..sessions.follower import ProgramFollower, SourceFollower
+from ..sessions.follower import LineageSearch, ProgramFollower, SourceFollower
 from ..sessions.session import Session
-from ..widgets.ancestors import AncestorTable, Changes, LineageSearch
+from ..widgets.ancestors import AncestorTable, Changes
 from ..widgets.base.table import Deck, Table
 from ..widgets.fit import FitPanel
 from ..widgets.program import CaseTable, Form, SourceForm, StepTable

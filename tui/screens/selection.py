@@ -97,12 +97,13 @@ class SelectionScreen(SessionScreen):
             label = f"Rebuilding generation {number:,}"
             self._rebuilding = number, self.session.work(label, partial(self.session.run.frame_at, number))
         task = self._rebuilding[1]
+        if not task.future.done():
+            return False
         if cause := task.interruption:
             self._fail(f"Generation {number:,} was not rebuilt: {cause}")
-        elif task.future.done():
-            self._held = task.future.result().generation
-            return True
-        return False
+            return False
+        self._held = task.future.result().generation
+        return True
 
     def _gather(self, frame: Frame) -> Replay:
         run, last, event = self.session.run, self.replay, self._event

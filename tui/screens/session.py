@@ -6,8 +6,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup
-from textual.widgets import Input, Static
 
 from ...engine.errors import InputError
 from ...engine.explanation.listings import has_exact_form
@@ -19,7 +17,7 @@ from ...scenarios.inspection.selections import selection_behind
 from ...scenarios.loading import changed
 from ...scenarios.runs.run import Frame
 from ...scenarios.runs.timeline import Progress
-from ..dialogs.base import Dialog, Menu
+from ..dialogs.base import Menu, TextDialog
 from ..dialogs.settings import SettingsDialog
 from ..sessions.race import Race
 from ..sessions.session import Session
@@ -41,29 +39,17 @@ def until_menu(session: Session) -> Menu[EventKind]:
     return Menu("Run until", [option for option in options if not absent.get(option[0])])
 
 
-class GenerationDialog(Dialog[int]):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-
-    def compose(self) -> ComposeResult:
-        session = self._session
-        first, last = session.run.first_generation, session.last_number
-        if session.run.cannot_recompute:
-            advice = f"This record shows only its stored generations, from {first:,} to {last:,}."
-        else:
-            advice = f"From {first:,} to {last:,} rewinds." + " A later one runs on to it." * session.can_extend
-        with VerticalGroup(classes="box dialog") as box:
-            box.border_title, box.border_subtitle = "Go to generation", "enter goes · esc closes"
-            yield Static(advice)
-            yield Input(restrict=r"[0-9]{0,9}", placeholder="a number", compact=True)
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.answer(int(event.value) if event.value else None)
+def generation_dialog(session: Session) -> TextDialog:
+    first, last = session.run.first_generation, session.last_number
+    if session.run.cannot_recompute:
+        advice = f"This record shows only its stored generations, from {first:,} to {last:,}."
+    else:
+        advice = f"From {first:,} to {last:,} rewinds." + " A later one runs on to it." * session.can_extend
+    return TextDialog("Go to generation", advice, "", "goes", r"[0-9]{0,9}")
 
 
 class SessionScreen(BaseScreen):
-    """A subclass gives `body` and `show`. Only the screen in front is ever asked to show a frame."""
+    """A subclass gives `body` and `show`. Only a screen in view is ever asked to show a frame."""
 
     DEFAULT_CSS = "SessionScreen #heading { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -145,7 +131,7 @@ class SessionScreen(BaseScreen):
 
     def action_generation(self) -> None:
         if self.session.frame:
-            GenerationDialog(self.session).ask(self.app, self.session.go_to)
+            generation_dialog(self.session).ask(self.app, lambda text: self.session.go_to(int(text)))
 
     def action_until(self) -> None:
         def run_until(what: EventKind) -> None:

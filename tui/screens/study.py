@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from ...engine.errors import InputError
 from ...scenarios.arguments import parse_value
-from ..dialogs.saving import TextDialog
+from ..dialogs.base import TextDialog
 from ..sessions.study import StudySession
 from ..text import printable, short_path, single_line, typed_path
 from ..widgets.base.table import Table

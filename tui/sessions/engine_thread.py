@@ -7,7 +7,7 @@ from queue import Empty, Queue
 from threading import Thread, current_thread
 from typing import Any
 
-from ...engine.kernels.jit import watch_compiling
+from ...engine.kernels.progress import watch_compiling
 from ...scenarios.runs.timeline import Progress
 from ..text import explain
 

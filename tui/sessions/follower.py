@@ -6,9 +6,10 @@ from concurrent.futures import Future
 
 from ...scenarios.explaining import Shown, shown
 from ...scenarios.inspection.fits import Found
-from ...scenarios.inspection.programs import Chosen, Inspection, inspect
+from ...scenarios.inspection.programs import Chosen, Inspection, Lineage, inspect
 from ...scenarios.runs.run import Frame
-from ..text import explain, printable
+from ..text import explain, no_source, printable
+from .engine_thread import Task
 from .session import Session
 
 _SHARE_OF_A_RUN = 0.04
@@ -57,9 +58,7 @@ def best_follower(session: Session) -> Follower[Inspection]:
 class ProgramFollower:
     """Inspects the `chosen` program until the run is rewound, and else the best of the generation shown."""
 
-    def __init__(
-        self, session: Session, chosen: Chosen | None, prepare: Callable[[Inspection], object] = lambda _: None
-    ) -> None:
+    def __init__(self, session: Session, chosen: Chosen | None, prepare: Callable[[Inspection], object]) -> None:
         """`prepare` is further slow work, for the engine's thread."""
         self._session, self._prepare = session, prepare
         self._last: Inspection | None = None
@@ -126,4 +125,30 @@ class SourceFollower:
         try:
             self._made = inspection, shown(*inspection.explanations, with_formula=True)
         except Exception as error:
-            self._made = inspection, f"No source, as making it failed: {explain(error)}"
+            self._made = inspection, no_source(error)
+
+
+class LineageSearch(Lineage):
+    """It goes on in tasks on the engine's thread."""
+
+    def __init__(self, session: Session, inspection: Inspection) -> None:
+        super().__init__(session.run, inspection)
+        self._session = session
+        self._task: Task[None] | None = None
+
+    @property
+    def searching(self) -> bool:
+        return self._task is not None and not self._task.future.done()
+
+    @property
+    def interruption(self) -> str | None:
+        """Why the last search did not finish."""
+        return self._task.interruption if self._task else None
+
+    def extend(self) -> None:
+        if not (self.complete or self.searching):
+            self._task = self._session.work("Finding ancestors", self.search)
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()

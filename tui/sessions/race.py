@@ -1,4 +1,4 @@
-"""Two to four runs kept level with each other, by evaluations or by generations."""
+"""Up to four runs kept level with each other, by evaluations or by generations."""
 
 from threading import Timer
 from typing import Literal

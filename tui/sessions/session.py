@@ -79,6 +79,8 @@ class Session(EngineThread):
         self.goal: Goal | None = None
         self.pace = Pace()
         self.warning: str | None = None
+        self.not_shown: str | None = None
+        """Why the generation that was last asked for is not the one shown."""
         self.can_be_remade = not isinstance(source, Run)
         """Whether its record may go if the run never leaves generation 0."""
         self._playing = False
@@ -188,9 +190,11 @@ class Session(EngineThread):
 
     def _open(self, source: Scenario | Run, threads: int | None) -> None:
         if isinstance(source, Run):
-            self.run, self.warning = source, source.cannot_recompute
+            self.run = source
         else:
             self.run = self._recorded(f"seed-{source.settings.seed}", lambda out: Run(source, out, threads))
+        unrecorded = None if self.run.out else f"This run is not recorded, as {app_runs_folder()} cannot be written."
+        self.warning = self.run.cannot_recompute or unrecorded
         self._publish(self.run.latest or self.run.advance())
         _freeze_heap()
         self._close_if_finished()
@@ -203,8 +207,7 @@ class Session(EngineThread):
             finally:
                 if not any(folder.iterdir()):
                     folder.rmdir()
-        except OSError as error:
-            self.warning = f"This run is not recorded: {explain(error)} in {app_runs_folder()}"
+        except OSError:
             return make(None)
 
     def _seconds_to_tick(self) -> float | None:
@@ -238,7 +241,7 @@ class Session(EngineThread):
             self._close_if_finished()
 
     def _publish(self, latest: Frame) -> None:
-        self.verdict, self.frame = self.run.verdict() or UNCHECKED, latest
+        self.verdict, self.frame, self.not_shown = self.run.verdict() or UNCHECKED, latest, None
 
     def _close_if_finished(self) -> None:
         if self.run.finished:
@@ -249,9 +252,9 @@ class Session(EngineThread):
             stored = self.run.stored_generations
             number = stored[max(bisect_left(stored, number + 1) - 1, 0)]
         try:
-            self.frame, self._examined = self.run.frame_at(number, progress), None
+            self.frame, self._examined, self.not_shown = self.run.frame_at(number, progress), None, None
         except (InputError, OSError) as error:
-            self.warning = f"Generation {number:,} cannot be shown: {explain(error)}"
+            self.not_shown = f"Generation {number:,} cannot be shown: {explain(error)}"
             self.pause()
 
     def _show_latest(self) -> None:

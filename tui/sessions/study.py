@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Thread, current_thread
 
 from ...engine.errors import InputError
-from ...engine.kernels.jit import watch_compiling
+from ...engine.kernels.progress import watch_compiling
 from ...scenarios.arguments import shell_word
 from ...scenarios.formats.held import stale_note
 from ...scenarios.processes import process_pool

@@ -10,9 +10,8 @@ from ...engine.explanation.listings import words_of
 from ...engine.generation import Origin
 from ...engine.language import Language
 from ...scenarios.inspection.numbers import ERROR_WIDTH, short_error
-from ...scenarios.inspection.programs import Inspection, Lineage, Member
-from ..sessions.engine_thread import Task
-from ..sessions.session import Session
+from ...scenarios.inspection.programs import Member
+from ..sessions.follower import LineageSearch
 from ..text import printable
 from ..themes import Inks
 from .base.code import Code
@@ -23,32 +22,6 @@ _WITHOUT_PARENT: dict[int, str] = {
     Origin.RANDOM: "made at random, so it has no parent",
     Origin.WRITTEN: "written, so it has no parent",
 }
-
-
-class LineageSearch(Lineage):
-    """It goes on in tasks on the engine's thread."""
-
-    def __init__(self, session: Session, inspection: Inspection) -> None:
-        super().__init__(session.run, inspection)
-        self._session = session
-        self._task: Task[None] | None = None
-
-    @property
-    def searching(self) -> bool:
-        return self._task is not None and not self._task.future.done()
-
-    @property
-    def interruption(self) -> str | None:
-        """Why the last search did not finish."""
-        return self._task.interruption if self._task else None
-
-    def extend(self) -> None:
-        if not (self.complete or self.searching):
-            self._task = self._session.work("Finding ancestors", self.search)
-
-    def cancel(self) -> None:
-        if self._task:
-            self._task.cancel()
 
 
 class AncestorTable(Table):

@@ -7,18 +7,18 @@ import numpy as np
 from rich.segment import Segment
 from textual.binding import Binding, BindingType
 
+from ...engine.assessment import Assessed
 from ...engine.explanation.listings import Mark, Role, Word, folded, has_exact_form, source_words, words_of
 from ...engine.language import Language
 from ...engine.problems.problem import Output, Problem
 from ...engine.problems.values import ELEMENTS
-from ...engine.variation.simplification import Assessed
 from ...scenarios.explaining import Shown
 from ...scenarios.inspection.editing import Trial
-from ...scenarios.inspection.numbers import ERROR_WIDTH, compact, figure, short_error
+from ...scenarios.inspection.numbers import ERROR_WIDTH, compact, counted, figure, short_error
 from ...scenarios.inspection.programs import Inspection
 from ...scenarios.scores import scores_text
 from ..drawing.lines import Line
-from ..text import case_answer, case_inputs, case_name, shown_output
+from ..text import case_answer, case_inputs, case_name, no_source, shown_output
 from ..themes import Inks
 from .base.code import Code, one_line
 from .base.table import Cell, Column, Table
@@ -66,9 +66,8 @@ class Form(Code):
             text = figure(value) if len(figure(value)) <= width - _BESIDE_ERROR else short_error(value)
             return [Segment(label, inks.muted), Segment(text, inks.good if is_enough else inks.bad)]
 
-        unit = self._language.size_unit.removesuffix("s" * (form.size == 1))
         first = [
-            Segment(f"{form.size:,} {unit}", inks.primary),
+            Segment(counted(form.size, self._language.size_unit), inks.primary),
             *error(" · training error ", form.total_error, form.solves),
         ]
         if form.validation_error is None:
@@ -100,9 +99,7 @@ class SourceForm(Code):
         warning = _prose(shown.warning or "", "value") + _prose(
             f"Formula: {shown.formula}" * bool(shown.formula), "value"
         )
-        self.show(
-            [*warning, *(source_words(shown.source) if shown.source else _prose(f"No source: {shown.reason}."))], {}
-        )
+        self.show([*warning, *(source_words(shown.source) if shown.source else _prose(no_source(shown.reason)))], {})
         self.border_title = f"Source of the {'simplified form' if shown.is_simplified else 'original'}"
         self.border_subtitle = f"checked on {shown.checked:,} inputs" if shown.source else ""
 

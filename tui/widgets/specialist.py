@@ -6,8 +6,8 @@ from textual.content import Content
 from ...engine.columns import column_name
 from ...engine.explanation.listings import preview_of
 from ...engine.problems.problem import Problem
-from ...scenarios.inspection.numbers import ERROR_WIDTH, figure, short_error
-from ...scenarios.inspection.specialists import Child, Fates, Holding, counted
+from ...scenarios.inspection.numbers import ERROR_WIDTH, counted, figure, short_error
+from ...scenarios.inspection.specialists import Child, Fates, Holding
 from ...scenarios.scenario import Scenario
 from ..drawing.lines import Line, fit, paragraph
 from ..text import case_text, single_line

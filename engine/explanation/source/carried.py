@@ -1,6 +1,6 @@
 """Drops the variables that a loop carries along for nothing."""
 
-from .expressions import RESULT, Expression, Loop, parts_of, rebuilt
+from .expressions import RESULT, Expression, Loop, parts_of, rebuilt, rewritten
 
 
 def without_idle_variables(tree: Expression) -> Expression:
@@ -18,14 +18,12 @@ def without_idle_variables(tree: Expression) -> Expression:
         read = {*parts_of(loop.nexts[part.detail], loop.over)}
         pending += [loop.over, loop.starts[part.detail], loop.nexts[part.detail]]
         pending += [loop.result(place) for place, it in enumerate(loop.variables) if it in read]
-    if not needed:
-        return tree
-    done: dict[Expression, Expression] = {}
-    for part in parts_of(tree):
-        if part.operation is RESULT and part in seen:
-            loop, kept = Loop.of(done[part.operands[0]].operands), sorted(needed[part.operands[0]])
-            columns = (tuple(column[place] for place in kept) for column in (loop.variables, loop.starts, loop.nexts))
-            done[part] = Loop(loop.over, loop.element, *columns).result(kept.index(part.detail))
-        else:
-            done[part] = rebuilt(part, tuple(done[it] for it in part.operands))
-    return done[tree]
+
+    def step(part: Expression, operands: tuple[Expression, ...]) -> Expression:
+        if part.operation is not RESULT or part not in seen:
+            return rebuilt(part, operands)
+        loop, kept = Loop.of(operands[0].operands), sorted(needed[part.operands[0]])
+        columns = (tuple(column[place] for place in kept) for column in (loop.variables, loop.starts, loop.nexts))
+        return Loop(loop.over, loop.element, *columns).result(kept.index(part.detail))
+
+    return rewritten(tree, step) if needed else tree

@@ -64,7 +64,7 @@ class Expression:
     detail: Any
     """A constant's value, an input's place, a variable's name, or which of a loop's results."""
     kind: str
-    """A `ValueType`, "tuple" or "none". A char is a string of one character, and a vector is a list."""
+    """A `ValueType`, "tuple", "range", "scores" or "none". A char is a string, and a vector is a list."""
     bounds: Bounds
     variables: frozenset[Expression]
     """Those that it reads, of the loops around it."""
@@ -184,6 +184,14 @@ def rebuilt(part: Expression, operands: tuple[Expression, ...]) -> Expression:
     if part.operation in (FOR, WHILE):
         return _made(part.operation, operands, None, "tuple", None)
     return part.operation(*operands)
+
+
+def rewritten(root: Expression, step: Callable[[Expression, tuple[Expression, ...]], Expression]) -> Expression:
+    """From the leaves up. `step` is given each part, and its operands as they have been rewritten."""
+    done: dict[Expression, Expression] = {}
+    for part in parts_of(root):
+        done[part] = step(part, tuple(done[it] for it in part.operands))
+    return done[root]
 
 
 def substituted(root: Expression, replacements: Mapping[Expression, Expression]) -> Expression:

@@ -41,7 +41,7 @@ def linear_tracer(evaluator: Evaluator, program: Ints) -> Tracer:
 
 
 def _choices(problem: Problem) -> list[Expression]:
-    return [constant(it) for it in ((False, True) if problem.kind == "boolean" else problem.labels)]
+    return [constant(it) for it in problem.choices]
 
 
 def _output(machine: Machine, problem: Problem) -> Expression:

@@ -17,7 +17,7 @@ MOST_LINES = 200
 _TOO_MANY_LINES = f"its source would be over {MOST_LINES} lines long"
 _WORTH_A_NAME, _TOO_LONG = 14, 80
 """In characters: an expression that is needed twice, and any expression."""
-_OWN_NAMES = "solve", "math", "ValueError", "len", "min", "max"
+_OWN_NAMES = "solve", "math", "ValueError", "len", "min", "max", "range"
 
 Scope = dict[Expression, str]
 """The values that have names so far."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 from ...problems.values import LARGEST_INTEGER
-from .expressions import CONSTANT, INPUT, UNFOLLOWED, Expression, Operation, meaning, parts_of, rebuilt
+from .expressions import CONSTANT, INPUT, UNFOLLOWED, Expression, Operation, meaning, parts_of, rebuilt, rewritten
 from .push.scalars import ABS, EXP, FINITE, RATIO
 
 type Plain = Mapping[str, Sequence[Callable[..., Expression]]]
@@ -70,12 +70,11 @@ def plainly(
                 columns[part] = _applied(meaning(part.operation), [columns[it] for it in part.operands])
         return columns[root]
 
-    done: dict[Expression, Expression] = {}
-    for part in parts:
-        operands = tuple(done[it] for it in part.operands)
+    def step(part: Expression, operands: tuple[Expression, ...]) -> Expression:
         trials = (each(*operands) for each in plain.get(part.operation.name, ()) if part not in kept)
-        done[part] = next((it for it in trials if column(it) == column(part)), None) or rebuilt(part, operands)
-    return done[tree]
+        return next((it for it in trials if column(it) == column(part)), None) or rebuilt(part, operands)
+
+    return rewritten(tree, step)
 
 
 def _applied(function: Callable[..., Any], columns: list[list[Any]]) -> list[Any]:

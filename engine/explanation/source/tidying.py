@@ -1,6 +1,6 @@
 """Makes a tree of choices smaller. It gives the same on every input, and raises on just the same ones."""
 
-from .expressions import FOR, UNFOLLOWED, WHILE, Expression, parts_of, rebuilt
+from .expressions import FOR, UNFOLLOWED, WHILE, Expression, parts_of, rebuilt, rewritten
 from .facts import Facts
 from .operations import AND, CHOICE, EQUAL, LESS, MAX, MIN, NOT, OR
 from .progressions import rolled
@@ -101,11 +101,12 @@ def _safe_conditions(tree: Expression) -> list[Expression]:
 
 def _compact(tree: Expression) -> Expression:
     """With `and`, `or`, `min` and `max` in place of choices. They come last, as they hide conditions."""
-    done: dict[Expression, Expression] = {}
-    for part in parts_of(tree):
-        new = rebuilt(part, tuple(done[it] for it in part.operands))
-        done[part] = _compact_choice(*new.operands) if new.operation is CHOICE else new
-    return done[tree]
+
+    def step(part: Expression, operands: tuple[Expression, ...]) -> Expression:
+        new = rebuilt(part, operands)
+        return _compact_choice(*new.operands) if new.operation is CHOICE else new
+
+    return rewritten(tree, step)
 
 
 def _compact_choice(condition: Expression, yes: Expression, no: Expression) -> Expression:

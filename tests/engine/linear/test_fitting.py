@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexiscope.engine.assessment import assess
 from lexiscope.engine.errors import InputError
 from lexiscope.engine.explanation.listings import readable, words_of
 from lexiscope.engine.linear.state import state_after
-from lexiscope.engine.variation.simplification import assess
 from lexiscope.scenarios import load
 from tests.engine.helpers import parsed, texts_of
 from tests.reference import linear as reference

@@ -9,8 +9,9 @@ import pytest
 
 from lexiscope.scenarios import InputError, Run, load
 from lexiscope.scenarios.formats.tables import csv_text, read_table
-from lexiscope.scenarios.records.study_folder import counts_of, series_path, study_row
+from lexiscope.scenarios.records.study_folder import series_path, study_row
 from lexiscope.scenarios.reports.report import make_report
+from lexiscope.scenarios.studies.counts import counts_of
 from lexiscope.scenarios.studies.loading import load_study
 from lexiscope.scenarios.studies.writer import writing
 from tests.scenarios.records.test_damage import Trap
@@ -288,3 +289,17 @@ def test_a_table_of_long_programs_is_read(tmp_path):
     rows = [["condition", "solved", "program"], *[["a", "True", program]] * 20]
     (tmp_path / "runs.csv").write_text(csv_text(rows))
     assert read_table(tmp_path / "runs.csv").rows == list(map(tuple, rows))
+
+
+def test_a_condition_with_no_run_yet_keeps_its_problem_and_varied_keys(tmp_path):
+    (tmp_path / "data.csv").write_text("x,y\n1,2\n2,4\n")
+    (path := tmp_path / "rate-0.1.toml").write_text(
+        'scenario = "data.csv"\nreplicates = 1\nset.stop.generations = 0\nvary.population = [2, 3]\n'
+    )
+    run_here(path, out := tmp_path / "out")
+    first = rows_of(out)
+    for name in ("finished.jsonl", "runs.csv"):
+        (out / name).unlink()
+    run_here(out, out)
+    told = [[(it["experiment"], it["problem"], it["population"]) for it in rows] for rows in (first, rows_of(out))]
+    assert told == [[("rate-0.1", "data", "2"), ("rate-0.1", "data", "3")]] * 2

@@ -172,3 +172,9 @@ def test_a_killed_run_resumes_to_the_same_end(lexiscope):
 @pytest.mark.parametrize(("name", "generations"), [("median-down-sampled", 1500), ("change-simp-1", 500)])
 def test_a_run_killed_twenty_times_resumes_to_the_same_end(lexiscope, name, generations, sent):
     kill_and_resume(lexiscope, name, {"stop.generations": generations, "stop.on_solution": False}, [sent] * 20)
+
+
+@pytest.mark.parametrize("name", ["Generations.csv", "run-initial.txt"])
+def test_export_never_takes_the_name_of_a_records_file(lexiscope, name):
+    lexiscope("run", "change-simp-1", "--set=population=4", "--set=stop.generations=0", "--out", "run")
+    lexiscope("export", "run", "--programs", f"run/{name}", "--overwrite").assert_refused("part of a run's record")

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lexiscope.engine.functions import Function
 from lexiscope.engine.selection import methods
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.inspection.selections import Candidates, Replay
@@ -51,7 +52,8 @@ def test_every_method_has_its_reason_and_ends_with_the_real_parent(overrides, re
 def test_a_method_that_is_neither_lexicase_nor_a_tournament_has_no_steps_to_replay(monkeypatch):
     replay = replays({"population": 4})[0]
     monkeypatch.setitem(methods.METHODS, "roulette", methods.MethodEntry(lambda *arguments: None))
-    for method in (methods.Method("roulette"), methods.Method("own", function=lambda errors, count, rng: [0] * count)):
+    own = Function.of(lambda errors, count, rng: [0] * count, "selection.method", 3, "own")
+    for method in (methods.Method("roulette"), methods.Method("own", function=own)):
         verdict = replace(replay, candidates=replace(replay.candidates, method=method)).verdict()
         assert f"the method {method.name}, which has no steps to replay" in verdict
 

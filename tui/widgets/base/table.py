@@ -118,7 +118,7 @@ class Table(ScrollView, can_focus=True):
         self.post_message(self.Moved(self))
 
     def follow(self, other: Table) -> None:
-        self.cursor = other.cursor
+        self.cursor = max(min(other.cursor, self.row_count - 1), 0)
         self._reveal_cursor()
 
     def _reveal_cursor(self) -> None:

@@ -136,7 +136,7 @@ class Notice(Static):
         self.display = False
 
     def show(self) -> None:
-        session, text = self._session, self._session.warning or self._maker()
+        session, text = self._session, self._session.not_shown or self._session.warning or self._maker()
         compiling = self._clock.words(session.compiling)
         if session.failure:
             text = session.failure

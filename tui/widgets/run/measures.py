@@ -8,7 +8,7 @@ from ....engine.kernels.arrays import Floats
 from ....scenarios.inspection.numbers import compact, figure
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, fit
-from ...drawing.plot import Curve, plot
+from ...drawing.plot import Curve, blocks, plot
 from ...drawing.scales import Scale
 from ...themes import Inks
 from ..base.panel import Panel
@@ -63,5 +63,4 @@ class MeasuresPanel(Panel):
 def _sparkline(values: Floats, low: float, high: float, width: int) -> str:
     """A cell shows the highest value among its generations, and is blank where none was measured."""
     highest = np.fmax.reduceat(values, np.arange(max(width, 1)) * len(values) // max(width, 1))
-    levels = np.nan_to_num(1 + 7 * ((highest / 2 - low / 2) / (high / 2 - low / 2 or 1))).round().astype(int)
-    return "".join(" ▁▂▃▄▅▆▇█"[level] for level in levels.tolist())
+    return blocks(np.round(1 + 7 * ((highest / 2 - low / 2) / (high / 2 - low / 2 or 1))))

@@ -6,8 +6,8 @@ from rich.segment import Segment
 from textual.content import Content
 
 from ....engine.measures.specialists import COMPARED_SCHEMES
-from ....scenarios.inspection.numbers import compact, percent
-from ....scenarios.inspection.specialists import Absence, Survival, counted
+from ....scenarios.inspection.numbers import compact, counted, percent
+from ....scenarios.inspection.specialists import Absence, Survival
 from ....scenarios.runs.run import Frame
 from ...drawing.lines import Line, bar, paragraph, shortened
 from ...drawing.plot import Curve, plot

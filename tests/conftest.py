@@ -55,7 +55,7 @@ def no_plugins_left_over(monkeypatch):
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("posix") and os.name != "posix":
-        pytest.skip("it needs signals, limits or terminals that Windows lacks")
+        pytest.skip("it needs signals, limits or links that Windows lacks")
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from lexiscope.scenarios import InputError, Run, library, load
+from lexiscope.scenarios.arguments import shell_word
 from lexiscope.tui.app import app_for
 from lexiscope.tui.dialogs.fields import FormField
 
@@ -141,7 +142,8 @@ def test_a_failed_write_names_the_record_and_how_to_go_on(monkeypatch):
         return pilot.app.screen.session
 
     session = drive(script, *PUSH)
-    assert "No space left on device" in session.failure and f"lexiscope resume {session.run.out}" in session.failure
+    assert "No space left on device" in session.failure
+    assert f"lexiscope resume {shell_word(session.run.out)}" in session.failure
 
 
 def test_a_field_takes_a_path_as_windows_copies_it_and_an_empty_one_is_the_default():

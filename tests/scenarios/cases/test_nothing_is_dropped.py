@@ -11,7 +11,7 @@ from lexiscope.scenarios import InputError, Run, load
 @pytest.fixture
 def loaded(tmp_path):
     def loaded(*lines, name="cases.csv", **keys):
-        (tmp_path / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+        (tmp_path / name).write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
         return load(tmp_path / name, {"problem": keys})
 
     return loaded

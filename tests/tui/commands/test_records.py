@@ -97,6 +97,7 @@ def test_export_replaces_a_different_file_only_when_told_to(lexiscope):
     lexiscope("export", "run", "--errors", "run/run.json", "--overwrite").assert_refused("part of a run's record")
 
 
+@pytest.mark.posix
 def test_export_fills_an_empty_file_and_follows_a_link(lexiscope):
     lexiscope("run", "median-cohort", *SHORT)
     Path("empty.csv").touch()

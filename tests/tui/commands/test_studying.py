@@ -1,9 +1,11 @@
 import socket
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
 from lexiscope.scenarios import plugins
+from lexiscope.scenarios.arguments import shell_word
 from lexiscope.scenarios.reports import charts
 from lexiscope.scenarios.studies import pools
 from tests.scenarios.studies.helpers import here, rows_of, write_study
@@ -61,7 +63,7 @@ def test_a_run_of_a_study_is_exported_as_its_record_would_be(lexiscope, tmp_path
 def test_a_report_splits_by_several_columns(lexiscope, tmp_path):
     rows = [f"a,{size},{host},1\n" for size in (1, 2) for host in "xxyy"]
     (tmp_path / "t.csv").write_text("".join(["condition,pool size,host,solved\n", *rows]))
-    assert "--by 'pool size'" in lexiscope("report", "t.csv", "--by", "host").out
+    assert f"--by {shell_word('pool size')}" in lexiscope("report", "t.csv", "--by", "host").out
     report = lexiscope("report", "t.csv", "--by", "pool_size", "--by", "host", "--json").json
     assert (report["by"], report["unused_columns"], report["warnings"]) == (["pool size", "host"], [], [])
     assert [row["condition"] for row in report["conditions"]][1:3] == ["a pool size=1 host=y", "a pool size=2 host=x"]
@@ -69,9 +71,8 @@ def test_a_report_splits_by_several_columns(lexiscope, tmp_path):
 
 def test_shards_get_folders_of_their_own(lexiscope):
     for shard in ("1/2", "2/2"):
-        assert (
-            f"3 run(s) in studies/small/shard-{shard[0]}-of-2" in lexiscope("study", "small.toml", "--shard", shard).out
-        )
+        folder = Path(f"studies/small/shard-{shard[0]}-of-2")
+        assert f"3 run(s) in {folder}" in lexiscope("study", "small.toml", "--shard", shard).out
     assert lexiscope("report", "studies/small", "--json").json["runs"] == 6
 
 

@@ -29,7 +29,7 @@ def better_half(errors, count, rng):
     return rng.choice(errors.sum(axis=1).argsort()[: len(errors) // 2], count)
 """
 RUNS = {
-    "strings": ("psb1-syllables", SAMPLED),
+    "strings": ("psb1-syllables", SAMPLED | {"program.max_size": 2500}),  # the most that 10,000 programs may have
     "vectors": ("psb1-vector-average", SAMPLED),
     "regression, Push": ("koza-quartic", {}),
     "regression, linear": ("koza-quartic", {"program.language": "linear"}),
@@ -65,7 +65,7 @@ def run_rows(scratch):
             in_python = wall_seconds(lambda: Run(load(name, settings), next(folders)).finish())
             with Terminal(["open", name, *options]) as terminal:
                 terminal.seconds_until("paused")
-                in_the_app = terminal.press(" ").seconds_until("■ finished")
+                in_the_app = terminal.press(" ").seconds_until(f"gen {GENERATIONS}/")
             return in_python, command("run", name, *options, "--out", next(folders))[0], in_the_app
 
         yield label, *both(seconds_at)

@@ -15,7 +15,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from search import SETTINGS
 
+from lexiscope.scenarios import load
 from lexiscope.scenarios.reports.report import make_report
 from lexiscope.scenarios.reports.statistics import fisher, holm
 
@@ -30,6 +32,7 @@ FIGURES = {
     SPECIALISTS: ["specialists-20-cases"],
 }
 ESTIMATES = "ancestor-estimates"
+AS_SOURCE = ("psb1-smallest", "psb1-syllables", "psb1-vector-average", "psb2-fuel-cost")
 DIVERSITY = ("phenotypic_diversity", "mrca_changes", "mean_pairwise_distance")
 SCHEMES = ("down-sampled", "cohort", "reduced")
 
@@ -192,10 +195,46 @@ def problems() -> str:
     return markdown(["Problem", "Push", "Linear"], rows)
 
 
+def pilot() -> str:
+    runs = pd.read_csv(HERE / "suites-pilot.csv").groupby("setting")
+    totals = runs[["generalised_simplified", "seconds"]].sum().sort_values("generalised_simplified", ascending=False)
+    rows = [[f"`{name}`", count, f"{seconds:.0f}"] for name, count, seconds in totals.itertuples()]
+    return markdown(["Setting", "Problems solved, of 10", "CPU seconds"], rows)
+
+
+def search() -> str:
+    runs, rows = pd.read_csv(HERE / "suites-search.csv"), []
+    for problem, own in runs.groupby("problem"):
+        found = [
+            f"seed {it.seed}, generation {it.last_generation}"
+            for it in own.query("generalised_simplified").itertuples()
+        ]
+        rows.append([f"`{problem}`", len(own), own["solved"].sum(), f"{own['seconds'].sum():.0f}", *(found or ["–"])])
+    successes = runs.query("generalised_simplified")["problem"].str[:4].value_counts()
+    unsolved = runs[~runs["problem"].isin(runs.query("generalised_simplified")["problem"])]
+    minutes = unsolved.groupby("problem")["seconds"].sum() / 60
+    summary = (
+        f"**{successes.sum()} of the {len(rows)} problems** have such a solution: {successes['psb1']} of PSB1 and "
+        f"{successes['psb2']} of PSB2. The {len(runs)} runs took {runs['seconds'].sum() / 60:.0f} CPU minutes.\n"
+        f"Each of the other problems has had {minutes.min():.1f} to {minutes.max():.1f} of its ten minutes."
+    )
+    header = ["Problem", "Runs", "Fit the training cases", "CPU seconds", "A solution that generalises"]
+    return f"{summary}\n\n{markdown(header, sorted(rows, key=lambda row: row[-1] == '–'))}"
+
+
+def sources() -> str:
+    runs = pd.read_csv(HERE / "suites-search.csv").query("generalised_simplified and problem in @AS_SOURCE")
+    parts = []
+    for run in runs.itertuples():
+        source = load(run.problem, SETTINGS[run.setting] | {"seed": run.seed}).explain(run.program).source
+        parts.append(f"`{run.problem}`\n\n```text\n{run.program}\n```\n\n```python\n{source}```")
+    return "\n\n".join(parts)
+
+
 def main() -> None:
     for studies in sys.argv[1:]:
         take(Path(studies))
-    tables = coverage, success, simplification, effort, diversity, specialists, estimates, hours
+    tables = coverage, success, simplification, effort, diversity, specialists, estimates, hours, pilot, search, sources
     rewrite(HERE.parent / "results.md", *tables)
     rewrite(HERE.parent / "own-problems.md", problems)
 

@@ -3,13 +3,16 @@
 import gzip
 import json
 import re
+import runpy
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import ks_2samp
 
+from lexiscope.engine.assessment import assess
 from lexiscope.engine.problems import RECIPES
 from lexiscope.engine.problems.draws import CaseRng
 from lexiscope.scenarios import library, load
@@ -233,3 +236,15 @@ def test_recorded_programs_have_their_recorded_errors(shared, name):
     # These print floats above 10^9, on which Clojush's rounding overflows and ours does not.
     assert differing == ([20, 91, 105] if name == "number-io" else [])
     assert all("E12" in results.outputs[index][0] for index in differing)
+
+
+@pytest.mark.slow
+def test_the_solutions_in_the_results_generalise():
+    results = Path(__file__).parents[2] / "docs" / "results"
+    settings = runpy.run_path(str(results / "search.py"))["SETTINGS"]
+    found = pd.read_csv(results / "suites-search.csv").query("generalised_simplified")
+    assert len(found)
+    for run in found.itertuples():
+        scenario = load(run.problem, settings[run.setting] | {"seed": run.seed})
+        solution = assess(scenario.evaluator, scenario.language.parse(run.program))
+        assert solution.solves and solution.generalises, run.problem

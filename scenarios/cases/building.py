@@ -27,7 +27,7 @@ from .suite_files import file_kinds, has_suite_header, is_in_suite, problem_name
 from .tasks import advice_on, output_for, task_of
 from .values import TEXTS, array_of, cases_of, kind_to_read
 
-MAX_CHARACTERS = 20_000_000
+MAX_CHARACTERS = 10_000_000
 
 
 class _Sheets(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 
 from lexiscope.engine.population import Population
 from lexiscope.scenarios import Run, load
+from lexiscope.scenarios.cases.sources import SETS
 
 from .timing import SEEDS, cpu_seconds, table, yard
 
@@ -51,7 +52,7 @@ def work_and_seconds(name, seed, cases, generations=GENERATIONS):
     """The clock stops at the last generation: its closing measures and the summary are not a generation's work."""
     overrides = {"seed": seed, "stop.generations": generations + 1, "stop.on_solution": False}
     if cases and (problem := load(name).settings.problem.name) != "change":
-        overrides |= {f"problem.{key}": f"{cases}/{problem}-{key}.csv" for key in ("training", "validation")}
+        overrides |= {f"problem.{key}": f"{cases}/{problem}-{key}.csv" for key in SETS}
     scenario = load(name, overrides)
     interpreting = clock_interpreter(scenario.language)
     with tempfile.TemporaryDirectory() as folder, Run(scenario, folder, threads=1) as run:

@@ -42,8 +42,8 @@ def as_overrides(value: Mapping[str, Any] | None) -> Mapping[str, Any]:
 
 def shell_word(value: object, system: str = os.name) -> str:
     """A value as the user must type it. On Windows, only double quotes suit both cmd and PowerShell."""
-    text = str(value)
-    return '"{}"'.format(text.replace('"', '""')) if system == "nt" and shlex.quote(text) != text else shlex.quote(text)
+    quoted = shlex.quote(text := str(value))
+    return '"{}"'.format(text.replace('"', '""')) if system == "nt" and quoted != text else quoted
 
 
 def parse_value(text: str) -> Any:

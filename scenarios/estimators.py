@@ -31,8 +31,6 @@ from .schema.common import NO_MEASURES
 
 __all__ = ["Classifier", "Regressor"]
 
-"""They would take time, and nobody sees them."""
-
 
 class _Estimator(BaseEstimator):
     _task: ClassVar[str]
@@ -85,7 +83,7 @@ class _Estimator(BaseEstimator):
         for key in given:
             if key in own or (key.startswith("problem.") and key != "problem.tolerance"):
                 raise InputError(f"settings: {key} follows from the estimator's other parameters and from its data")
-        return NO_MEASURES | own | given
+        return NO_MEASURES | own | given  # measures would take time, and nobody sees them
 
     def _outputs(self, X: Any) -> list[Any]:
         check_is_fitted(self)

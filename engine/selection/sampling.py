@@ -5,7 +5,7 @@ A sample for each program follows Lalejini et al. (2024).
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from numbers import Integral, Real
@@ -25,8 +25,6 @@ from .informed import farthest_first
 Groups = list[tuple[Ints, Ints]]
 """Each group's programs and cases, in ascending order."""
 
-SchemeFunction = Callable[[int, int, float, np.random.Generator], Sequence[int]]
-"""(generation, number of cases, rate, rng) -> the cases to run in that generation."""
 
 ESTIMATES = ("none", "ancestor")
 

@@ -57,10 +57,8 @@ class Trial:
 
     @classmethod
     def of(cls, scenario: Scenario, program: Ints) -> Trial:
-        form, outputs = (
-            assess(scenario.evaluator, program),
-            scenario.evaluator.outputs(program, scenario.problem.all_cases),
-        )
+        form = assess(scenario.evaluator, program)
+        outputs = scenario.evaluator.outputs(program, scenario.problem.all_cases)
         return cls(form, outputs, form.errors, scenario.problem.passes(form.errors))
 
 

@@ -95,4 +95,4 @@ def test_tiny_settings_show_on_the_dashboard_and_in_every_phase(scenario):
 @pytest.mark.slow
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_long_storm(scenario):
-    assert len(storm(scenario, scenario, 1000)) >= 8  # which screens it reaches depends on the load
+    assert len(storm(scenario, scenario, 1000)) >= 12

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..kernels.arrays import Array, Floats, Ints
+from ..kernels.bits import unsigned_range
 from ..kernels.jit import called, inline
 from ..problems.decimals import decimal_value
 from ..problems.values import TYPES
-from .exec_stack import ITEM, NEXT, POINTS, Exec, take
-from .heap import Heap
+from .exec_stack import ITEM, NEXT, POINTS, Exec, pile_up, take
+from .heap import Heap, copy_items
 from .instructions import (
     CAPTURED_ROWS,
     CLOSE,
@@ -110,38 +111,35 @@ def write_item(heap: Heap, count: Any, captured: Floats, slot: Any, free: Any, l
 
 
 @inline
-def rearranged(op: Any, cells: Array, stack: Exec, count: Any) -> Exec:
+def rearranged(op: Any, cells: Array, pile: Array, stack: Exec, count: Any) -> Exec:
     """Yank, shove or copy items. `count` is a depth or a number of copies, and is known to be within the stack."""
-    depth = stack.size - 1 - count if op == Op.EXEC_DEEPDUP else 0 if op == Op.EXEC_DUP_TIMES else count
-    rest, free, item = stack, stack.free, 0
-    for place in range(count if op == Op.EXEC_DUP_ITEMS else depth + 1):
-        item, rest = take(cells, rest)
-        if op == Op.EXEC_YANK:
-            cells[free + (place + 1 if place < depth else 0), ITEM] = item
-        elif op == Op.EXEC_SHOVE:
-            cells[free + (place - 1 if place else depth), ITEM] = item
-        elif op == Op.EXEC_DUP_ITEMS:
-            cells[free + place, ITEM] = item
-    moves = op == Op.EXEC_YANK or op == Op.EXEC_SHOVE
-    added = depth + 1 if moves else count if op >= Op.EXEC_DUP_TIMES else 1
-    for cell in range(free, free if moves or op == Op.EXEC_DUP_ITEMS else free + added):
-        cells[cell, ITEM] = item
-    return _with_items(cells, rest if moves or op == Op.EXEC_DUP_TIMES else stack, added)
+    pile_up(cells, pile, stack)
+    size, top = stack.size, stack.size - 1
+    if op == Op.EXEC_YANK:
+        cell = pile[top - count]
+        pile[copy_items(pile, size - count, size, pile, top - count)] = cell
+    elif op == Op.EXEC_SHOVE:
+        cell = pile[top]
+        copy_items(pile, top - count, top, pile, size - count)
+        pile[top - count] = cell
+    elif op == Op.EXEC_DUP_ITEMS:
+        size = copy_items(pile, size - count, size, pile, size)
+    elif op == Op.EXEC_DUP_TIMES:
+        cell, size = pile[top], top + count
+        for place in unsigned_range(top, size):
+            pile[place] = cell
+    else:
+        pile[size], size = pile[count if op == Op.EXEC_DEEPDUP else top - count], size + 1
+    return Exec(0, 0, stack.free, size)
 
 
 @inline
-def iterated(cells: Array, stack: Exec, iterator: Any, subject: Any, length: Any, captured: Any) -> Exec:
+def iterated(cells: Array, pile: Array, stack: Exec, iterator: Any, subject: Any, length: Any, captured: Any) -> Exec:
     """The next turn of a loop over a sequence, whose other elements are in row `captured`."""
-    body, rest = take(cells, stack)
-    for place, item in enumerate((body, captured << ROW_BITS | _CAPTURED_ROWS[subject], iterator, body)):
-        cells[rest.free + place, ITEM] = item
-    return _with_items(cells, rest, 4 if length > 1 else length)
-
-
-@inline
-def _with_items(cells: Array, stack: Exec, count: Any) -> Exec:
-    """Put the items of the first free cells on top, the first to run first."""
-    cursor = stack.cursor
-    for cell in range(stack.free + count - 1, stack.free - 1, -1):
-        cells[np.uint64(cell), NEXT], cursor = cursor, cell
-    return Exec(cursor, stack.outer, stack.free + count, stack.size + count)
+    body, (cursor, outer, free, size) = take(cells, pile, stack)
+    items = body, iterator, captured << ROW_BITS | _CAPTURED_ROWS[subject], body
+    count = len(items) if length > 1 else length
+    for place in unsigned_range(0, count):
+        cells[np.uint64(free), ITEM], cells[np.uint64(free), NEXT] = items[place], cursor
+        cursor, free = free, free + 1
+    return Exec(cursor, outer, free, size + count)

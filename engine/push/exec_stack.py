@@ -1,4 +1,8 @@
-"""The exec stack and its instructions. Lists are immutable cons cells, so cases that part ways share all of it."""
+"""The exec stack and its instructions.
+
+Lists are immutable cons cells, so opening one takes no time and cases that part ways share them. Under the open lists
+lies the *pile*, a plain array of cells, where an instruction that reaches deep into exec leaves the items.
+"""
 
 from typing import Any, NamedTuple
 
@@ -37,7 +41,7 @@ class Exec(NamedTuple):
     free: Any
     """The first unused cell."""
     size: Any
-    """How many items it holds."""
+    """How many items it holds, with those on the pile."""
 
 
 @inline
@@ -80,17 +84,30 @@ def load(cells: Array, pending: Ints, program: Ints, step_limit: int) -> tuple[E
     return Exec(rest, 0, free, 1), 0, False
 
 
-@inline
-def is_empty(stack: Exec) -> Any:
-    return stack.cursor | stack.outer == 0
-
-
-@inline
-def take(cells: Array, stack: Exec) -> tuple[Any, Exec]:
-    cursor, outer = stack.cursor, stack.outer
+def take_cell(cells: Array, pile: Array, stack: Exec) -> tuple[Any, Exec]:
+    cursor, outer, size = stack.cursor, stack.outer, stack.size - 1
     if cursor == 0:
+        if outer == 0:
+            return np.int64(pile[np.uint64(size)]), Exec(cursor, outer, stack.free, size)
         cursor, outer = cells[np.uint64(outer), ITEM], cells[np.uint64(outer), NEXT]
-    return cells[np.uint64(cursor), ITEM], Exec(cells[np.uint64(cursor), NEXT], outer, stack.free, stack.size - 1)
+    return cursor, Exec(cells[np.uint64(cursor), NEXT], outer, stack.free, size)
+
+
+_take_cell = inline(take_cell)
+
+
+@inline
+def take(cells: Array, pile: Array, stack: Exec) -> tuple[Any, Exec]:
+    cell, rest = _take_cell(cells, pile, stack)
+    return cells[np.uint64(cell), ITEM], rest
+
+
+@inline
+def pile_up(cells: Array, pile: Array, stack: Exec) -> None:
+    """Put the open lists' items on the pile, so that it holds the whole stack."""
+    while stack.cursor | stack.outer:
+        cell, stack = _take_cell(cells, pile, stack)
+        pile[np.uint64(stack.size)] = cell
 
 
 @inline
@@ -104,15 +121,15 @@ def open_list(cells: Array, stack: Exec, first: int) -> Exec:
 
 @inline
 def apply_exec(
-    op: Any, blocks: Any, cells: Array, stack: Exec, answer: bool, captured: int, max_points: int
+    op: Any, blocks: Any, cells: Array, pile: Array, stack: Exec, answer: bool, captured: int, max_points: int
 ) -> tuple[Exec, bool]:
     """Run an exec instruction, and say whether it acted. A loop's literals are in the rows from `captured` on."""
+    if stack.size < blocks:
+        return stack, False
     a = b = c = 0
     rest = stack
     for _ in range(blocks):
-        if is_empty(rest):
-            return stack, False
-        item, rest = take(cells, rest)
+        item, rest = take(cells, pile, rest)
         a, b, c = b, c, item
     # The items taken are right-aligned: one item is c, two are b c, three are a b c.
     free, first, second = rest.free, captured << ROW_BITS | CAPTURED, (captured + 1) << ROW_BITS | CAPTURED

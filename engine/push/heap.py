@@ -23,9 +23,7 @@ MOST_SHARED_ITEMS = 2**22
 SLACK = 4 * LONGEST
 """One instruction writes no more than this before it sees that its result is too long."""
 MOST_ON_A_STACK = 40_000
-"""An instruction that pushes many items does nothing if it would leave more."""
-MOST_CELLS = 2**21
-"""The same for the items that a run has copied on exec."""
+"""An instruction that pushes many items does nothing if it would leave more. So does one that reaches into so full an exec."""
 
 USED, LIMIT, OVERFLOWED, FIXED = range(4)
 
@@ -75,7 +73,7 @@ def copy_items(context: Any, source: Any, start: Any, stop: Any, target: Any, en
         source, target = (context.make_array(signature.args[at])(context, builder, arguments[at]) for at in (0, 3))
         count = builder.sub(arguments[2], arguments[1])
         places = builder.gep(target.data, [arguments[4]]), builder.gep(source.data, [arguments[1]])
-        cgutils.raw_memmove(builder, *places, count, 8)
+        cgutils.raw_memmove(builder, *places, count, signature.args[0].dtype.bitwidth // 8)
         return builder.add(arguments[4], count)
 
     return int64(source, int64, int64, target, int64), generate

@@ -18,8 +18,8 @@ from ..kernels.jit import bare_kernel, inline, pasted
 from ..problems.scoring import Answers, Outputs, score
 from ..problems.values import LONGEST
 from .data_stacks import Places, Stacks, apply_data, ask, ask_user, capture, depth_of, part
-from .exec_stack import CELLS_PER_STEP, COLUMNS, Exec, apply_exec, is_empty, load, open_list, take
-from .heap import MOST_CELLS, MOST_ON_A_STACK, USED, Heap
+from .exec_stack import CELLS_PER_STEP, COLUMNS, Exec, apply_exec, load, open_list, take
+from .heap import MOST_ON_A_STACK, USED, Heap, copy_items
 from .instructions import (
     BELOW_A,
     BLOCKS,
@@ -94,6 +94,8 @@ class Machine(NamedTuple):
     cells: Ints
     pending: Ints
     paths: Ints
+    piles: Array
+    """That of each of `paths`."""
     arrived: Ints
 
     @staticmethod
@@ -125,10 +127,11 @@ class Machine(NamedTuple):
             answers=np.empty(lanes, np.int64),
             loops=np.array(loops, np.int64),
         )
-        cells = np.empty((tokens + CELLS_PER_STEP * steps + typed * MOST_CELLS, len(COLUMNS)), np.int64)
+        cells = np.empty((tokens + CELLS_PER_STEP * steps, len(COLUMNS)), np.int64)
         cells[0] = 0
         paths, arrived = np.empty((2, lanes, TOPS + len(kinds)), np.int64)
-        return Machine(stacks, outputs, cells, np.empty(tokens, np.int64), paths, arrived)
+        piles = np.empty((lanes, typed * MOST_ON_A_STACK), np.int32)
+        return Machine(stacks, outputs, cells, np.empty(tokens, np.int64), paths, piles, arrived)
 
 
 def _aligned(rows: int, lanes: int) -> Floats:
@@ -161,16 +164,14 @@ def run_programs(
             program = codes[offsets[rows[row]] : offsets[rows[row] + 1]]
             reset(stacks, rules.preloaded, len(block))
             code, steps, straight = load(machine.cells, machine.pending, program, rules.step_limit)
-            save(machine.paths, 0, Path(0, len(block), steps, code.cursor, code.outer, code.free, 0, 0), stacks)
+            save(machine.paths, 0, Path(0, len(block), steps, code.cursor, code.outer, code.free, code.size, 0), stacks)
             waiting: Any = np.int64(1)  # Numba would compile the helpers again for a bare literal
             end = steps + code.cursor
             while waiting:
                 steps = steps + _STRETCH if straight and steps + _STRETCH < end else rules.step_limit
                 arrived: Any = np.int64(0)
                 while waiting:
-                    path, waiting = follow(
-                        stacks, None, machine.cells, machine.paths, waiting - 1, steps, rules.max_points
-                    )
+                    path, waiting = follow(machine, None, waiting - 1, steps, rules.max_points)
                     if steps < rules.step_limit:
                         arrived = _arrive(machine.arrived, arrived, path, stacks)
                     else:
@@ -234,19 +235,18 @@ def _places(stacks: Stacks, numbers: Array) -> tuple[Places, bool]:
 
 
 @pasted
-def follow(
-    stacks: Stacks, heap: Heap | None, cells: Ints, paths: Ints, waiting: int, last_step: int, max_points: int
-) -> tuple[Path, int]:
+def follow(machine: Machine, heap: Heap | None, waiting: int, last_step: int, max_points: int) -> tuple[Path, int]:
     """Run `paths[waiting]` to its end, or to `last_step`. Returns how it ended, and how many paths now wait."""
-    saved = paths[waiting]
+    stacks, cells, paths = machine.stacks, machine.cells, machine.paths
+    saved, pile = paths[waiting], machine.piles[waiting]
     start, stop, steps, code = saved[0], saved[1], saved[2], Exec(saved[3], saved[4], saved[5], saved[6])
     for stack in range(len(stacks.kinds)):
         stacks.tops[stack] = saved[TOPS + stack]
     if heap is not None:
         heap.marks[USED] = saved[7]  # what later paths made is no longer needed
-    while steps < last_step and not is_empty(code):
+    while steps < last_step and code.size:
         before = code
-        item, code = take(cells, code)
+        item, code = take(cells, pile, code)
         row, value = item & ROW_MASK, item >> ROW_BITS
         steps += 1
         if row == LIST:
@@ -275,7 +275,7 @@ def follow(
             if heap is not None:
                 used = heap.marks[USED]
                 if question >= Question.DEFINED:
-                    middle = start + work_out(numbers, item, stacks, heap, cells, code, at, start, stop, max_points)
+                    middle = start + work_out(numbers, item, stacks, heap, cells, pile, code, at, start, stop, max_points)
             answer = middle > start
             if answer and middle < stop:
                 stacks.tops[numbers[GIVES_TO]] += is_users  # its results are written, perhaps above the top
@@ -284,6 +284,9 @@ def follow(
                 others = Path(middle, stop, steps - 1, before[0], before[1], before[2], before[3], used)
                 save(paths, waiting, others, stacks)
                 waiting, stop = waiting + 1, middle
+                if heap is not None:
+                    copy_items(pile, 0, min(before.size, len(pile)), machine.piles[waiting], 0)
+                    pile = machine.piles[waiting]
                 if question >= Question.DEFINED:  # the results are in the lanes' old order
                     code, steps = before, steps - 1
                     continue
@@ -294,7 +297,7 @@ def follow(
             if heap is not None:
                 _tame_floats(numbers, stacks, at, start, stop)
         elif Op.EXEC_POP <= op <= Op.EXEC_DO_TIMES:
-            code, acted = apply_exec(op, numbers[BLOCKS], cells, code, answer, 2 * steps, max_points)
+            code, acted = apply_exec(op, numbers[BLOCKS], cells, pile, code, answer, 2 * steps, max_points)
             if not acted:
                 continue
             if op >= Op.EXEC_DO_RANGE:
@@ -304,7 +307,7 @@ def follow(
         elif heap is not None:
             if question and np.isnan(heap.results[start]):
                 continue
-            code = apply_typed(numbers, item, stacks, heap, cells, code, at, start, stop, 2 * steps)
+            code = apply_typed(numbers, item, stacks, heap, cells, pile, code, at, start, stop, 2 * steps)
         for stack in range(len(stacks.kinds)):
             stacks.tops[stack] += GROWTH[np.uint64(row), stack]
     return Path(start, stop, steps, code.cursor, code.outer, code.free, code.size, 0), waiting

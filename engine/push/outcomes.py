@@ -148,9 +148,7 @@ def _run_programs(
             save(machine.paths, waiting, path, stacks)
             waiting += 1
         while waiting and not (heap.marks[OVERFLOWED] and together > 1):
-            path, waiting = follow(
-                stacks, heap, machine.cells, machine.paths, waiting - 1, rules.step_limit, rules.max_points
-            )
+            path, waiting = follow(machine, heap, waiting - 1, rules.step_limit, rules.max_points)
             save(machine.paths, waiting, path, stacks)
             end, made = _copy_out(stacks, heap, path, sources, values[row], items, end), made + heap.marks[USED] - used
             if len(terms):

@@ -13,7 +13,7 @@ from ..problems.problem import PLAIN_INPUTS, Cases, Metric, Problem
 from ..problems.scoring import Answers
 from ..problems.values import TYPES, ValueType, type_of, unpack
 from ..user_instructions import DEFINED
-from .exec_stack import ITEM, NEXT
+from .exec_stack import ITEM, NEXT, Exec, take_cell
 from .instructions import CLOSE, INPUT, INPUT_ROWS, LIST, ROW_BITS, ROW_MASK, SLOTS, TABLE, are_plain
 from .interpreter import TOP_INTEGER, TOPS, Machine, Path, Rules, run_programs
 from .literals import Literals, spelled
@@ -121,7 +121,7 @@ def state_after(
         name = TYPES[instruction(item).gives[0]]
         return spelled(unpack(stacks.captured[item >> ROW_BITS, 0], name, items), name)
 
-    cells = _exec_cells(machine.cells, path)
+    cells = _exec_cells(machine, path)
     waiting = machine.cells[cells, ITEM].tolist()
     return PushState(
         data,
@@ -156,15 +156,12 @@ def _position(program: Ints, cells: Ints, cell: int) -> int | None:
     return None
 
 
-def _exec_cells(cells: Ints, path: Path) -> list[int]:
-    items: list[int] = []
-    cursor, outer = path.cursor, path.outer
-    while (cursor or outer) and len(items) < _SHOWN_ITEMS:
-        if not cursor:
-            cursor, outer = cells[outer, ITEM], cells[outer, NEXT]
-        items.append(int(cursor))
-        cursor = cells[cursor, NEXT]
-    return items
+def _exec_cells(machine: Machine, path: Path) -> list[int]:
+    cells, stack = [], Exec(path.cursor, path.outer, path.free, path.size)
+    for _ in range(min(path.size, _SHOWN_ITEMS)):
+        cell, stack = take_cell(machine.cells, machine.piles[0], stack)
+        cells.append(int(cell))
+    return cells
 
 
 def _item_text(cells: Ints, item: int, atom_text: Callable[[int], str]) -> str:

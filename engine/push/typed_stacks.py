@@ -17,7 +17,7 @@ from ..problems.values import HANDLE_BITS, LONGEST
 from .data_stacks import Places, Stacks, depth_of
 from .exec_items import are_equal, iterated, points_of, rearranged, spell_out, write_item
 from .exec_stack import Exec, take
-from .heap import LIMIT, MOST_CELLS, MOST_ON_A_STACK, OVERFLOWED, USED, Heap, copy_items
+from .heap import LIMIT, MOST_ON_A_STACK, OVERFLOWED, USED, Heap, copy_items
 from .instructions import BELOW_A, GIVES_TO, OP, QUESTION, ROW_BITS, SLOT, SUBJECT
 from .operations import Op, Question, Stack
 from .printing import write_value
@@ -35,6 +35,7 @@ def work_out(
     stacks: Stacks,
     heap: Heap,
     cells: Ints,
+    pile: Array,
     code: Exec,
     at: Places,
     start: int,
@@ -55,16 +56,16 @@ def work_out(
     if question == Question.COUNT:
         on_exec = op > Op.EXEC_POP
         size = code.size if on_exec else depth_of(stacks, subject) - (subject == Stack.INTEGER)
-        most, spare = _most(op, size, min(max_points, MOST_ON_A_STACK)), MOST_CELLS - code.free
+        most = _most(op, size, min(max_points, MOST_ON_A_STACK))
         for lane in lanes:
             count = max(min(items[at.b if op == Op.DUP_TIMES else at.a, lane], most), 0.0)
-            results[lane] = np.nan if on_exec and count >= spare else count
+            results[lane] = np.nan if on_exec and size >= MOST_ON_A_STACK else count
     elif op == Op.VECTOR_INPUT or op == Op.EXEC_ITERATE:
         for lane in lanes:
             is_input = op == Op.VECTOR_INPUT
             results[lane] = stacks.inputs[item >> ROW_BITS, stacks.slots[lane]] if is_input else items[at.a, lane]
     elif op > Op.EXEC_POP:
-        _on_exec_items(op, stacks, heap, cells, code, start, stop, room)
+        _on_exec_items(op, stacks, heap, cells, pile, code, start, stop, room)
     else:
         # Rows that are not arguments hold anything, which would hide that two lanes have the same arguments.
         b, c = at.b if numbers[BELOW_A + 1] else at.a, at.c if numbers[BELOW_A + 2] else at.a
@@ -143,11 +144,11 @@ def _on_values(
 
 @inline
 def _on_exec_items(
-    op: Any, stacks: Stacks, heap: Heap, cells: Ints, code: Exec, start: int, stop: int, room: int
+    op: Any, stacks: Stacks, heap: Heap, cells: Ints, pile: Array, code: Exec, start: int, stop: int, room: int
 ) -> None:
     """Compare the next two items, or write the next one. Only what a loop has put in them can differ between lanes."""
-    one, rest = take(cells, code)
-    other = take(cells, rest)[0] if op == Op.EXEC_EQ else one
+    one, rest = take(cells, pile, code)
+    other = take(cells, pile, rest)[0] if op == Op.EXEC_EQ else one
     count: Any = np.int64(0)
     result, varies = 0.0 if op == Op.EXEC_EQ else np.nan, False
     if points_of(cells, one) == points_of(cells, other) and (op == Op.EXEC_EQ or points_of(cells, one) <= room + 1):
@@ -175,6 +176,7 @@ def apply_typed(
     stacks: Stacks,
     heap: Heap,
     cells: Ints,
+    pile: Array,
     code: Exec,
     at: Places,
     start: int,
@@ -208,7 +210,7 @@ def apply_typed(
                 stacks.captured[captured, slots[lane]] = handle_of(first + count, last)
         stacks.tops[target] += count
         if op == Op.EXEC_ITERATE:
-            code = iterated(cells, code, item, subject, length, captured)
+            code = iterated(cells, pile, code, item, subject, length, captured)
     elif op == Op.DUP_TIMES or op == Op.DUP_ITEMS:
         top, count = stacks.tops[subject] - (subject == Stack.INTEGER), np.int64(results[start])
         added, reach = (count - 1, 1) if op == Op.DUP_TIMES else (count, count)
@@ -216,7 +218,7 @@ def apply_typed(
             copy_items(items[row - reach], start, stop, items[row], start)
         stacks.tops[subject] += added
     elif question == Question.COUNT:
-        code = rearranged(op, cells, code, np.int64(results[start]))
+        code = rearranged(op, cells, pile, code, np.int64(results[start]))
     elif op == Op.DEEPDUP:
         floor = stacks.floors[subject]
         for lane in lanes:
@@ -237,7 +239,7 @@ def apply_typed(
     else:
         raise NotImplementedError("a Push instruction has no effect in apply_typed")
     for _ in range(2 if op == Op.EXEC_EQ else op == Op.EXEC_PRINT):
-        code = take(cells, code)[1]
+        code = take(cells, pile, code)[1]
     return code
 
 

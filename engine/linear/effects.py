@@ -1,7 +1,4 @@
-"""What each instruction computes, in every lane.
-
-A vector is a matrix, [index, lane], with at least one row to spare. As a number, it is its length.
-"""
+"""What each instruction computes from numbers, in every lane. As a number, a vector is its length."""
 
 import math
 from typing import Any
@@ -20,7 +17,7 @@ def whole(value: Any, bound: float) -> Any:
 
 
 @inline
-def _has(length: Any, index: Any) -> Any:
+def has_element(length: Any, index: Any) -> Any:
     return (length > 0) & (index > -1) & (index < length)
 
 
@@ -106,76 +103,9 @@ def from_numbers(op: Any, a: Floats, b: Floats, c: Floats, new: Floats, bound: f
             new[i] = whole(b[i], bound)
     elif op == Op.HAS_ELEMENT:
         for i in lanes:
-            new[i] = _has(a[i], b[i])
+            new[i] = has_element(a[i], b[i])
     elif op == Op.LENGTH:
         for i in lanes:
             new[i] = a[i]
     else:
         raise NotImplementedError("a linear instruction has no effect in from_numbers")
-
-
-@inline
-def from_vector(op: Any, vector: Floats, length: Floats, b: Floats, c: Floats, new: Floats) -> None:
-    lanes = range(len(new))
-    if op == Op.GET:
-        for i in lanes:
-            new[i] = vector[int(b[i]), i] if _has(length[i], b[i]) else c[i]
-    elif op == Op.FRONT or op == Op.BACK:
-        for i in lanes:
-            new[i] = vector[0 if op == Op.FRONT else int(length[i]) - 1, i] if length[i] else b[i]
-    elif op == Op.INDEX_OF or op == Op.OCCURRENCES:
-        for i in lanes:
-            new[i] = length[i] if op == Op.INDEX_OF else 0
-        for index in range(len(vector) - 2, -1, -1):
-            elements = vector[index]
-            for i in lanes:
-                match = (elements[i] == b[i]) & (index < length[i])
-                new[i] = (index if op == Op.INDEX_OF else new[i] + 1) if match else new[i]
-    else:
-        raise NotImplementedError("a linear instruction has no effect in from_vector")
-
-
-@inline
-def compare(op: Any, first: Floats, second: Floats, a: Floats, b: Floats, new: Floats) -> None:
-    """SAME and DIFFERENT. A number has no rows of elements, and never equals a vector."""
-    lanes, if_different = range(len(new)), op == Op.DIFFERENT
-    for i in lanes:
-        new[i] = ((a[i] == b[i]) & ((len(first) > 0) == (len(second) > 0))) != if_different
-    for index in range(min(len(first), len(second)) - 1):
-        for i in lanes:
-            new[i] = if_different if (first[index, i] != second[index, i]) & (index < a[i]) else new[i]
-
-
-@inline
-def change_vector(op: Any, old: Floats, length: Floats, b: Floats, c: Floats, new: Floats, new_length: Floats) -> None:
-    lanes = range(len(length))
-    for index in range(len(old) - 1):
-        elements, following, changed = old[index], old[index + 1], new[index]
-        for i in lanes:
-            replaced = (op == Op.REPLACE_ALL) & (elements[i] == b[i])
-            shifted = (op == Op.REMOVE) & (b[i] > -1) & (b[i] < index + 1)
-            changed[i] = _either(replaced, c[i], _either(shifted, following[i], elements[i]))
-    for i in lanes:
-        shorter = (op == Op.REMOVE) & _has(length[i], b[i]) | (op == Op.POP) & (length[i] > 0)
-        new_length[i] = length[i] + (op == Op.APPEND) - shorter
-    if op == Op.APPEND:
-        for i in lanes:
-            new[int(length[i]), i] = b[i]
-    elif op == Op.SET:
-        for i in lanes:
-            if _has(length[i], b[i]):
-                new[int(b[i]), i] = c[i]
-    elif op == Op.REVERSE:
-        for i in lanes:
-            for index in range(int(length[i])):
-                new[index, i] = old[int(length[i]) - 1 - index, i]
-    elif op == Op.SWAP_IF_LESS:
-        for i in lanes:
-            if _has(length[i], b[i]) and _has(length[i], c[i]) and old[int(b[i]), i] < old[int(c[i]), i]:
-                new[int(b[i]), i], new[int(c[i]), i] = old[int(c[i]), i], old[int(b[i]), i]
-
-
-@inline
-def _either(condition: Any, yes: Any, no: Any) -> Any:
-    """Both are read beforehand, so a loop of these vectorises."""
-    return yes if condition else no

@@ -19,12 +19,17 @@ NARROW, WIDE = 2.0**31, 2.0**40
 WORDS = 4
 """A set of lanes has a bit for each, in this many words."""
 MOST_LANES = 64 * WORDS
-KEPT_VALUES, KEPT_NUMBERS = 2**14, 2**20
-"""Past either, the values are forgotten before the next path."""
+KEPT_VALUES, KEPT_NUMBERS, KEPT_ELEMENTS = 2**14, 2**20, 2**18
+"""Past any of these, the values are forgotten before the next path."""
 SLOTS = 2**16
 
 _NODES, _STEPS, _VALUES = 2**16, 2**14, 2**16
 _MOST_ELEMENTS = 25_000_000
+
+
+def _elements_of_a_path(steps: int) -> int:
+    """A vector starts with at most 16 elements and gains at most one a step."""
+    return steps * (REGISTERS + 2) + steps * steps // 2
 
 
 class Memory:
@@ -55,6 +60,7 @@ class Memory:
     integer_bound: Annotated[float, np.float64]
     values_used: Annotated[int, np.int64]
     rows_used: Annotated[int, np.int64]
+    elements_used: Annotated[int, np.int64]
     slots: Annotated[Array, np.uint16, SLOTS]
     """A hash table of the values, by their keys."""
     keys: Annotated[Ints, np.int64, _VALUES]
@@ -62,13 +68,15 @@ class Memory:
     equals: Annotated[Array, np.uint16, _VALUES]
     """[value]: the value that stands for it: itself, or an earlier one that came out the same."""
     rows: Annotated[Array, np.uint32, _VALUES]
-    """[value]: its row of `Machine.numbers`. A vector has its lengths there, and its elements in the rows below."""
-    heights: Annotated[Array, np.uint16, _VALUES]
-    """[value]: how many rows it has: one for a number, and more for a vector."""
+    """[value]: its row of `Machine.numbers`. A vector has its lengths there."""
+    spans: Annotated[Array, np.uint32, _VALUES, 2]
+    """[value]: where its part of `elements` starts and stops. A number's is empty."""
     truths: Annotated[Array, np.uint64, _VALUES, WORDS]
     """[value]: the lanes in which it is not 0."""
     loops: Annotated[Ints, np.int64, MOST_INSTRUCTIONS]
     """The address of each of the users' instructions."""
+    elements: Annotated[Array, np.uint32, KEPT_ELEMENTS + _elements_of_a_path(MAX_STEPS)]
+    """The vectors, as lists of rows."""
 
 
 class Machine(NamedTuple):
@@ -108,9 +116,9 @@ def rules_for(
 
 
 def _numbers_a_lane(instructions: InstructionSet, rules: Rules) -> int:
-    """The most that one path can need. A vector starts with at most 16 elements and gains at most one a step."""
+    """The most that one path can need."""
     steps = rules.last_step - rules.first_step if "MakeVector" in instructions.numbers else 0
-    return 4 * (rules.last_step + 1) + steps * (REGISTERS + 2) + steps * steps // 2
+    return 4 * (rules.last_step + 1) + _elements_of_a_path(steps)
 
 
 def lanes_for(instructions: InstructionSet, rules: Rules) -> int:

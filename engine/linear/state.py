@@ -18,6 +18,7 @@ from .machine import run_programs
 from .memory import UNSET, Machine, Memory, Rules, is_vector, new_machine
 from .registers import select_registers
 from .tags import REGISTERS, TAG_MASK
+from .values import elements_of
 
 Value = float | tuple[float, ...]
 
@@ -101,10 +102,11 @@ def _run_fitted(
 
 
 def _value(memory: Memory, numbers: Floats, node: int) -> Value:
-    row = int(memory.rows[memory.known[node]])
+    value = memory.known[node]
+    number = float(numbers[memory.rows[value]])
     if not is_vector.py_func(node):  # type: ignore[attr-defined]
-        return float(numbers[row])
-    return tuple(numbers[row + 1 :][: int(numbers[row])].tolist())
+        return number
+    return tuple(numbers[elements_of(memory, value)[: int(number)]].tolist())
 
 
 def _stack(

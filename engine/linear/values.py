@@ -9,22 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.arrays import Floats, Ints
-from ..kernels.bits import GOLDEN, scramble, unsigned_range
+from ..kernels.arrays import Array, Floats, Ints
+from ..kernels.bits import GOLDEN, ONE, scramble, unsigned_range
 from ..kernels.calls import call_loop
 from ..kernels.jit import called, inline, pasted
-from .effects import change_vector, compare, from_numbers, from_vector
+from .effects import from_numbers
 from .instructions import FIXED, OPERAND_MASKS, Op
-from .memory import KEPT_NUMBERS, KEPT_VALUES, SLOTS, UNSET, WORDS, ZERO, Memory, Rules, is_vector, pack
+from .memory import KEPT_ELEMENTS, KEPT_NUMBERS, KEPT_VALUES, SLOTS, UNSET, WORDS, ZERO, Memory, Rules, is_vector, pack
 from .tags import REGISTERS, tag_of
+from .vectors import are_alike, change_vector, compare, float_bits, from_vector, resize
 
 
 @inline
 def add_value(memory: Memory, key: Any, rows: Any) -> Any:
     """A value that is true nowhere, with some rows of numbers set aside."""
     value = np.uint16(memory.values_used)
-    memory.keys[value], memory.rows[value], memory.heights[value] = key, memory.rows_used, rows
-    memory.equals[value] = value
+    memory.keys[value], memory.rows[value], memory.equals[value] = key, memory.rows_used, value
+    memory.spans[value, 0] = memory.spans[value, 1] = memory.elements_used
     for word in range(WORDS):
         memory.truths[value, word] = 0
     memory.values_used += 1
@@ -48,81 +49,84 @@ def _compute(memory: Memory, numbers: Floats, key: Any, node: Any) -> None:
     if op == Op.SUBMIT_ITEM:
         add_value(memory, key, 0)
         return
-    parts, height = memory.saved[node >> 2], 1
-    if op >= Op.MAKE_VECTOR:
-        height = 2 + parts[REGISTERS] if op == Op.MAKE_VECTOR else memory.heights[a] + (op == Op.APPEND)
-    value = add_value(memory, key, height)
-    row = memory.rows[value]
+    value = add_value(memory, key, 1)
     if op == Op.PASS_NUMBER or op == Op.MAKE_VECTOR:
+        parts, row = memory.saved[node >> 2], memory.rows[value]
         for lane in range(numbers.shape[1]):
             numbers[row, lane] = a if op == Op.PASS_NUMBER else parts[REGISTERS]
-        for index in range(height - 2):
-            part = memory.rows[memory.known[parts[index]]]
-            for lane in range(numbers.shape[1]):
-                numbers[row + 1 + index, lane] = numbers[part, lane]
+        if op == Op.MAKE_VECTOR:
+            vector = _add_elements(memory, value, np.int64(parts[REGISTERS]))
+            for index in range(parts[REGISTERS]):
+                vector[index] = memory.rows[memory.known[parts[index]]]
     else:
         _apply(memory, numbers, value, op, key >> 8 & 255, a, b, c)
     if not _merge(memory, numbers, value):
         note_truth(memory, numbers, value)
 
 
+def elements_of(memory: Memory, value: Any) -> Array:
+    return memory.elements[memory.spans[value, 0] : memory.spans[value, 1]]
+
+
+_elements_of = pasted(elements_of)
+
+
 @pasted
-def _filled_rows(memory: Memory, numbers: Floats, value: Any) -> Floats:
-    """All but a vector's spare one."""
-    return numbers[memory.rows[value] : memory.rows[value] + max(memory.heights[value] - 1, 1)]
-
-
-@inline
-def _bits(number: Any) -> Any:
-    return np.float64(number).view(np.uint64)
+def _add_elements(memory: Memory, value: Any, longest: Any) -> Array:
+    """Make the latest value a vector."""
+    memory.elements_used += longest + 1
+    memory.spans[value, 1], memory.elements[memory.elements_used - 1] = memory.elements_used, 0
+    return _elements_of(memory, value)
 
 
 @inline
 def _merge(memory: Memory, numbers: Floats, value: Any) -> bool:
-    """Give up the latest value for an earlier one with the same bits, if there is one."""
-    own, lanes, total = _filled_rows(memory, numbers, value), unsigned_range(0, numbers.shape[1]), np.uint64(0)
-    for row in range(len(own)):
-        for lane in lanes:
-            total += _bits(own[row, lane]) >> (lane & np.uint64(31))
-        total = scramble(total + GOLDEN)
-    key = np.int64(total) << 8 | Op.CONTENTS.value
+    """Give up the latest value for an earlier one with the same bits, and a vector's same rows, if there is one."""
+    own, vector, total = numbers[memory.rows[value]], _elements_of(memory, value), np.uint64(0)
+    for lane in unsigned_range(0, len(own)):
+        total += float_bits(own[lane]) >> (lane & np.uint64(31))
+    for row in vector:
+        total = (total + row + ONE) * GOLDEN
+    key = np.int64(scramble(total + GOLDEN)) << 8 | Op.CONTENTS.value
     slot = slot_of(memory, key)
     if not memory.slots[slot]:
         memory.slots[slot] = add_value(memory, key, 0)
         memory.equals[memory.slots[slot]] = value
         return False
     earlier = memory.equals[memory.slots[slot]]
-    other, differences = _filled_rows(memory, numbers, earlier), memory.heights[value] ^ memory.heights[earlier]
-    for row in range(0 if differences else len(own)):
-        for lane in lanes:
-            differences |= _bits(own[row, lane]) ^ _bits(other[row, lane])
-    if not differences:
+    other = _elements_of(memory, earlier)
+    alike = len(vector) == len(other) and are_alike(own, numbers[memory.rows[earlier]])
+    for index in range(len(vector) if alike else 0):
+        alike &= vector[index] == other[index]
+    if alike:
         memory.equals[value] = earlier
-        memory.rows_used -= memory.heights[value]
-    return not differences
+        memory.rows_used, memory.elements_used = memory.rows[value], memory.spans[value, 0]
+    return alike
 
 
 @pasted
 def _apply(memory: Memory, numbers: Floats, value: Any, op: int, place: int, a: int, b: int, c: int) -> None:
-    row, row_a, row_b = memory.rows[value], memory.rows[a], memory.rows[b]
-    first, second, third, new = numbers[row_a], numbers[row_b], numbers[memory.rows[c]], numbers[row]
-    vector = numbers[row_a + 1 : row_a + memory.heights[a]]
+    first, second, third = numbers[memory.rows[a]], numbers[memory.rows[b]], numbers[memory.rows[c]]
+    vector, new = _elements_of(memory, a), numbers[memory.rows[value]]
     if Op.USERS_1 <= op <= Op.USERS_3:
         call_loop(memory.loops[place], len(new), (first, second, third, new))
     elif op <= Op.HAS_ELEMENT:
         from_numbers(op, first, second, third, new, memory.integer_bound)
     elif op <= Op.DIFFERENT:
-        compare(op, vector, numbers[row_b + 1 : row_b + memory.heights[b]], first, second, new)
+        compare(op, numbers, vector, _elements_of(memory, b), first, second, new)
     elif op < Op.MAKE_VECTOR:
-        from_vector(op, vector, first, second, third, new)
+        from_vector(op, numbers, vector, first, second, third, new)
     else:
-        change_vector(op, vector, first, second, third, numbers[row + 1 :], new)
+        changed = _add_elements(memory, value, resize(op, first, second, new))
+        for index in range(len(changed) - 1):  # an index that is new can share the row that is appended
+            changed[index] = vector[index] if index < len(vector) - 1 else memory.rows[b]
+        memory.rows_used = change_vector(op, numbers, vector, first, second, third, changed, memory.rows_used)
 
 
 @inline
 def load_cases(memory: Memory, numbers: Floats, rules: Rules, inputs: Floats, constants: Floats, cases: Ints) -> None:
     """Start afresh. Step `t` before the first has value t + 1: zero, and then each input and constant."""
-    memory.values_used, memory.rows_used = 1, 0
+    memory.values_used, memory.rows_used, memory.elements_used = 1, 0, 0
     for step in range(rules.first_step):
         value, row = add_value(memory, 0, 1), step - 1
         lanes = numbers[step]
@@ -141,13 +145,14 @@ def load_cases(memory: Memory, numbers: Floats, rules: Rules, inputs: Floats, co
 @inline
 def make_room(memory: Memory, numbers: Floats, rules: Rules) -> None:
     """Called before each path, since beyond these bounds there is room for one path only."""
-    if memory.values_used > KEPT_VALUES or memory.rows_used * numbers.shape[1] > KEPT_NUMBERS:
+    is_full = memory.values_used > KEPT_VALUES or memory.elements_used > KEPT_ELEMENTS
+    if is_full or memory.rows_used * numbers.shape[1] > KEPT_NUMBERS:
         _forget(memory, rules)
 
 
 @inline
 def _forget(memory: Memory, rules: Rules) -> None:
-    memory.values_used, memory.rows_used = rules.first_step + 1, rules.first_step
+    memory.values_used, memory.rows_used, memory.elements_used = rules.first_step + 1, rules.first_step, 0
     for slot in range(SLOTS):
         memory.slots[slot] = 0
     for node in unsigned_range(4 * rules.first_step, 4 * rules.last_step):

@@ -275,7 +275,9 @@ def follow(machine: Machine, heap: Heap | None, waiting: int, last_step: int, ma
             if heap is not None:
                 used = heap.marks[USED]
                 if question >= Question.DEFINED:
-                    middle = start + work_out(numbers, item, stacks, heap, cells, pile, code, at, start, stop, max_points)
+                    middle = start + work_out(
+                        numbers, item, stacks, heap, cells, pile, code, at, start, stop, max_points
+                    )
             answer = middle > start
             if answer and middle < stop:
                 stacks.tops[numbers[GIVES_TO]] += is_users  # its results are written, perhaps above the top

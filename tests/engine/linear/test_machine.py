@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexiscope.engine.linear.memory import _numbers_a_lane
+from lexiscope.engine.linear.memory import _elements_of_a_path, _numbers_a_lane
 from lexiscope.scenarios import Scenario, load
 from tests.engine.helpers import conformance_rows, short_run, texts_of
 from tests.reference import linear as reference
@@ -176,11 +176,28 @@ def test_values_that_are_forgotten_midway_change_nothing():
     assert together.outputs[-1] == [output or None for output in expected]
 
 
-def test_the_most_vector_rows_that_a_path_can_need_fit_in_memory():
-    """The vector starts full and grows at nearly every step."""
+def test_the_longest_vectors_that_a_path_can_make_fit_in_memory():
+    """The vector starts full and grows at nearly every step. It needs a row of lengths each time, and shares the rest."""
     scenario = listing(300)
     source = written("; ".join(["MakeVector 0 15 3", *["VecAppend 3 0"] * 297, "VecGetBack 3 1", "SubmitNum 1"]))
     language = scenario.language
     assert scenario.evaluate([source], [(7, 0, 0)]).outputs == [[[7]]]
-    needed = language._per_thread.machine.memory["rows_used"][0]
-    assert 0.9 < needed / _numbers_a_lane(language.instructions, language.rules) <= 1
+    memory = language._per_thread.machine.memory[0]
+    assert 0.9 < memory["elements_used"] / _elements_of_a_path(300) <= 1
+    assert memory["rows_used"] < _numbers_a_lane(language.instructions, language.rules) / 100
+
+
+_CHANGES = ["VecSet 3 {} {}", "VecAppend 3 {}", "VecPop 3 6", "VecRemove 3 {}", "VecReplaceAll 3 {} {}", "VecReverse 3"]
+_changes = st.builds(
+    str.format,
+    st.sampled_from([*_CHANGES, "VecSwapIfLess 3 {} {}", "CopyMem 3 4", "SwapMem 3 4"]),
+    *[st.sampled_from([0, 1, 2, 7])] * 2,
+)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.lists(_changes, max_size=12))
+def test_a_change_to_a_vector_leaves_those_that_share_its_rows_alone(changes):
+    shown = [f"Foreach 5 {register}; SubmitNum 5; Close" for register in (3, 4)]
+    source = "; ".join(["MakeVector 0 2 3; CopyMem 3 4", *changes, *shown, "TestMemEqu 3 4 5; SubmitNum 5"])
+    assert_submissions_match([reference.parse(written(source))], GRID[::7], 120)

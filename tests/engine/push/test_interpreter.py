@@ -143,4 +143,4 @@ def test_an_operation_without_an_effect_fails_loudly(apply, monkeypatch):
         if apply == "data":
             apply_data.py_func(Op.EXEC_POP, 0, 0, machine.stacks, Places(0, 0, 0, 0), 0, 1)
         else:
-            apply_exec.py_func(Op.ADD, 0, machine.cells, Exec(0, 0, 1, 0), True, 0, 9)
+            apply_exec.py_func(Op.ADD, 0, machine.cells, machine.piles[0], Exec(0, 0, 1, 0), True, 0, 9)

@@ -5,7 +5,7 @@ import pytest
 
 from lexiscope.engine import push
 from lexiscope.engine.problems.values import LONGEST
-from lexiscope.engine.push.heap import MOST_CELLS, MOST_ITEMS, MOST_ON_A_STACK, MOST_SHARED_ITEMS
+from lexiscope.engine.push.heap import MOST_ITEMS, MOST_ON_A_STACK, MOST_SHARED_ITEMS
 from tests.reference import push as reference
 
 from .typed_programs import evaluator_for, outputs_of
@@ -63,6 +63,13 @@ def test_an_instruction_that_would_leave_too_many_items_does_nothing():
     assert (len(state.stacks["char"]), len(state.stacks["string"])) == (MOST_ON_A_STACK + 1, 1)
 
 
-def test_copies_on_exec_stop_when_there_is_no_room_for_them():
+@pytest.mark.parametrize(("copies", "acts"), [(MOST_ON_A_STACK - 3, True), (MOST_ON_A_STACK - 2, False)])
+def test_nothing_reaches_into_a_full_exec(copies, acts):
+    """Opening the first copy leaves the others, and what is in it."""
+    state = push.run(f"({copies} exec_dup_times (9 exec_yankdup () () ()))", step_limit=6, max_points=100_000)
+    assert state.integers == ([] if acts else [9])
+
+
+def test_a_program_may_move_any_number_of_items_on_exec():
     state = push.run("(5000 exec_dup_times (9000 exec_shove ()))", step_limit=100_000, max_points=10_000)
-    assert MOST_CELLS < 5000 * 5000 // 2 and set(state.integers) == {9000}
+    assert state.exec == state.integers == []

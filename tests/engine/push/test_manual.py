@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexiscope.engine.problems.constants import RANDOM_CONSTANTS
 from lexiscope.engine.problems.values import LONGEST, TYPES
-from lexiscope.engine.push.heap import MOST_CELLS, MOST_ITEMS, MOST_ON_A_STACK
+from lexiscope.engine.push.heap import MOST_ITEMS, MOST_ON_A_STACK
 from lexiscope.engine.push.instructions import FAMILIES, ROWS
 from lexiscope.engine.push.outcomes import MOST_CHARACTERS
 
@@ -40,5 +40,5 @@ def test_the_families_are_listed():
 
 def test_the_random_constants_and_the_limits_are_listed():
     assert set(quoted(table("A constant")[-1][1])) == set(RANDOM_CONSTANTS)
-    limits = [LONGEST, MOST_ON_A_STACK, MOST_ITEMS, MOST_CELLS, MOST_CHARACTERS]
+    limits = [LONGEST, MOST_ON_A_STACK, MOST_ITEMS, MOST_CHARACTERS]
     assert [row[1].split()[0] for row in table("Limit")[2:]] == [f"{limit:,}" for limit in limits]

@@ -92,6 +92,17 @@ def test_cases_side_by_side_and_one_at_a_time_equal_the_reference(stack, data):
         assert shown.endswith("…") or reference.parse(shown) == item
 
 
+_REACHING = [("in1", f"exec_{name}") for name in ("yank", "shove", "yankdup", "deepdup", "dup_times", "dup_items")]
+_PARTING = [("in2", "exec_if"), ("in11", "exec_when"), ("in10", "exec_do*times"), ("exec_rot",), ("exec_stackdepth",)]
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(st.lists(st.sampled_from(_REACHING + _PARTING), min_size=2, max_size=8))
+def test_cases_that_part_ways_each_keep_their_own_pile(phrases):
+    program = [word for at, words in enumerate(phrases) for word in (*words, (at, "print_integer"), "print_newline")]
+    assert_outputs_match(on_all_types(150), (3, "exec_yank", *program), range(16))
+
+
 def test_more_cases_than_lanes_equal_the_reference():
     program = (*phrase("string_split"), *phrase("exec_do*vector_float"), ("print_float", "string_dup"), "print_string")
     assert len(CASES) > on_all_types(150).language.lanes

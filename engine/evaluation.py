@@ -3,16 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
-from .errors import InputError, excerpt
-from .fitting.features import output_power
-from .fitting.weights import fitted
-from .functions import CaseContext, Function, as_float
+from .fitted import with_fits
 from .kernels.arrays import Array, Floats, Ints, Mask
 from .kernels.bits import classes, hash_rows
 from .kernels.threads import Threads
@@ -22,12 +17,12 @@ from .problems.error_functions import Expected, hash_outcomes, score_outcomes
 from .problems.problem import Cases, ErrorFunction, Metric, Output, Problem
 from .problems.scoring import Answers
 from .problems.values import Outcomes
+from .user_errors import plain_errors, typed_errors
 
 _WORTH_REUSING = 0.85
 """Above this share of new programs, copying the known rows costs more than running them again."""
 _FREE_LANES = 16
 """On a plain problem, so many cases side by side take hardly longer than one, and save a call for each."""
-_TERMS_AT_ONCE = 2**18
 
 
 def totals(errors: Floats) -> Array:
@@ -41,24 +36,6 @@ def totals(errors: Floats) -> Array:
 def as_number(error: float) -> int | float:
     """An error as a Python number, whole where it can be."""
     return int(error) if float(error).is_integer() else float(error)
-
-
-def _error_of(function: ErrorFunction, output: Output, problem: Problem, case: int) -> float:
-    expected = problem.cases.answers[case]
-    if isinstance(function, Function) and function.has_context:
-        error = function(output, expected, context=CaseContext(case))
-    else:
-        error = function(output, expected)
-    if not isinstance(error, Real | np.bool_) or as_float(error) < 0:
-        complaint = f"gave {excerpt(error)}, but must give a number: 0 for a pass, or more"
-        raise function.fault(complaint) if isinstance(function, Function) else InputError(f"problem.error {complaint}")
-    return np.inf if error != error else as_float(error) + 0.0
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted(Population):
-    losses: Floats
-    """About what each program's total training error comes to, as its fit found."""
 
 
 class Scores(NamedTuple):
@@ -90,26 +67,10 @@ class Evaluator:
 
     def express(self, genomes: Population) -> Population:
         """The programs that genomes stand for. For a regression or a classification, each has its fit written in."""
-        programs, problem = self.language.express(genomes), self.problem
-        if not problem.is_fitted:
+        programs = self.language.express(genomes)
+        if not self.problem.is_fitted:
             return programs
-        cases, power, labels = len(problem.training), output_power(problem), len(problem.choices)
-        answers = problem.numeric_answers[:cases]
-        answers, at_once = answers / 10.0**power, max(_TERMS_AT_ONCE // (self.term_count * cases), 1)
-
-        def fit_piece(start: int, stop: int) -> list[tuple[Population, Floats]]:
-            parts, room = [], np.empty((at_once, self.term_count, cases))
-            for first in range(start, stop, at_once):
-                some = programs.take(np.arange(first, min(first + at_once, stop)))
-                sizes = self.language.terms(some, problem, terms := room[: len(some)])
-                fit = fitted(terms, sizes, answers, labels)
-                parts.append((self.language.with_fit(some, fit), fit.losses * 10.0**power))
-            return parts
-
-        pieces = self.threads.spread(fit_piece, len(programs), 50 * cases)
-        parts, losses = zip(*chain(*pieces), strict=True) if len(programs) else ([programs], [np.empty(0)])
-        joined = Population.join(parts)
-        return Fitted(joined.codes, joined.offsets, np.concatenate(losses))
+        return with_fits(programs, self.problem, self.language, self.term_count, self.threads)
 
     def on(self, cases: Cases) -> Evaluator:
         """The same, with other training cases."""
@@ -123,8 +84,7 @@ class Evaluator:
         if isinstance(self.problem.error, Metric):
             return self._run(programs, rows, cases, self._answers)
         if callable(self.problem.error):
-            custom = self._custom_errors if self.problem.is_plain else self._custom_typed_errors
-            return custom(self.problem.error, programs, rows, cases)
+            return self._users_errors(self.problem.error, programs, rows, cases)
         expected, width = self._expected, self.problem.width
         return self._run_typed(programs, rows, cases, width, lambda it, own: score_outcomes(it, expected, own))
 
@@ -228,34 +188,15 @@ class Evaluator:
         self.threads.spread(run_piece, len(rows), self.language.step_limit * (16 + len(cases)))
         return results
 
-    def _custom_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:
-        """A user's function is slow, so it sees each distinct output of a case once."""
-        behaviours = self.behaviours(programs, cases, rows)
-        errors = np.empty_like(behaviours)
-        for column, case in enumerate(cases):
-            values, firsts, labels = np.unique(behaviours[:, column], return_index=True, return_inverse=True)
-            if self.problem.kind == "list":
-                outputs = [self.outputs(programs[row], cases[column : column + 1])[0] for row in rows[firsts]]
-            else:
-                outputs = [self.problem.decode(value) for value in values]
-            scored = np.array([_error_of(function, output, self.problem, case) for output in outputs])
-            errors[:, column] = scored[labels]
-        return errors
+    def _users_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:
+        if not self.problem.is_plain:
+            pieces = self.language.outcomes(programs, rows, self.problem, cases)
+            return typed_errors(function, self.problem, cases, pieces, len(rows))
 
-    def _custom_typed_errors(self, function: ErrorFunction, programs: Population, rows: Ints, cases: Ints) -> Floats:
-        """The same, with each output read while its piece holds."""
-        problem, errors = self.problem, np.empty((len(rows), len(cases)))
-        scored: dict[tuple[int, float], float] = {}
-        for piece in self.language.outcomes(programs, rows, problem, cases):
-            (values, items), own = piece.outcomes, cases[piece.cases].tolist()
-            for row, hashes in enumerate(hash_outcomes(piece.outcomes, problem.kinds).tolist()):
-                keys = list(zip(own, hashes, strict=True))
-                for place, key in enumerate(keys):
-                    if key not in scored:
-                        output = problem.unpacked(values[row, place], items)
-                        scored[key] = _error_of(function, output, problem, key[0])
-                errors[piece.rows, piece.cases][row] = [scored[key] for key in keys]
-        return errors
+        def list_of(row: int, column: int) -> Output:
+            return self.outputs(programs[rows[row]], cases[column : column + 1])[0]
+
+        return plain_errors(function, self.problem, cases, self.behaviours(programs, cases, rows), list_of)
 
 
 def behaviours_differ(first: Floats, second: Floats) -> Mask:

@@ -8,7 +8,8 @@ import numpy as np
 
 from .context import Context, copied
 from .errors import InputError
-from .evaluation import Evaluator, Fitted, Known, Scores, totals
+from .evaluation import Evaluator, Known, Scores, totals
+from .fitted import Fitted
 from .fitting.front import Front
 from .generation import Evaluations, FamilyTree, Generation, Group, History, Offspring, Origin, Solution, State
 from .kernels.arrays import Floats, Ints, Mask

@@ -174,10 +174,7 @@ def _fixed_problem(scenario: Scenario) -> ProblemSection:
 
 def notes_on(scenario: Scenario) -> list[str]:
     """What a person should know as a run starts: how its cases were read, and which settings it does not use."""
-    notes = [*(scenario.reading.notes() if scenario.reading else ()), *idle_notes(scenario)]
-    if getattr(scenario.language, "close_share", 0) >= 1:
-        notes.append("Every random gene is `close`, as the instructions open so many blocks. Add some that open none.")
-    return notes
+    return [*(scenario.reading.notes() if scenario.reading else ()), *idle_notes(scenario)]
 
 
 def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Problem, live: bool) -> dict[str, Any]:

@@ -82,7 +82,8 @@ def change_vector(
             elements, following, changed = numbers[old[index]], numbers[old[index + 1]], numbers[free]
             if op == Op.REVERSE:
                 for i in lanes:
-                    changed[i] = numbers[old[np.uint64(max(np.int64(length[i]) - 1 - index, 0))], i]
+                    mirrored: Any = np.int64(length[i]) - 1 - index
+                    changed[i] = numbers[old[np.uint64(max(mirrored, 0))], i]
             else:
                 for i in lanes:
                     replaced = (op == Op.REPLACE_ALL) & (elements[i] == b[i])

@@ -1,8 +1,8 @@
-"""Levenshtein distances from one answer to many outputs, by Myers's bit-parallel method (1999).
+"""Levenshtein distances, by Myers's bit-parallel method (1999).
 
-An answer is first *entered* in a table, which has a row for each block of 64 elements and a column for each *symbol*.
-A cell says where in that block the symbol stands. A character is its own symbol. Any other element's symbol is its
-place among the `keys`, a hash table of the answer's elements.
+An answer that meets many outputs is first *entered* in a table, which has a row for each block of 64 elements and a
+column for each *symbol*. A cell says where in that block the symbol stands. A character is its own symbol. Any other
+element's symbol is its place among the `keys`, a hash table of the answer's elements.
 """
 
 from typing import Any
@@ -12,7 +12,6 @@ import numpy as np
 from ..kernels.arrays import Array, Floats
 from ..kernels.bits import GOLDEN, ONE, bit, count_bits, unsigned_range
 from ..kernels.jit import inline
-from .scoring import next_column
 
 CHARACTERS = 128
 _ALL = ~np.uint64(0)
@@ -81,9 +80,57 @@ def _sweep(output: Floats, places: Array, keys: Floats, skipped: int, height: in
         carry = carries[column] if chained else 1
         # Far into a long output, few elements bring it any nearer, and the others leave the differences as they are.
         if (rises | equal & ~falls) & rows or carry != 1:
-            rises, falls, up, down = next_column(equal, rises, falls, carry)
+            rises, falls, up, down = _next_column(equal, rises, falls, carry)
             if chained:
                 carries[column] = np.int64((up & last) != 0) - np.int64((down & last) != 0)
             elif falls & rows == rows:  # the whole answer has come by
                 break
     return count_bits(rises & rows) - count_bits(falls & rows)
+
+
+@inline
+def direct_distance(items: Floats, answer: Floats, carries: Array) -> int:
+    """Without a table, for an answer that meets only one output."""
+    shared = shared_prefix(items, answer)
+    if shared == min(len(items), len(answer)):
+        return max(len(items), len(answer)) - shared
+    for column in unsigned_range(shared, len(items)):
+        carries[column] = 1
+    for first in range(shared, len(answer), 64):
+        _advance_block(items[shared:], answer[first : first + 64], carries[shared:])
+    distance = len(answer) - shared
+    for column in unsigned_range(shared, len(items)):
+        distance += carries[column]
+    return distance
+
+
+@inline
+def _advance_block(items: Floats, block: Floats, carries: Array) -> None:
+    """Turn the differences along the row above a block of the table into those along its last row."""
+    least, greatest = block[0], block[0]
+    for element in block:
+        least, greatest = min(least, element), max(greatest, element)
+    last = bit(len(block) - 1)
+    rises, falls = ~np.uint64(0), np.uint64(0)
+    for column in range(len(items)):
+        equal = np.uint64(0)
+        if least <= items[column] <= greatest:
+            for row in range(len(block)):
+                equal |= np.uint64(block[row] == items[column]) << np.uint64(row)
+        rises, falls, up, down = _next_column(equal, rises, falls, carries[column])
+        carries[column] = np.int64((up & last) != 0) - np.int64((down & last) != 0)
+
+
+@inline
+def _next_column(equal: Any, rises: Any, falls: Any, carry: Any) -> tuple[Any, Any, Any, Any]:
+    """One step of Myers's method, with a bit for each row of a block. `carry` is the difference along the row above.
+
+    Returns the rows where the new column rises and falls from the row above, and where it is up and down on the old.
+    """
+    carry_up, carry_down = np.uint64(carry > 0), np.uint64(carry < 0)
+    vertical = equal | falls
+    equal |= carry_down
+    horizontal = (((equal & rises) + rises) ^ rises) | equal
+    up, down = falls | ~(horizontal | rises), rises & horizontal
+    up_above, down_above = up << ONE | carry_up, down << ONE | carry_down
+    return down_above | ~(vertical | up_above), up_above & vertical, up, down

@@ -1,12 +1,13 @@
 """Turns one program's outputs into errors, inside the kernels of both languages."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..kernels.arrays import Array, Floats, Ints
-from ..kernels.bits import ONE, bit, scramble, unsigned_range
+from ..kernels.bits import ONE, scramble
 from ..kernels.jit import inline
+from .edit_distance import direct_distance
 from .problem import Metric, Problem
 
 
@@ -83,57 +84,7 @@ def _list_error(outputs: Outputs, lane: int, answers: Answers, case: int) -> flo
             total = scramble(total + np.uint64(np.int64(item)))
         return float(np.int64(total >> np.uint64(11)))
     answer = answers.items[answers.offsets[case] : answers.offsets[case + 1]]
-    distance = _edit_distance(items, answer, outputs.carries)
+    distance = direct_distance(items, answer, outputs.carries)
     if answers.metric == Metric.MATCH or distance == 0:
         return 1.0 if distance else 0.0
     return distance / max(len(items), len(answer))
-
-
-@inline
-def _edit_distance(items: Floats, answer: Floats, carries: Array) -> int:
-    """Levenshtein distance by Myers's bit-parallel method (1999), 64 elements of the answer at a time."""
-    shared = 0
-    while shared < min(len(items), len(answer)) and items[shared] == answer[shared]:
-        shared += 1
-    if shared == min(len(items), len(answer)):
-        return max(len(items), len(answer)) - shared
-    for column in unsigned_range(shared, len(items)):
-        carries[column] = 1
-    for first in range(shared, len(answer), 64):
-        _advance_block(items[shared:], answer[first : first + 64], carries[shared:])
-    distance = len(answer) - shared
-    for column in unsigned_range(shared, len(items)):
-        distance += carries[column]
-    return distance
-
-
-@inline
-def _advance_block(items: Floats, block: Floats, carries: Array) -> None:
-    """Turn the differences along the row above a block of the table into those along its last row."""
-    least, greatest = block[0], block[0]
-    for element in block:
-        least, greatest = min(least, element), max(greatest, element)
-    last = bit(len(block) - 1)
-    rises, falls = ~np.uint64(0), np.uint64(0)
-    for column in range(len(items)):
-        equal = np.uint64(0)
-        if least <= items[column] <= greatest:
-            for row in range(len(block)):
-                equal |= np.uint64(block[row] == items[column]) << np.uint64(row)
-        rises, falls, up, down = next_column(equal, rises, falls, carries[column])
-        carries[column] = np.int64((up & last) != 0) - np.int64((down & last) != 0)
-
-
-@inline
-def next_column(equal: Any, rises: Any, falls: Any, carry: Any) -> tuple[Any, Any, Any, Any]:
-    """One step of Myers's method, with a bit for each row of a block. `carry` is the difference along the row above.
-
-    Returns the rows where the new column rises and falls from the row above, and where it is up and down on the old.
-    """
-    carry_up, carry_down = np.uint64(carry > 0), np.uint64(carry < 0)
-    vertical = equal | falls
-    equal |= carry_down
-    horizontal = (((equal & rises) + rises) ^ rises) | equal
-    up, down = falls | ~(horizontal | rises), rises & horizontal
-    up_above, down_above = up << ONE | carry_up, down << ONE | carry_down
-    return down_above | ~(vertical | up_above), up_above & vertical, up, down

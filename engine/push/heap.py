@@ -23,7 +23,7 @@ MOST_SHARED_ITEMS = 2**22
 SLACK = 4 * LONGEST
 """One instruction writes no more than this before it sees that its result is too long."""
 MOST_ON_A_STACK = 40_000
-"""An instruction that pushes many items does nothing if it would leave more. So does one that reaches into so full an exec."""
+"""An instruction does nothing if it would push many items beyond this, or reach into an exec that is so full."""
 
 USED, LIMIT, OVERFLOWED, FIXED = range(4)
 

@@ -87,15 +87,15 @@ def counting(what: str) -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def progress() -> Iterator[Callable[[float, str], None]]:
-    """Yields `update(share_done, status)`: a bar in a terminal, and otherwise a plain line every few seconds."""
+    """Yields `update(share_done, status)`: a bar in a terminal, and otherwise a line every few seconds, if new."""
     if not sys.stderr.isatty():
-        last = 0.0
+        last, said = 0.0, ""
 
         def update(done: float, status: str) -> None:
-            nonlocal last
-            if time.monotonic() - last > _PLAIN_LINE_SECONDS:
+            nonlocal last, said
+            if status != said and time.monotonic() - last > _PLAIN_LINE_SECONDS:
                 note(status)
-                last = time.monotonic()
+                last, said = time.monotonic(), status
 
         yield update
         return

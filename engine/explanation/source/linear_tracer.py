@@ -18,7 +18,7 @@ from .expressions import NONE, Expression, Operation, constant
 from .linear_machine import Code, Machine
 from .operations import CHOICE, FLOAT, LESS, MAX, MIN, TUPLE
 from .paths import Tracer, Trail
-from .progressions import LIST
+from .progressions import INTEGERS
 from .scores import winner
 
 _IN_TURN = Operation("in turn", "{0}[math.floor({1}) % len({0})]", lambda choices, _: constant(choices.detail[0]).kind)
@@ -46,7 +46,7 @@ def _choices(problem: Problem) -> list[Expression]:
 
 def _output(machine: Machine, problem: Problem) -> Expression:
     if machine.items:
-        return LIST(*(machine.code.whole(item) for item, _ in machine.items))
+        return INTEGERS(*(machine.code.whole(item) for item, _ in machine.items))
     if (submitted := machine.registers[SUBMISSION]) is None:
         return NONE
     return choices[submitted.detail] if (choices := _choices(problem)) else machine.code.whole(submitted)

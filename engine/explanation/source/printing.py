@@ -99,12 +99,21 @@ class _Printer:
     def __init__(self, names: Names) -> None:
         self.names = names
         self._uses = Counter[Expression]()
-        self._returns = 0
+        self._lines = 0
+
+    def _count_line(self) -> None:
+        """Branches repeat what they share, so the whole text could take exponential time."""
+        self._lines += 1
+        if self._lines > MOST_LINES:
+            raise Declined(_TOO_MANY_LINES)
+
+    def _named(self, part: Expression, scope: Scope) -> str:
+        self._count_line()
+        scope[part] = self.names.numbered()
+        return scope[part]
 
     def returning(self, tree: Expression, scope: Scope) -> list[ast.stmt]:
-        self._returns += 1
-        if self._returns > MOST_LINES:
-            raise Declined(_TOO_MANY_LINES)
+        self._count_line()
         if tree is UNFOLLOWED:
             return [_raising("no input took this path")]
         self._count_uses(tree, scope)
@@ -136,8 +145,7 @@ class _Printer:
         longest = _WORTH_A_NAME if self._uses[part] > 1 else _TOO_LONG
         if not may_be_named or isinstance(value, ast.Name) or len(ast.unparse(value)) <= longest:
             return value
-        scope[part] = self.names.numbered()
-        lines.append(_assignment(scope[part], value))
+        lines.append(_assignment(self._named(part, scope), value))
         return ast.Name(scope[part])
 
     def _applied(self, part: Expression, scope: Scope, lines: list[ast.stmt]) -> ast.expr:
@@ -175,7 +183,7 @@ class _Printer:
         before: list[list[ast.stmt]] = [[], []]
         yes, no = (self._value(arm, dict(scope), own) for arm, own in zip(arms, before, strict=True))
         if any(before):
-            name = scope[part] = self.names.numbered()
+            name = self._named(part, scope)
             lines.append(ast.If(test, [*before[0], _assignment(name, yes)], [*before[1], _assignment(name, no)]))
             return ast.Name(name)
         if part.operation is CHOICE:
@@ -185,6 +193,7 @@ class _Printer:
         return ast.BoolOp(word(), [*sides[0], *sides[1]])
 
     def _loop(self, loop: Loop, scope: Scope, lines: list[ast.stmt]) -> None:
+        self._count_line()
         names = [self.names.new(_word(it)) for it in loop.variables]
         for name, start in zip(names, loop.starts, strict=True):
             lines.append(_assignment(name, self._value(start, scope, lines)))

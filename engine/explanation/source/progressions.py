@@ -6,7 +6,8 @@ Evolved programs loop in odd ways, such as by recursion or until the step limit,
 from .expressions import NONE, Expression, Loop, Operation, constant, substituted, variable
 from .operations import ADD, AND, CHOICE, LENGTH, LESS, NOT, SUBTRACT
 
-LIST = Operation("list", "[{all}]", "vector_integer")
+INTEGERS = Operation("list", "[{all}]", "vector_integer")
+"""A list that a linear program submits. It may be empty."""
 _APPEND = Operation("append", "{0} + [{1}]")
 _FEWEST_PASSES = 4
 
@@ -21,7 +22,7 @@ def rolled(tree: Expression) -> Expression:
 def _items(leaf: Expression) -> tuple[Expression, ...] | None:
     if leaf.is_constant and leaf.kind == "vector_integer":
         return tuple(map(constant, leaf.detail))
-    return leaf.operands if leaf.operation is LIST else None
+    return leaf.operands if leaf.operation is INTEGERS else None
 
 
 def _link(tree: Expression) -> tuple[Expression, tuple[Expression, ...], Expression] | None:
@@ -52,7 +53,7 @@ def _loop(tree: Expression) -> Expression | None:
         return None
     _, longest, rest = links[passes - 1]
     goes_on = AND(test, LESS(LENGTH(items), constant(len(longest) + (is_cut := _items(rest) == listed))))
-    loop = Loop(goes_on, NONE, (items, value), (LIST(*before), first), (_APPEND(items, value), ADD(value, step)))
+    loop = Loop(goes_on, NONE, (items, value), (INTEGERS(*before), first), (_APPEND(items, value), ADD(value, step)))
     return (
         loop.result(0) if is_cut else CHOICE(substituted(test, {value: loop.result(1)}), rolled(rest), loop.result(0))
     )

@@ -177,7 +177,7 @@ def test_values_that_are_forgotten_midway_change_nothing():
 
 
 def test_the_longest_vectors_that_a_path_can_make_fit_in_memory():
-    """The vector starts full and grows at nearly every step. It needs a row of lengths each time, and shares the rest."""
+    """The vector starts full and grows at nearly every step, sharing all but its row of lengths."""
     scenario = listing(300)
     source = written("; ".join(["MakeVector 0 15 3", *["VecAppend 3 0"] * 297, "VecGetBack 3 1", "SubmitNum 1"]))
     language = scenario.language

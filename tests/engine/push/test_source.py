@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexiscope.engine.explanation.source.expressions import input_at
+from lexiscope.engine.explanation.source.expressions import Operation, constant, input_at
 from lexiscope.engine.explanation.source.formulas import formula_of, latex_of
 from lexiscope.engine.explanation.source.making import source_of
+from lexiscope.engine.explanation.source.operations import ADD, CHOICE, LESS, MULTIPLY
 from lexiscope.engine.explanation.source.paths import Declined, Paths
 from lexiscope.engine.explanation.source.printing import printed
 from lexiscope.engine.explanation.source.push.tracer import push_tracers
@@ -24,6 +25,7 @@ from .typed_programs import CASES, INPUT_TYPES, evaluator_for, phrase, typed_pro
 
 INPUTS = [input_at(place, kind) for place, kind in enumerate(INPUT_TYPES)]
 NAMES = [f"in{place + 1}" for place in range(len(INPUTS))]
+RISKY = Operation("risky", "1000 // {0}", is_partial=True)
 LOOPS = ["exec_do*range", "exec_do*count", "exec_do*times", "exec_string_iterate", "exec_do*vector_integer"]
 
 
@@ -179,3 +181,13 @@ def test_a_classifier_is_scores_and_the_label_that_wins():
     best = next(scenario.run(threads=1)).front.best
     source = source_for(scenario, scenario.language.text(best)).text
     assert ".get)" in source and "tame" not in source and all(repr(it) in source for it in scenario.problem.labels)
+
+
+def test_printing_gives_up_at_the_limit_on_lines_where_branches_repeat_what_they_share():
+    """Each level has the one below in both of its arms, so the whole text would have 2^40 lines."""
+    value = INPUTS[0]
+    for level in range(40):
+        below = RISKY(value)
+        value = CHOICE(LESS(INPUTS[0], constant(level)), ADD(below, constant(1)), MULTIPLY(below, below))
+    with pytest.raises(Declined, match="over 200 lines"):
+        printed(RISKY(value), INPUTS, NAMES, [])

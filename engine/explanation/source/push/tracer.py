@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
-from itertools import count
 from typing import NamedTuple
 
 from ....evaluation import Evaluator
@@ -25,6 +24,8 @@ from .sequences import is_longer
 
 _CHARACTERS = Operation("characters", "len({0}) + sum(map(len, {0}))", "integer")
 _FEW_PASSES, _MOST_STEPS = 3, 50_000
+_STEPS_FOR_A_LOOP = 100
+"""Turning a loop into a `for` takes about as long as so many steps."""
 
 
 class Manner(NamedTuple):
@@ -42,15 +43,27 @@ class _Cut(Exception):
     """A limit may have been met, which a `for` cannot show."""
 
 
+@dataclass
+class _Budget:
+    """One manner's, for all the paths."""
+
+    steps: int = _MOST_STEPS
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise Declined(f"following its paths takes more than {_MOST_STEPS:,} steps")
+
+
 def push_tracers(evaluator: Evaluator, program: Ints) -> Iterator[Tracer]:
     push = evaluator.language
     assert isinstance(push, Push)
     item = item_of(program, push)
-    return (partial(_trace, evaluator.problem, push, item, manner, count()) for manner in MANNERS)
+    return (partial(_trace, evaluator.problem, push, item, manner, _Budget()) for manner in MANNERS)
 
 
 def _trace(
-    problem: Problem, push: Push, program: Item, manner: Manner, work: Iterator[int], trail: Trail
+    problem: Problem, push: Push, program: Item, manner: Manner, budget: _Budget, trail: Trail
 ) -> Sequence[Expression]:
     sources = sources_of(problem).tolist()
     places = [place if slot < 0 else FIRST_SLOT + slot for place, slot, *_ in sources]
@@ -60,7 +73,7 @@ def _trace(
     machine.stacks[Stack.INTEGER] = list(map(INTEGER, trail.inputs[: push.rules.preloaded]))
     machine.stacks[TEXT], machine.stacks[PRINTED] = [constant("")], [constant([], "vector_integer")]
     try:
-        machine = _Run(machine, places, push.step_limit, manner.first_passes).finish(work)
+        machine = _Run(machine, places, push.step_limit, manner.first_passes, budget).finish()
         return [_output(machine, place, kind, problem) for place, kind in zip(places, problem.kinds, strict=True)]
     except _Cut:
         return [UNFOLLOWED]
@@ -86,6 +99,7 @@ class _Run:
     """Of the outputs."""
     step_limit: int
     first_passes: int | None
+    budget: _Budget
     steps: int = 0
     """Those of `loops` are not among them."""
     loops: list[tuple[Expression, int]] = field(default_factory=list)
@@ -93,13 +107,12 @@ class _Run:
     entries: Counter[Item] = field(default_factory=Counter)
     """How many passes of each body have begun."""
 
-    def finish(self, work: Iterator[int]) -> Machine:
+    def finish(self) -> Machine:
         """Run until the outputs cannot change. All steps up to their last change must be within the limit."""
         outputs, needed, tops, threat = mask_of(self.places), (0, 0), self._tops(), 0
         while (code := self.machine.code) and self.steps < self.step_limit:
             item = code[-1]
-            if next(work) > _MOST_STEPS:
-                raise Declined(f"following its paths takes more than {_MOST_STEPS:,} steps")
+            self.budget.spend(1)
             # `threat` is the place of an item that could change an output. Looking anew at each step would be slow.
             if threat >= len(code) or not changes_of(code[threat]) & outputs:
                 threat = next((at for at in reversed(range(len(code))) if changes_of(code[at]) & outputs), -1)
@@ -126,6 +139,7 @@ class _Run:
         self.entries[body := machine.code[-2]] += 1
         if not self.first_passes < self.entries[body] <= self.first_passes + 2:
             return False
+        self.budget.spend(_STEPS_FOR_A_LOOP)
         try:
             summary = summary_of(machine, self.step_limit, self.steps + len(self.loops))
         except Unknown:

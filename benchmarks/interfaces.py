@@ -15,11 +15,13 @@ import pandas as pd
 
 from lexiscope.scenarios import Run, load
 from lexiscope.scenarios.plugins import load_plugin
+from lexiscope.scenarios.reports.report import make_report
 
 from .terminal import Terminal
 from .timing import SEEDS, command, table
 
 GENERATIONS = 5
+RECORDED = Path(__file__).parents[1] / "docs" / "results" / "subsampling-evaluations.csv"
 SAMPLED = {"sampling.scheme": "down-sampled", "sampling.rate": 0.05}
 PLUGIN = """
 from lexiscope.scenarios import selection_method
@@ -92,8 +94,23 @@ def result_rows(scratch):
     yield "explaining 20 points", *both(explaining), ""
 
 
+def report_rows(scratch):
+    """The recorded runs of a real study, and ten copies of them as further replicates."""
+    runs, path = pd.read_csv(RECORDED, dtype=str), scratch / "runs.csv"
+
+    def reporting(size):
+        copies = pd.concat([runs] * size, ignore_index=True)
+        numbers = copies.groupby("condition").cumcount() + 1
+        copies.assign(replicate=numbers, seed=numbers).to_csv(path, index=False)
+        in_python = wall_seconds(lambda: make_report([path]).write(scratch / f"python-{size}"))
+        return in_python, command("report", path, "--out", scratch / f"command-{size}")[0]
+
+    make_report([RECORDED]).tables()
+    yield f"a report on {len(runs):,} runs", *both(reporting), ""
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LEXISCOPE_HOME"] = scratch
         headings = f"{GENERATIONS} generations of 1000 programs", "Python", "Command line", "App"
-        table(headings, chain(run_rows(Path(scratch)), result_rows(Path(scratch))))
+        table(headings, chain(*(rows(Path(scratch)) for rows in (run_rows, result_rows, report_rows))))

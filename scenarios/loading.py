@@ -13,6 +13,7 @@ from ..engine.kernels.arrays import Array
 from ..engine.kernels.cache import folder as cache_folder
 from ..engine.kernels.cache import is_writable as cache_is_writable
 from ..engine.problems.problem import Problem
+from ..engine.push.plushy import Plushy
 from . import library, plugins
 from .arguments import as_overrides, assigned, flattened, layered, tidy_name
 from .cases.building import build_problem
@@ -174,7 +175,11 @@ def _fixed_problem(scenario: Scenario) -> ProblemSection:
 
 def notes_on(scenario: Scenario) -> list[str]:
     """What a person should know as a run starts: how its cases were read, and which settings it does not use."""
-    return [*(scenario.reading.notes() if scenario.reading else ()), *idle_notes(scenario)]
+    notes = [*(scenario.reading.notes() if scenario.reading else ()), *idle_notes(scenario)]
+    # This is not refused, as stored runs that have it must still replay.
+    if isinstance(scenario.language, Plushy) and scenario.language.close_share >= 1:
+        notes.append("Every random gene is `close`, as the instructions open so many blocks. Add some that open none.")
+    return notes
 
 
 def _defaults(given: Mapping[str, Any], section: ProblemSection, problem: Problem, live: bool) -> dict[str, Any]:

@@ -40,7 +40,7 @@ SCHEMES = ("down-sampled", "cohort", "reduced")
 def take(studies: Path) -> None:
     if (studies / "problems").exists():
         shutil.copy(studies / "problems" / "runs.csv", HERE / "problems.csv")
-    for study, names in (FIGURES | {ESTIMATES: []}).items():
+    for study, names in (FIGURES | {ESTIMATES: [], "psb2": []}).items():
         table = studies / study / "runs.csv"
         if not table.exists() or (runs := pd.read_csv(table, dtype=str)).empty:
             continue
@@ -222,6 +222,22 @@ def search() -> str:
     return f"{summary}\n\n{markdown(header, sorted(rows, key=lambda row: row[-1] == '–'))}"
 
 
+def rates() -> str:
+    """Solved runs end sooner, so only replicates that every problem has finished are counted."""
+    runs = runs_of("psb2")
+    runs = runs[runs.groupby("replicate")["problem"].transform("size") == len(PAPERS["psb2"])]
+    parts = [(f"`{name}`", runs[runs["problem"] == name], paper, 100) for name, paper in PAPERS["psb2"].items()]
+    parts.append(("All four", runs, sum(PAPERS["psb2"].values()), 100 * len(parts)))
+    rows = []
+    for name, own, paper, of in parts:
+        ours, minutes = own["generalised_simplified"].sum(), own["seconds"].mean() / 60
+        p_value = fisher(ours, len(own), paper, of)
+        rows.append(
+            [name, own["solved"].sum(), f"{ours}/{len(own)}", f"{paper}/{of}", f"{p_value:.2g}", f"{minutes:.1f}"]
+        )
+    return markdown(["Problem", "Fit the training cases", "Generalise", "Published", "p", "CPU minutes a run"], rows)
+
+
 def sources() -> str:
     runs = pd.read_csv(HERE / "suites-search.csv").query("generalised_simplified and problem in @AS_SOURCE")
     parts = []
@@ -234,8 +250,8 @@ def sources() -> str:
 def main() -> None:
     for studies in sys.argv[1:]:
         take(Path(studies))
-    tables = coverage, success, simplification, effort, diversity, specialists, estimates, hours, pilot, search, sources
-    rewrite(HERE.parent / "results.md", *tables)
+    tables = coverage, success, simplification, effort, diversity, specialists, estimates, hours
+    rewrite(HERE.parent / "results.md", *tables, pilot, search, sources, rates)
     rewrite(HERE.parent / "own-problems.md", problems)
 
 

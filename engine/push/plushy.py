@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
 from ..generation import Origin
 from ..kernels.arrays import Array, Ints, Mask
 from ..kernels.jit import inline, kernel
@@ -40,11 +39,6 @@ class Plushy(Push):
         self.close_share = float(NUMBERS[list(map(row_of, self.atoms.tokens[self.atoms.starts])), BLOCKS].mean())
 
     def random(self, count: int, key: int) -> Population:
-        if self.close_share >= 1:
-            raise InputError(
-                "program.instructions: they open so many blocks that every random gene would be `close`; "
-                "add some that open none"
-            )
         return Population(*_random_genomes(self.atoms, self.close_share, count, self.initial_genes, key))
 
     def express(self, genomes: Population) -> Population:

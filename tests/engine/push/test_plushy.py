@@ -98,11 +98,3 @@ def test_an_operator_must_suit_the_genome():
     with pytest.raises(InputError, match=r"variation\.umad.*tree"):
         load("change-no-simp", {"variation.umad": 1})
     assert fingerprint("change-no-simp", {"program.genome": "plushy"}) != fingerprint("change-no-simp")
-
-
-def test_instructions_that_would_make_only_close_genes_are_refused():
-    program = {"instructions": ["exec_if", "exec_rot", "in1"], "types": [], "constants": [], "input_share": 0}
-    scenario = load("psb2-gcd", {"program": program | {"constant_share": 0}})
-    assert scenario.evaluate(["(in1)"], [(3, 6)]).outputs == [[3]]
-    with pytest.raises(InputError, match="every random gene would be `close`"):
-        next(scenario.run())

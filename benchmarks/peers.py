@@ -69,15 +69,18 @@ def generation_rows(cases):
     for name, (baseline, target, stretch) in BASELINES.items():
         work_and_seconds(name, SEEDS[0], cases, 2)
         seeds = MANY_SEEDS if name == UNEVEN else SEEDS
-        work, seconds, interpreting = np.array([work_and_seconds(name, seed, cases) for seed in seeds]).T
-        ratios = work / seconds * yard() / baseline
+        timings = [(*work_and_seconds(name, seed, cases), yard()) for seed in seeds]
+        work, seconds, interpreting, yards = np.array(timings).T
+        ratios = work / seconds * yards / baseline
         milliseconds = 1000 * seconds.mean() / (GENERATIONS + 1)
-        whole = f"{work.sum() / seconds.sum() * yard() / baseline:,.0f}× ({ratios.min():,.0f}–{ratios.max():,.0f})"
+        whole = f"{work.sum() / (seconds / yards).sum() / baseline:,.0f}× ({ratios.min():,.0f}–{ratios.max():,.0f})"
         yield (
             f"`{name}`",
             f"{milliseconds:.1f} ms",
             f"{interpreting.sum() / seconds.sum():.0%}",
             whole,
+            seeds[ratios.argmin()],
+            f"{yards.mean():.2f} s",
             f"{target}×",
             f"{stretch}×",
         )
@@ -95,11 +98,10 @@ def exec_row(path):
     seconds = cpu_seconds(lambda: scenario.evaluator.errors(programs, np.arange(50)), 20)
     baseline, target, stretch = EXEC_BASELINE
     name = "Push with exec instructions" + ("" if path else " (other programs than the baseline's)")
-    ratio = len(programs) * 50 / seconds * yard() / baseline
-    return name, f"{1000 * seconds:.1f} ms", "100%", f"{ratio:,.0f}×", f"{target}×", f"{stretch}×"
+    ratio = len(programs) * 50 / seconds * (unit := yard()) / baseline
+    return name, f"{1000 * seconds:.1f} ms", "100%", f"{ratio:,.0f}×", "", f"{unit:.2f} s", f"{target}×", f"{stretch}×"
 
 
 def main(exec_programs=None, cases=None):
-    print(f"\nA yard is {yard():.3f} s.")
-    headings = "Work", "A generation", "Interpreting", "Against the peer (range)", "Target", "Stretch"
+    headings = "Work", "A generation", "Interpreting", "Ratio (range)", "Slowest seed", "Yard", "Target", "Stretch"
     table(headings, [exec_row(exec_programs), *generation_rows(cases)])

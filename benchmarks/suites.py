@@ -88,7 +88,8 @@ def ratio_rows(workloads):
         rows = workloads[name.partition("-")[2]] if workloads else None
         random, early = random_programs_rate(scenario, rows), early_generations_rate(scenario)
         evolved, age = evolved_rate_and_age(name)
-        ratios.append([rate * yard() / baseline for rate in (random, early, evolved)])
+        unit = yard()
+        ratios.append([rate * unit / baseline for rate in (random, early, evolved)])
         yield f"`{name}`", *(f"{ratio:,.0f}×" for ratio in ratios[-1]), age
     yield "geometric mean", *(f"{geometric_mean(column):,.0f}×" for column in zip(*ratios, strict=True)), ""
 

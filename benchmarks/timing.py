@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 import tracemalloc
-from functools import cache
 
 SEEDS = (7101, 7102, 7103)
 """Used nowhere else, and so not tuned to."""
@@ -25,9 +24,11 @@ def cpu_seconds(work, repeats=1):
     return least
 
 
-@cache
 def yard():
-    """CPU seconds to compress a fixed text with bzip2. The peers' speeds are known in this unit."""
+    """CPU seconds to compress a fixed text with bzip2. The peers' speeds are known in this unit.
+
+    A shared machine's speed drifts within minutes, so take it beside each timing.
+    """
     text = bytes(random.Random(0).choices(b"abcdefgh ()", k=2_000_000))
     return cpu_seconds(lambda: bz2.compress(text), 5)
 

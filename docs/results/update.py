@@ -211,12 +211,9 @@ def search() -> str:
         ]
         rows.append([f"`{problem}`", len(own), own["solved"].sum(), f"{own['seconds'].sum():.0f}", *(found or ["–"])])
     successes = runs.query("generalised_simplified")["problem"].str[:4].value_counts()
-    unsolved = runs[~runs["problem"].isin(runs.query("generalised_simplified")["problem"])]
-    minutes = unsolved.groupby("problem")["seconds"].sum() / 60
     summary = (
         f"**{successes.sum()} of the {len(rows)} problems** have such a solution: {successes['psb1']} of PSB1 and "
-        f"{successes['psb2']} of PSB2. The {len(runs)} runs took {runs['seconds'].sum() / 60:.0f} CPU minutes.\n"
-        f"Each of the other problems has had {minutes.min():.1f} to {minutes.max():.1f} of its ten minutes."
+        f"{successes['psb2']} of PSB2. The {len(runs)} runs took {runs['seconds'].sum() / 60:.0f} CPU minutes."
     )
     header = ["Problem", "Runs", "Fit the training cases", "CPU seconds", "A solution that generalises"]
     return f"{summary}\n\n{markdown(header, sorted(rows, key=lambda row: row[-1] == '–'))}"

@@ -67,6 +67,12 @@ def condition(study: str, name: str) -> pd.DataFrame:
     return runs_of(study)[runs_of(study)["condition"] == name]
 
 
+def whole_replicates(study: str) -> pd.DataFrame:
+    """Solved runs end sooner, so only replicates that every condition has finished are counted."""
+    runs = runs_of(study)
+    return runs[runs.groupby("replicate")["condition"].transform("size") == runs["condition"].nunique()]
+
+
 def beside(ours: float, theirs: float | None) -> str:
     figure = "–" if np.isnan(ours) else f"{ours:.3g}" if ours < 1000 else f"{ours:.0f}"
     return figure if theirs is None else f"{figure} ({theirs:g})"
@@ -151,8 +157,7 @@ def specialists() -> str:
 
 
 def estimates() -> str:
-    runs = runs_of(ESTIMATES).assign(scheme=lambda runs: runs["condition"].str.partition("/")[2])
-    runs = runs[runs.groupby("replicate")["condition"].transform("size") == runs["condition"].nunique()]
+    runs = whole_replicates(ESTIMATES).assign(scheme=lambda runs: runs["condition"].str.partition("/")[2])
     schemes = [own for _, own in runs.groupby("scheme", sort=False)]
     counts = [(own["solved"].sum(), len(own)) for own in schemes]
     p_values = [fisher(*count, *counts[0]) for count in counts[1:]]
@@ -220,9 +225,7 @@ def search() -> str:
 
 
 def rates() -> str:
-    """Solved runs end sooner, so only replicates that every problem has finished are counted."""
-    runs = runs_of("psb2")
-    runs = runs[runs.groupby("replicate")["problem"].transform("size") == len(PAPERS["psb2"])]
+    runs = whole_replicates("psb2")
     parts = [(f"`{name}`", runs[runs["problem"] == name], paper, 100) for name, paper in PAPERS["psb2"].items()]
     parts.append(("All four", runs, sum(PAPERS["psb2"].values()), 100 * len(parts)))
     rows = []
